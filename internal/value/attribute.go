@@ -1,0 +1,95 @@
+package value
+
+import (
+	"slices"
+
+	"marceau/internal/spell"
+)
+
+// Attr is v.name.
+func Attr(t *Thread, v any, name string) any {
+	if found, ok := FindAttr(t, v, name); ok {
+		return found
+	}
+	panic(missingAttr(v, name))
+}
+
+// FindAttr is v.name, if there is such an attribute.
+func FindAttr(t *Thread, v any, name string) (any, bool) {
+	found, method, ok := lookup(t, v, name)
+	if method != nil {
+		return &BoundMethod{Self: v, Method: method}, true
+	}
+	return found, ok
+}
+
+// AttrToCall is v.name for a call. It spares a method its binding: when
+// wantsSelf is set, the caller passes v as the first argument.
+func AttrToCall(t *Thread, v any, name string) (function any, wantsSelf bool) {
+	found, method, ok := lookup(t, v, name)
+	if !ok {
+		panic(missingAttr(v, name))
+	}
+	if method != nil {
+		return method, true
+	}
+	return found, false
+}
+
+func lookup(t *Thread, v any, name string) (found any, method *Builtin, ok bool) {
+	if fields, has := v.(HasFields); has {
+		if found, ok = fields.Field(name); ok {
+			return found, nil, true
+		}
+	}
+	m, ok := TypeOf(v).load().named[name]
+	if m.property != nil {
+		return m.property(t, v), nil, true
+	}
+	return m.static, m.method, ok
+}
+
+// AttrNames is dir(v).
+func AttrNames(v any) []string {
+	names := TypeOf(v).FieldNames()
+	if fields, ok := v.(HasFields); ok {
+		names = append(names, fields.FieldNames()...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// ExplainsMissing words the error for an attribute that it lacks.
+type ExplainsMissing interface{ MissingAttr(name string) *Exception }
+
+func missingAttr(v any, name string) *Exception {
+	if explains, ok := v.(ExplainsMissing); ok {
+		return explains.MissingAttr(name)
+	}
+	return AttributeError.New("'%s' object has no attribute '%s'", TypeName(v), name).
+		WithHint(spell.Suggest(name, AttrNames(v)))
+}
+
+// BoundMethod is a method with its receiver.
+type BoundMethod struct {
+	Self   any
+	Method *Builtin
+}
+
+// Type implements Object.
+func (m *BoundMethod) Type() *Type { return BuiltinType }
+
+// Repr implements Representable.
+func (m *BoundMethod) Repr(p *Printer) {
+	p.Text("<built-in method " + m.Method.Name() + " of " + TypeName(m.Self) + " object>")
+}
+
+// Call implements Callable.
+func (m *BoundMethod) Call(t *Thread, args []any, keywords []Keyword) any {
+	all := t.Borrow(len(args) + 1)
+	all[0] = m.Self
+	copy(all[1:], args)
+	result := m.Method.Call(t, all, keywords)
+	t.Return(all)
+	return result
+}

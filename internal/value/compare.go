@@ -1,0 +1,207 @@
+package value
+
+import (
+	"cmp"
+	"math"
+	"math/big"
+	"strings"
+
+	"marceau/internal/syntax"
+)
+
+// MaxNesting limits how deep inside a value any walk over it goes.
+const MaxNesting = 1000
+
+// Nesting is how deep inside a value a walk is. A Go stack overflow is fatal,
+// so whatever recurses over values carries one.
+type Nesting int
+
+// Deeper steps inside a container.
+func (n Nesting) Deeper() Nesting {
+	if n > MaxNesting {
+		panic(RecursionError.New("maximum recursion depth exceeded: the value is nested over %d deep", MaxNesting))
+	}
+	return n + 1
+}
+
+// Equal is x == y.
+func Equal(x, y any) bool { return Nesting(0).Equal(x, y) }
+
+// Less is x < y.
+func Less(x, y any) bool { return Nesting(0).Order(syntax.Less, x, y) }
+
+// Same is the equality that containers use: x is y or x == y.
+func Same(x, y any) bool { return Nesting(0).Same(x, y) }
+
+// Compare is x op y, for any comparison.
+func Compare(t *Thread, op syntax.CompareOp, x, y any) bool {
+	switch op {
+	case syntax.Equal, syntax.NotEqual:
+		return Equal(x, y) == (op == syntax.Equal)
+	case syntax.In, syntax.NotIn:
+		return Contains(t, y, x) == (op == syntax.In)
+	case syntax.Is, syntax.IsNot:
+		return Identical(x, y) == (op == syntax.Is)
+	default:
+		return Nesting(0).Order(op, x, y)
+	}
+}
+
+// Identical is "x is y". Numbers and strings have no identity, so equal ones
+// of the same type are identical, and so are all NaNs.
+func Identical(x, y any) bool {
+	switch x := x.(type) {
+	case float64:
+		y, ok := y.(float64)
+		return ok && (math.Float64bits(x) == math.Float64bits(y) || math.IsNaN(x) && math.IsNaN(y))
+	case *big.Int:
+		y, ok := y.(*big.Int)
+		return ok && x.Cmp(y) == 0
+	case Tuple:
+		y, ok := y.(Tuple)
+		return ok && len(x) == len(y) && (len(x) == 0 || &x[0] == &y[0])
+	}
+	return x == y
+}
+
+// Same is Same, inside a walk.
+func (n Nesting) Same(x, y any) bool {
+	switch x := x.(type) {
+	case int:
+		if y, ok := y.(int); ok {
+			return x == y
+		}
+	case string:
+		if y, ok := y.(string); ok {
+			return x == y
+		}
+	}
+	return Identical(x, y) || n.Equal(x, y)
+}
+
+// Equal is Equal, inside a walk.
+func (n Nesting) Equal(x, y any) bool {
+	switch a := x.(type) {
+	case string:
+		if b, ok := y.(string); ok {
+			return a == b
+		}
+	case int, float64, bool, *big.Int:
+		if order, ok := compareNumbers(x, y); ok {
+			return order == 0
+		}
+	case Comparable:
+		return a.Equal(y, n.Deeper())
+	}
+	if b, ok := y.(Comparable); ok {
+		return b.Equal(x, n.Deeper())
+	}
+	return x == y
+}
+
+// Order is x op y, for <, <=, > and >=.
+func (n Nesting) Order(op syntax.CompareOp, x, y any) bool {
+	switch a := x.(type) {
+	case string:
+		if b, ok := y.(string); ok {
+			return op.Holds(strings.Compare(a, b))
+		}
+	case int, float64, bool, *big.Int:
+		if order, ok := compareNumbers(x, y); ok {
+			return order != unordered && op.Holds(order)
+		}
+	case Ordered:
+		if result, ok := a.Compare(op, y, n.Deeper()); ok {
+			return result
+		}
+	}
+	if b, ok := y.(Ordered); ok {
+		mirrored := [...]syntax.CompareOp{syntax.Greater, syntax.GreaterEqual, syntax.Less, syntax.LessEqual}[op]
+		if result, ok := b.Compare(mirrored, x, n.Deeper()); ok {
+			return result
+		}
+	}
+	panic(TypeError.New("'%s' not supported between instances of '%s' and '%s'", op, TypeName(x), TypeName(y)))
+}
+
+// unordered is the order of a NaN and any number.
+const unordered = 2
+
+// compareNumbers compares exactly, without rounding an integer to a float.
+func compareNumbers(x, y any) (order int, ok bool) {
+	if a, ok := x.(int); ok {
+		if b, ok := y.(int); ok {
+			return cmp.Compare(a, b), true
+		}
+	}
+	a, aExact := exactFloat(x)
+	b, bExact := exactFloat(y)
+	_, bBig := y.(*big.Int)
+	_, bInt := y.(int)
+	switch {
+	case !bExact && !bBig && !bInt:
+		return 0, false
+	case math.IsNaN(a) || math.IsNaN(b):
+		return unordered, true
+	case aExact && bExact:
+		return cmp.Compare(a, b), true
+	case aExact:
+		return big.NewFloat(a).Cmp(new(big.Float).SetInt(ToBig(y))), true
+	case bExact:
+		return new(big.Float).SetInt(ToBig(x)).Cmp(big.NewFloat(b)), true
+	}
+	return ToBig(x).Cmp(ToBig(y)), true
+}
+
+func exactFloat(v any) (float64, bool) {
+	if f, ok := v.(float64); ok {
+		return f, true
+	}
+	n, ok := AsInt(v)
+	return float64(n), ok && IsExactFloat(n)
+}
+
+// EqualItems compares two sequences.
+func (n Nesting) EqualItems(x, y []any) bool {
+	if len(x) != len(y) {
+		return false
+	}
+	for i, item := range x {
+		if !n.Same(item, y[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+// OrderItems orders two sequences by their first difference.
+func (n Nesting) OrderItems(op syntax.CompareOp, x, y []any) bool {
+	for i := range min(len(x), len(y)) {
+		if !n.Same(x[i], y[i]) {
+			return n.Order(op, x[i], y[i])
+		}
+	}
+	return op.Holds(len(x) - len(y))
+}
+
+// Contains is "item in container".
+func Contains(t *Thread, container, item any) bool {
+	switch container := container.(type) {
+	case string:
+		part, ok := item.(string)
+		if !ok {
+			panic(TypeError.New("'in <string>' requires string as left operand, not %s", TypeName(item)))
+		}
+		return strings.Contains(container, part)
+	case Container:
+		return container.Contains(item)
+	case Iterable:
+		for candidate := range Each(t, container) {
+			if Same(candidate, item) {
+				return true
+			}
+		}
+		return false
+	}
+	panic(TypeError.New("argument of type '%s' is not iterable", TypeName(container)))
+}

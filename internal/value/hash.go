@@ -1,0 +1,93 @@
+package value
+
+import (
+	"hash/maphash"
+	"math"
+	"math/big"
+	"math/bits"
+)
+
+// Numbers hash to their value modulo this prime, as Python documents, so that
+// equal numbers of different types hash alike.
+const (
+	hashBits    = 61
+	HashModulus = 1<<hashBits - 1
+)
+
+var hashSeed = maphash.MakeSeed()
+
+// Hash is hash(v).
+func Hash(v any) int { return Nesting(0).Hash(v) }
+
+// Hash is Hash, inside a walk.
+func (n Nesting) Hash(v any) int {
+	switch v := v.(type) {
+	case string:
+		return HashString(v)
+	case int:
+		return HashInt(v)
+	case bool:
+		return BoolToInt(v)
+	case float64:
+		return hashFloat(v)
+	case *big.Int:
+		return HashInt(int(new(big.Int).Rem(v, big.NewInt(HashModulus)).Int64()))
+	case Hashable:
+		return v.Hash(n.Deeper())
+	case Comparable:
+		panic(errUnhashable(v))
+	}
+	return int(maphash.Comparable(hashSeed, v))
+}
+
+func errUnhashable(v any) *Exception { return TypeError.New("unhashable type: '%s'", TypeName(v)) }
+
+// HashString is hash(s).
+func HashString(s string) int { return int(maphash.String(hashSeed, s)) }
+
+// HashInt is hash(n).
+func HashInt(n int) int {
+	if uint(n) < HashModulus {
+		return n
+	}
+	if n %= HashModulus; n == -1 {
+		return -2
+	}
+	return n
+}
+
+func hashFloat(f float64) int {
+	const hashOfInfinity = 314159
+	switch {
+	case math.IsNaN(f):
+		return 0
+	case math.IsInf(f, 0):
+		return int(math.Copysign(hashOfInfinity, f))
+	}
+	fraction, exponent := math.Frexp(math.Abs(f))
+	mantissa := uint64(fraction * ExactFloatLimit)
+	// Multiplying by a power of two, modulo 2**61-1, rotates 61 bits.
+	shift := ModInts(exponent-53, hashBits)
+	hash := int((mantissa<<shift | mantissa>>(hashBits-shift)) & HashModulus)
+	if f < 0 {
+		hash = -hash
+	}
+	return HashInt(hash)
+}
+
+// HashItems is the hash of a tuple of these items.
+func (n Nesting) HashItems(items []any) int {
+	hash := len(items)
+	for _, item := range items {
+		hash = MixHash(hash, n.Hash(item))
+	}
+	return hash
+}
+
+// MixHash adds the hash of one more item to that of a tuple, which starts as its length.
+func MixHash(hash, item int) int {
+	return int(bits.RotateLeft64((uint64(hash)^uint64(item))*goldenRatio, 29))
+}
+
+// goldenRatio spreads the bits of a hash, which for an integer is itself.
+const goldenRatio = 0x9e3779b97f4a7c15

@@ -1,0 +1,157 @@
+package value
+
+import (
+	"iter"
+	"slices"
+	"unicode/utf8"
+)
+
+// Iterator is every kind of Python iterator. Drawing on one changes it, so a
+// speculation may only draw on those that it made itself.
+type Iterator struct {
+	// Plan, if set, describes the items in a form that kernels can run faster
+	// than Next. It only holds while the iterator is Untouched.
+	Plan Plan
+
+	typ     *Type
+	next    func(t *Thread) (item any, ok bool)
+	madeIn  uint64
+	touched bool
+}
+
+// Plan is an *Arrangements or the engine's account of a generator.
+type Plan interface{ IsPlan() }
+
+// NewIterator makes an iterator. Next must use the thread that it is given, not
+// the one that made it. Once it says that there are no more, it is not called again.
+func NewIterator(t *Thread, typ *Type, next func(t *Thread) (item any, ok bool)) *Iterator {
+	return &Iterator{typ: typ, next: next, madeIn: t.speculation}
+}
+
+// Next gives the next item.
+func (it *Iterator) Next(t *Thread) (item any, ok bool) {
+	if t.speculation != 0 && t.speculation != it.madeIn {
+		panic(&Interrupt{ErrSideEffect})
+	}
+	t.Poll()
+	if it.next == nil {
+		return nil, false
+	}
+	it.touched = true
+	t.Enter()
+	item, ok = it.next(t)
+	t.Leave()
+	if !ok {
+		it.next = nil
+	}
+	return item, ok
+}
+
+// Untouched says whether nothing has been drawn yet.
+func (it *Iterator) Untouched() bool { return !it.touched }
+
+// MadeBy says whether the thread's latest speculation made the iterator. If so,
+// only that speculation's result can reach it.
+func (it *Iterator) MadeBy(t *Thread) bool { return it.madeIn != 0 && it.madeIn == t.lastSpeculation }
+
+// Type implements Object.
+func (it *Iterator) Type() *Type { return it.typ }
+
+// Iter implements Iterable.
+func (it *Iterator) Iter(*Thread) *Iterator { return it }
+
+// Iter is iter(v).
+func Iter(t *Thread, v any) *Iterator {
+	switch v := v.(type) {
+	case string:
+		return strIterator(t, v)
+	case Iterable:
+		return v.Iter(t)
+	}
+	panic(TypeError.New("'%s' object is not iterable", TypeName(v)))
+}
+
+// IsIterable says whether Iter would take v.
+func IsIterable(v any) bool {
+	switch v.(type) {
+	case string, Iterable:
+		return true
+	}
+	return false
+}
+
+// Each ranges over the items of v. It polls.
+func Each(t *Thread, v any) iter.Seq[any] {
+	return func(yield func(any) bool) { each(t, v, yield) }
+}
+
+func each(t *Thread, v any, yield func(any) bool) {
+	switch v := v.(type) {
+	case Tuple:
+		for i := 0; i < len(v) && yield(v[i]); i++ {
+			t.Poll()
+		}
+	case *List:
+		for i := 0; i < len(v.Items) && yield(v.Items[i]); i++ {
+			t.Poll()
+		}
+	case string:
+		for v != "" {
+			_, size := utf8.DecodeRuneInString(v)
+			if !yield(v[:size]) {
+				return
+			}
+			v = v[size:]
+			t.Poll()
+		}
+	default:
+		it := Iter(t, v)
+		for item, ok := it.Next(t); ok && yield(item); {
+			item, ok = it.Next(t)
+		}
+	}
+}
+
+// Collect gives the items of v in a new slice.
+func Collect(t *Thread, v any) []any {
+	if items, ok := AsItems(v); ok {
+		return slices.Clone(items)
+	}
+	var items []any
+	if sized, ok := v.(Sized); ok {
+		CheckSize(sized.Len(), ItemSize)
+		items = make([]any, 0, sized.Len())
+	}
+	for item := range Each(t, v) {
+		items = Append(items, item)
+	}
+	return items
+}
+
+// Unpack gives the n items of v for n targets, of which the one at position
+// star, unless that is negative, takes a list of the spare ones. The result
+// must not be changed.
+func Unpack(t *Thread, v any, n, star int) []any {
+	items, ok := AsItems(v)
+	if !ok && !IsIterable(v) {
+		panic(TypeError.New("cannot unpack non-iterable %s object", TypeName(v)))
+	} else if !ok {
+		for item := range Each(t, v) {
+			if items = Append(items, item); star < 0 && len(items) > n {
+				break
+			}
+		}
+	}
+	switch {
+	case star >= 0 && len(items) >= n-1:
+		end := len(items) - (n - star - 1)
+		return slices.Concat(items[:star], []any{&List{slices.Clone(items[star:end])}}, items[end:])
+	case star >= 0:
+		panic(ValueError.New("not enough values to unpack (expected at least %d, got %d)", n-1, len(items)))
+	case len(items) < n:
+		panic(ValueError.New("not enough values to unpack (expected %d, got %d)", n, len(items)))
+	case len(items) > n:
+		panic(ValueError.New("too many values to unpack (expected %d)", n))
+	}
+	return items
+}

@@ -1,0 +1,105 @@
+package value
+
+import (
+	"slices"
+
+	"marceau/internal/syntax"
+)
+
+// TupleClass is a kind of named tuple.
+type TupleClass struct {
+	Type   *Type
+	Fields []string
+}
+
+// NamedTuple is a tuple whose items have names. Unlike a plain tuple, it is one
+// field of a row.
+type NamedTuple struct {
+	Tuple
+	Class *TupleClass
+}
+
+// NewTupleClass makes a class. Defaults are for the last fields.
+func NewTupleClass(name string, fields []string, defaults ...any) *TupleClass {
+	class := &TupleClass{Type: NewType(name, TupleType), Fields: fields}
+	class.Type.Define(func(m *Members) { class.define(m, defaults) })
+	return class
+}
+
+// New makes an instance, which keeps items.
+func (c *TupleClass) New(items ...any) *NamedTuple { return &NamedTuple{items, c} }
+
+func (c *TupleClass) define(m *Members, defaults []any) {
+	signature := c.signature(defaults)
+	m.Constructor(Pure(c.Type.Name+"(*args, **kwargs)", "A tuple with named fields.", func(_ *Thread, args []any) any {
+		items := make(Tuple, len(c.Fields))
+		signature.Bind(items, args[0].(Tuple), Keywords(args[1].(*Dict)))
+		return c.New(items...)
+	}))
+	m.Constant("_fields", Tuple(ListOf(c.Fields).Items))
+	m.Functions(Pure("_make(iterable)", "An instance from an iterable.", func(t *Thread, args []any) any {
+		return c.Type.Call(t, Collect(t, args[0]), nil)
+	}))
+	m.Methods(
+		Pure("_asdict(self)", "The fields as a dict.", func(_ *Thread, args []any) any {
+			d := &Dict{}
+			for i, item := range args[0].(*NamedTuple).Tuple {
+				d.Set(c.Fields[i], item)
+			}
+			return d
+		}),
+		Pure("_replace(self, /, **fields)", "A copy with some fields changed.", func(_ *Thread, args []any) any {
+			items := slices.Clone(args[0].(*NamedTuple).Tuple)
+			for _, change := range Keywords(args[1].(*Dict)) {
+				i := c.Index(change.Name)
+				if i < 0 {
+					panic(ValueError.New("Got unexpected field names: [%s]", Repr(change.Name)))
+				}
+				items[i] = change.Value
+			}
+			return c.New(items...)
+		}),
+	)
+}
+
+func (c *TupleClass) signature(defaults []any) *Signature {
+	signature := &Signature{Function: c.Type.Name}
+	for i, name := range c.Fields {
+		var byDefault any = Required
+		if j := i - len(c.Fields) + len(defaults); j >= 0 {
+			byDefault = defaults[j]
+		}
+		signature.Add(name, syntax.Ordinary, byDefault)
+	}
+	return signature
+}
+
+// Index is the position of the field that an attribute names, or -1.
+func (c *TupleClass) Index(name string) int { return slices.Index(c.Fields, name) }
+
+// Type implements Object.
+func (n *NamedTuple) Type() *Type { return n.Class.Type }
+
+// Field implements HasFields.
+func (n *NamedTuple) Field(name string) (any, bool) {
+	if i := n.Class.Index(name); i >= 0 {
+		return n.Tuple[i], true
+	}
+	return nil, false
+}
+
+// FieldNames implements HasFields.
+func (n *NamedTuple) FieldNames() []string { return n.Class.Fields }
+
+// Repr implements Representable.
+func (n *NamedTuple) Repr(p *Printer) {
+	p.Text(n.Class.Type.QualifiedName() + "(")
+	for i, item := range n.Tuple {
+		if i > 0 {
+			p.Text(", ")
+		}
+		p.Text(n.Class.Fields[i] + "=")
+		p.Repr(item)
+	}
+	p.Text(")")
+}

@@ -1,0 +1,148 @@
+package value
+
+import (
+	"fmt"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Printer builds the repr of a value, guarding against cycles and depth.
+type Printer struct {
+	text  []byte
+	depth Nesting
+	open  []Object // The mutable containers being printed.
+}
+
+// Repr is repr(v).
+func Repr(v any) string {
+	var p Printer
+	p.Repr(v)
+	return string(p.text)
+}
+
+// Str is str(v).
+func Str(v any) string {
+	switch v := v.(type) {
+	case string:
+		return v
+	case int:
+		return strconv.Itoa(v)
+	case Printable:
+		return v.Str()
+	}
+	return Repr(v)
+}
+
+// AppendStr appends str(v).
+func AppendStr(text []byte, v any) []byte {
+	switch v := v.(type) {
+	case string:
+		return append(text, v...)
+	case int:
+		return strconv.AppendInt(text, int64(v), 10)
+	case float64:
+		return AppendFloat(text, v)
+	case Printable:
+		return append(text, v.Str()...)
+	}
+	p := Printer{text: text}
+	p.Repr(v)
+	return p.text
+}
+
+// Text writes text as it is.
+func (p *Printer) Text(text string) { p.text = append(p.text, text...) }
+
+// Repr writes repr(v).
+func (p *Printer) Repr(v any) {
+	CheckSize(len(p.text), 1)
+	switch v := v.(type) {
+	case nil:
+		p.Text("None")
+	case bool:
+		p.Text([...]string{"False", "True"}[BoolToInt(v)])
+	case int:
+		p.text = strconv.AppendInt(p.text, int64(v), 10)
+	case *big.Int:
+		p.text = v.Append(p.text, 10)
+	case float64:
+		p.text = AppendFloat(p.text, v)
+	case string:
+		p.text = appendQuoted(p.text, v, func(s string) (rune, int, bool) {
+			char, size := DecodeChar(s)
+			return char, size, unicode.IsPrint(char)
+		})
+	case Representable:
+		p.depth = p.depth.Deeper()
+		v.Repr(p)
+		p.depth--
+	default:
+		p.Text("<" + TypeOf(v).QualifiedName() + " object>")
+	}
+}
+
+// Items writes the reprs of items, separated by commas.
+func (p *Printer) Items(before string, items []any, after string) {
+	p.Text(before)
+	for i, item := range items {
+		if i > 0 {
+			p.Text(", ")
+		}
+		p.Repr(item)
+	}
+	p.Text(after)
+}
+
+// Inside calls write, or writes cycle if the container is already being printed.
+func (p *Printer) Inside(container Object, cycle string, write func()) {
+	if slices.Contains(p.open, container) {
+		p.Text(cycle)
+		return
+	}
+	p.open = append(p.open, container)
+	write()
+	p.open = p.open[:len(p.open)-1]
+}
+
+// appendQuoted quotes s. Decode reads whatever is not printable ASCII.
+func appendQuoted(text []byte, s string, decode func(string) (char rune, size int, printable bool)) []byte {
+	quote := byte('\'')
+	if strings.Contains(s, "'") && !strings.Contains(s, `"`) {
+		quote = '"'
+	}
+	text = append(text, quote)
+	for i := 0; i < len(s); {
+		if c := s[i]; ' ' <= c && c <= '~' {
+			if c == quote || c == '\\' {
+				text = append(text, '\\')
+			}
+			text = append(text, c)
+			i++
+			continue
+		}
+		char, size, printable := decode(s[i:])
+		if printable {
+			text = append(text, s[i:i+size]...)
+		} else {
+			text = AppendEscape(text, char)
+		}
+		i += size
+	}
+	return append(text, quote)
+}
+
+// AppendEscape appends the backslash escape that Python writes for a character.
+func AppendEscape(text []byte, char rune) []byte {
+	switch i := strings.IndexRune("\t\n\r", char); {
+	case i >= 0:
+		return append(text, '\\', "tnr"[i])
+	case char <= 0xff:
+		return fmt.Appendf(text, `\x%02x`, char)
+	case char <= 0xffff:
+		return fmt.Appendf(text, `\u%04x`, char)
+	}
+	return fmt.Appendf(text, `\U%08x`, char)
+}

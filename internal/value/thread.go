@@ -1,0 +1,241 @@
+package value
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"time"
+)
+
+// MaxCallDepth limits the depth of calls, and of iterators that draw on iterators.
+const MaxCallDepth = 1000
+
+// Thread is the state of one line of evaluation. Each stage of a pipeline has
+// its own, and one goroutine uses it at a time, holding the turn.
+type Thread struct {
+	Host Host
+	// Pos is what pos() gives.
+	Pos int
+
+	ctx     context.Context
+	control *Control
+	turns   *Turns
+	worker  bool // It never holds the turn.
+	depth   int
+	scratch []any
+	// speculation names the speculation under way, or is zero.
+	speculation     uint64
+	lastSpeculation uint64
+}
+
+// NewThread makes the first thread of a job, which ends when ctx does.
+func NewThread(ctx context.Context, host Host, turns *Turns, control *Control) *Thread {
+	context.AfterFunc(ctx, func() { control.alert.Add(1) })
+	return &Thread{Host: host, ctx: ctx, control: control, turns: turns}
+}
+
+// Child makes another thread of the same job, as deep in calls as t is.
+func (t *Thread) Child() *Thread {
+	return &Thread{Host: t.Host, ctx: t.ctx, control: t.control, turns: t.turns, depth: t.depth}
+}
+
+// Cancellable makes a child that can be interrupted alone, along with its own children.
+func (t *Thread) Cancellable() (*Thread, context.CancelCauseFunc) {
+	child := t.Child()
+	ctx, cancel := context.WithCancelCause(t.ctx)
+	child.ctx = ctx
+	return child, func(cause error) {
+		cancel(cause)
+		t.control.alert.Add(1)
+	}
+}
+
+// Isolated makes a child that runs at the same time as t, under a lock of its
+// own. It must not be able to reach any mutable value that t can.
+func (t *Thread) Isolated(host Host, turns *Turns) *Thread {
+	child := t.Child()
+	child.Host, child.turns = host, turns
+	return child
+}
+
+// Worker makes a child that runs without the turn. It may only speculate, and
+// must be stopped before anything changes: see Turns.BeforeChange.
+func (t *Thread) Worker() *Thread {
+	child := t.Child()
+	child.worker = true
+	return child
+}
+
+// Context ends when the thread is interrupted.
+func (t *Thread) Context() context.Context { return t.ctx }
+
+// Turns is the lock that the thread runs under.
+func (t *Thread) Turns() *Turns { return t.turns }
+
+// Poll lets the thread be interrupted, paused or made to give way. Every loop
+// that can run long calls it, or Check.
+func (t *Thread) Poll() {
+	if t.control.alert.Load()|t.turns.wanted.Load() != 0 {
+		t.attendOrRaise()
+	}
+}
+
+// Check is Poll for code outside the value layer: it returns the *Interrupt.
+func (t *Thread) Check() error {
+	if t.control.alert.Load()|t.turns.wanted.Load() != 0 {
+		return t.attend()
+	}
+	return nil
+}
+
+func (t *Thread) attendOrRaise() {
+	if err := t.attend(); err != nil {
+		panic(err)
+	}
+}
+
+func (t *Thread) attend() error {
+	if resumed := t.control.paused(); resumed != nil {
+		t.Wait(func() {
+			select {
+			case <-resumed:
+			case <-t.ctx.Done():
+			}
+		})
+	} else if t.turns.wanted.Load() != 0 {
+		t.Wait(func() {})
+	}
+	return t.Interrupted()
+}
+
+// Interrupted gives an *Interrupt once the thread's context has ended.
+func (t *Thread) Interrupted() error {
+	if t.ctx.Err() != nil {
+		return &Interrupt{context.Cause(t.ctx)}
+	}
+	return nil
+}
+
+// Wait runs block without the turn, so block must touch no value. Whatever can
+// block for long runs this way, and returns early when Context ends.
+func (t *Thread) Wait(block func()) {
+	if !t.worker {
+		t.turns.Give()
+		defer t.turns.Take()
+	}
+	block()
+}
+
+// Sleep waits for a time, or until the thread is interrupted.
+func (t *Thread) Sleep(duration time.Duration) error {
+	t.Wait(func() {
+		select {
+		case <-time.After(duration):
+		case <-t.ctx.Done():
+		}
+	})
+	return t.attend()
+}
+
+// Enter counts one more level of calls. Try repairs the count after an
+// exception, so Leave need not be deferred.
+func (t *Thread) Enter() {
+	t.depth++
+	if t.depth > MaxCallDepth {
+		panic(errTooDeep())
+	}
+}
+
+func errTooDeep() *Exception {
+	return RecursionError.New("maximum recursion depth exceeded: calls are over %d deep", MaxCallDepth)
+}
+
+// Leave ends what Enter began.
+func (t *Thread) Leave() { t.depth-- }
+
+// Depth is how many calls are under way.
+func (t *Thread) Depth() int { return t.depth }
+
+// Borrow lends n values' worth of space for the arguments of a call. Loans are
+// returned in reverse order; Try takes back those that an exception left out.
+func (t *Thread) Borrow(n int) []any {
+	used := len(t.scratch)
+	if used+n > cap(t.scratch) {
+		// Loans that are out keep the old array.
+		t.scratch = make([]any, used, 2*(used+n)+8)
+	}
+	t.scratch = t.scratch[:used+n]
+	return t.scratch[used : used+n : used+n]
+}
+
+// Return takes back the latest loan.
+func (t *Thread) Return(loan []any) { t.scratch = t.scratch[:len(t.scratch)-len(loan)] }
+
+// Try runs f and returns what it raised: an *Exception or an *Interrupt.
+func (t *Thread) Try(f func()) (err error) {
+	depth, lent := t.depth, len(t.scratch)
+	defer func() {
+		if panicked := recover(); panicked != nil {
+			t.depth, t.scratch = depth, t.scratch[:lent]
+			err = Recovered(panicked)
+		}
+	}()
+	f()
+	return nil
+}
+
+// Effect is what a function does besides computing its result.
+type Effect int
+
+// The effects, from the mildest.
+const (
+	// NoEffect gives the same result for the same arguments, and changes nothing.
+	NoEffect Effect = iota
+	// WorldEffect reads or changes what is outside the shell's values: the
+	// clock, files, output, a hidden random state.
+	WorldEffect
+	// ValueEffect changes a value or a variable that a pure function could see.
+	ValueEffect
+)
+
+// ErrSideEffect is the cause of the Interrupt that ends a speculation.
+var ErrSideEffect = errors.New("it has a side effect")
+
+// Affect must be called just before an effect. A Builtin does so for its own.
+func (t *Thread) Affect(effect Effect) {
+	switch {
+	case effect == NoEffect:
+	case t.speculation != 0:
+		panic(&Interrupt{ErrSideEffect})
+	case effect == ValueEffect:
+		t.turns.Changing()
+	}
+}
+
+// speculationsPerThread spaces out the numbers that threads give to their
+// speculations, so that no two are the same.
+const speculationsPerThread = 1 << 36
+
+var speculatingThreads atomic.Uint64
+
+// Speculate is Try for work that may be thrown away and done again. It is
+// interrupted with ErrSideEffect before it can have any effect.
+func (t *Thread) Speculate(f func()) error {
+	if t.speculation != 0 {
+		return t.Try(f)
+	}
+	if t.lastSpeculation == 0 {
+		t.lastSpeculation = speculatingThreads.Add(1) * speculationsPerThread
+	}
+	t.lastSpeculation++
+	t.speculation = t.lastSpeculation
+	err := t.Try(f)
+	t.speculation = 0
+	return err
+}
+
+// Speculating says whether the thread is inside Speculate.
+func (t *Thread) Speculating() bool { return t.speculation != 0 }
+
+// IsWorker says whether the thread runs without the turn.
+func (t *Thread) IsWorker() bool { return t.worker }

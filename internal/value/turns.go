@@ -1,0 +1,98 @@
+package value
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// turnLength is how long a goroutine waits for its turn before it asks for it.
+const turnLength = 2 * time.Millisecond
+
+// Turns is the lock under which goroutines that can reach the same mutable
+// values take turns, as Python's threads do. The holder gives way when it
+// waits, and at a Poll once another has waited for turnLength.
+type Turns struct {
+	token   chan struct{}
+	wanted  atomic.Int32
+	readers []*func()
+}
+
+// NewTurns makes a lock that nobody holds.
+func NewTurns() *Turns { return &Turns{token: make(chan struct{}, 1)} }
+
+// Take waits for the turn.
+func (l *Turns) Take() {
+	select {
+	case l.token <- struct{}{}:
+		return
+	default:
+	}
+	select {
+	case l.token <- struct{}{}:
+	case <-time.After(turnLength):
+		l.wanted.Add(1)
+		l.token <- struct{}{}
+		l.wanted.Add(-1)
+	}
+}
+
+// Give gives up the turn.
+func (l *Turns) Give() { <-l.token }
+
+// BeforeChange arranges for notify to be called once, by the holder of the
+// turn, just before any value or variable next changes. This is what lets
+// workers read values without the turn: notify stops them and waits. The
+// caller holds the turn, both now and when it calls cancel.
+func (l *Turns) BeforeChange(notify func()) (cancel func()) {
+	l.readers = append(l.readers, &notify)
+	return func() {
+		l.readers = slices.DeleteFunc(l.readers, func(other *func()) bool { return other == &notify })
+	}
+}
+
+// Changing must be called, with the turn held, before a value or a variable changes.
+func (l *Turns) Changing() {
+	for len(l.readers) > 0 {
+		last := len(l.readers) - 1
+		notify := *l.readers[last]
+		l.readers = l.readers[:last]
+		notify()
+	}
+}
+
+// Control pauses and resumes all the threads of one job, from any goroutine.
+type Control struct {
+	// alert makes Poll look closely. It is never lowered for a cancellation.
+	alert   atomic.Int32
+	mutex   sync.Mutex
+	resumed chan struct{} // Open while paused; otherwise nil.
+}
+
+// Pause makes the job's threads wait at their next Poll.
+func (c *Control) Pause() {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.resumed == nil {
+		c.resumed = make(chan struct{})
+		c.alert.Add(1)
+	}
+}
+
+// Resume ends a pause.
+func (c *Control) Resume() {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.resumed != nil {
+		close(c.resumed)
+		c.resumed = nil
+		c.alert.Add(-1)
+	}
+}
+
+func (c *Control) paused() <-chan struct{} {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return c.resumed
+}
