@@ -1,0 +1,80 @@
+// Package lex splits a script into tokens. It switches between the shell's
+// words and Python's tokens by itself, and gives what it has read even when the
+// text is wrong or unfinished, so that a prompt can highlight and complete it.
+package lex
+
+// Token is one unit of a source.
+type Token struct {
+	Kind Kind
+	// Joined is set on a piece of a word that continues the piece before it.
+	Joined bool
+	// Head is set on the first piece of the first word of a stage.
+	Head bool
+	// Start and End are byte offsets in the source as it was written.
+	Start, End int
+	// Text has lost its continuations and, in a quoted piece or a string, its
+	// quotes and escapes.
+	Text string
+}
+
+// Kind is what a token is.
+type Kind uint8
+
+// The kinds of token.
+const (
+	// End stands for the end of the tokens. The lexer never produces it.
+	End Kind = iota
+	Comment
+
+	// The pieces of a word. An expression runs from ExprOpen to ExprClose.
+	Bare
+	Escaped
+	SingleQuoted
+	DoubleQuoted
+	ShellEscaped // \$ or \` inside double quotes
+	ExprOpen
+	ExprClose
+
+	// The punctuation of commands.
+	Newline // only one that ends a command
+	Semicolon
+	Background
+	And
+	Or
+	Bar
+	PipelineOpen
+	PipelineClose
+	Variable // the name before the = of an assignment
+	EnvName  // the name before the = of a setting for a program
+	Equals
+	Param
+	Comma
+	Colon
+	Caret
+	At
+	InArrow     // < or <$
+	OutArrow    // >, >>, >$ or >>$
+	StderrArrow // 2> or 2>>
+	StderrMerge // 2>&1
+
+	// Python.
+	Name
+	Keyword
+	Number
+	String
+	Bytes
+	Operator // brackets and other punctuation too
+
+	// F-strings, and the format that may follow a value in a word.
+	FStringOpen
+	FStringClose
+	FormatText
+	FieldOpen
+	FieldClose
+	Echo       // the = of {x=}; Text is what it prints
+	Conversion // !r, !s or !a
+	SpecColon
+)
+
+// IsPiece says whether a token of this kind starts a piece of a word.
+func (k Kind) IsPiece() bool { return Bare <= k && k <= ExprOpen }

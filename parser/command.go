@@ -1,0 +1,119 @@
+package parser
+
+import (
+	"strings"
+
+	"marceau/internal/syntax"
+)
+
+// buildChain and the functions under it turn what the grammar matched into the
+// syntax tree, spelling out the shorthands.
+func (c *cursor) buildChain(rule *chainRule) *syntax.Chain {
+	first := c.buildCommand(&rule.First)
+	chain := &syntax.Chain{Span: first.Where(), Links: []syntax.Link{{Command: first}}, Background: rule.End == "&"}
+	for _, next := range rule.Rest {
+		link := syntax.Link{When: syntax.OnSuccess, Command: c.buildCommand(&next.Command)}
+		if next.Joint == "||" {
+			link.When = syntax.OnFailure
+		}
+		chain.Links = append(chain.Links, link)
+		chain.Span = chain.To(link.Command.Where())
+	}
+	return chain
+}
+
+func (c *cursor) buildCommand(rule *commandRule) syntax.Command {
+	span := c.span(rule.Pos.Offset, rule.EndPos.Offset)
+	if rule.Value != nil {
+		return &syntax.Assignment{Span: span, Name: c.nameAt(rule.Pos.Offset), Value: c.buildArg(rule.Value)}
+	}
+	return c.buildPipeline(rule.Pipeline, span)
+}
+
+func (c *cursor) buildArg(rule *argRule) syntax.Arg {
+	if rule.Pipeline != nil {
+		return c.buildPipeline(rule.Pipeline, c.span(rule.Pos.Offset, rule.EndPos.Offset))
+	}
+	return rule.Operand
+}
+
+func (c *cursor) buildPipeline(rule *pipelineRule, span syntax.Span) *syntax.Pipeline {
+	pipeline := &syntax.Pipeline{Span: span}
+	seen := map[string]bool{}
+	for _, param := range rule.Params {
+		name := c.nameAt(param.Token.Pos.Offset)
+		c.declare(seen, name, "parameter")
+		pipeline.Params = append(pipeline.Params, name)
+	}
+	if rule.Input != nil {
+		pipeline.Stages = append(pipeline.Stages, c.buildInput(rule.Input))
+	}
+	for i := range rule.Stages {
+		pipeline.Stages = append(pipeline.Stages, c.buildStage(&rule.Stages[i]))
+	}
+	if rule.Output != nil {
+		pipeline.Stages = append(pipeline.Stages, c.buildOutput(rule.Output))
+	}
+	return pipeline
+}
+
+func (c *cursor) buildInput(rule *inputRule) *syntax.Stage {
+	operator, arrow := "read", c.spanAt(rule.Arrow.Pos.Offset)
+	if rule.Arrow.Value == "<$" {
+		operator = "load"
+	}
+	stage := shorthand(operator, arrow, rule.Name)
+	stage.Span = rule.Name.Where().To(arrow)
+	return stage
+}
+
+func (c *cursor) buildOutput(rule *outputRule) *syntax.Stage {
+	operator := "write"
+	if strings.HasSuffix(rule.Arrow, "$") {
+		operator = "store"
+	}
+	stage := shorthand(operator, c.spanAt(rule.Pos.Offset), rule.Name)
+	stage.Span = c.span(rule.Pos.Offset, rule.EndPos.Offset)
+	stage.Append = strings.HasPrefix(rule.Arrow, ">>")
+	stage.Stderr = c.buildStderr(rule.Stderr)
+	return stage
+}
+
+func (c *cursor) buildStage(rule *stageRule) *syntax.Stage {
+	var stage *syntax.Stage
+	switch {
+	case rule.Mark.Value == "@":
+		stage = shorthand("remote", c.spanAt(rule.Mark.Pos.Offset), rule.Head)
+	case rule.Mark.Value == "^":
+		stage = &syntax.Stage{Form: syntax.Executable, Name: c.asWord(rule.Head)}
+	case isComputed(rule.Head):
+		stage = shorthand("map", rule.Head.Where(), rule.Head)
+	default:
+		stage = &syntax.Stage{Form: syntax.Named, Name: c.asWord(rule.Head)}
+	}
+	stage.Span = c.span(rule.Pos.Offset, rule.EndPos.Offset)
+	for i := range rule.Args {
+		stage.Args = append(stage.Args, c.buildArg(&rule.Args[i]))
+	}
+	for _, env := range rule.Env {
+		span := c.spanAt(env.Name.Pos.Offset).To(env.Value.Where())
+		stage.Env = append(stage.Env, syntax.EnvSetting{Span: span, Name: env.Name.Value, Value: c.asWord(env.Value)})
+	}
+	stage.Stderr = c.buildStderr(rule.Stderr)
+	return stage
+}
+
+func (c *cursor) buildStderr(rules []stderrRule) []syntax.StderrRedirect {
+	var redirects []syntax.StderrRedirect
+	for _, rule := range rules {
+		span := c.span(rule.Pos.Offset, rule.EndPos.Offset)
+		redirects = append(redirects, syntax.StderrRedirect{Span: span, Append: rule.Arrow == "2>>", Target: rule.Target})
+	}
+	return redirects
+}
+
+// shorthand makes the stage for an operator that was written as the given sign.
+func shorthand(operator string, sign syntax.Span, arg syntax.Arg) *syntax.Stage {
+	name := &syntax.Word{Span: sign, Parts: []syntax.Part{{Span: sign, Text: operator}}}
+	return &syntax.Stage{Form: syntax.Shorthand, Name: name, Args: []syntax.Arg{arg}}
+}

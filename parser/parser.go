@@ -1,0 +1,34 @@
+// Package parser turns the text of a script into a syntax tree. It needs no
+// variables and no PATH, so a text always has the same tree.
+package parser
+
+import (
+	"marceau/internal/lex"
+	"marceau/internal/syntax"
+)
+
+// Parse reads a whole script. Its error is a *syntax.Error, which says whether
+// more input could complete the script.
+func Parse(source *syntax.Source) (*syntax.Script, error) {
+	return parse(newCursor(source, lex.Script), (*cursor).script)
+}
+
+// ParseExpression reads plain Python, with no parentheses needed around it.
+// Its error is a *syntax.Error.
+func ParseExpression(source *syntax.Source) (syntax.Expr, error) {
+	return parse(newCursor(source, lex.Expression), (*cursor).wholeExpression)
+}
+
+// parse runs a rule, and returns the error with which it gives up.
+func parse[T any](c *cursor, rule func(*cursor) T) (tree T, err error) {
+	defer func() {
+		if failure := lex.Recovered(recover()); failure != nil {
+			err = failure
+		}
+	}()
+	parsed := rule(c)
+	if c.lexError != nil {
+		return tree, c.lexError
+	}
+	return parsed, nil
+}
