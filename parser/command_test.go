@@ -105,7 +105,7 @@ func TestSpansIndexTheOriginalText(t *testing.T) {
 	}
 }
 
-func BenchmarkFirstParse(b *testing.B) {
+func BenchmarkBuildGrammar(b *testing.B) {
 	for b.Loop() {
 		grammars.New()
 	}

@@ -75,6 +75,7 @@ var wrongInput = []struct{ text, message string }{
 	{"(b'«é»')", "ASCII"},
 	{"('a' «b'b'»)", "cannot be joined"},
 	{"(f'«{»a')", "never closed"},
+	{"(f'{d«[»'k']}')", "other quotes"},
 	{"(f'a«}»')", "single }"},
 	{"(f'{«}»')", "expected an expression"},
 	{"(f'{a«!x»}')", "conversion"},

@@ -23,7 +23,8 @@ func consoleSteps(t *testing.T, page string) []step {
 		switch last := len(steps) - 1; {
 		case !inBlock:
 			if inBlock = strings.TrimSpace(line) == "```console"; inBlock {
-				indent, blockStart = line[:strings.Index(line, "`")], len(steps)
+				indent, _, _ = strings.Cut(line, "`")
+				blockStart = len(steps)
 			}
 		case strings.HasPrefix(line, "```"):
 			inBlock, indent = false, ""

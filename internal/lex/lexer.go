@@ -97,9 +97,11 @@ func (l *lexer) bracketed(openKind, closeKind Kind, opener, closer string, insid
 	l.take(openKind, len(opener))
 	inside()
 	switch {
+	case l.atEnd() && l.fstrings > 0:
+		l.fail(start, start+1, "this %s is never closed before the f-string ends; a string inside one needs other quotes", opener)
 	case l.atEnd():
 		err := l.errorAt(start, start+len(opener), "this %s is never closed by %s", opener, closer)
-		err.Unfinished = l.fstrings == 0
+		err.Unfinished = true
 		panic(err)
 	case !l.at(closer):
 		l.failHere("expected %s to close the %s before this %s", closer, opener, l.rest()[:1])
