@@ -11,6 +11,25 @@ type Bytes string
 
 var bytesIteratorType = NewType("bytes_iterator", nil)
 
+// AsBytes gives the content of a bytes-like object.
+func AsBytes(v any) (string, bool) {
+	b, ok := v.(Bytes)
+	return string(b), ok
+}
+
+// ToBytes is AsBytes, but raises.
+func ToBytes(v any) string {
+	data, ok := AsBytes(v)
+	if ok {
+		return data
+	}
+	e := TypeError.New("a bytes-like object is required, not '%s'", TypeName(v))
+	if _, isStr := v.(string); isStr {
+		e.Hint = "turn text into bytes with .encode()"
+	}
+	panic(e)
+}
+
 // Type implements Object.
 func (b Bytes) Type() *Type { return BytesType }
 
@@ -55,6 +74,9 @@ func (b Bytes) Item(_ *Thread, key any) any {
 func (b Bytes) Binary(op syntax.BinaryOp, other any, reflected bool) (any, bool) {
 	if tail, ok := other.(Bytes); ok && op == syntax.Add && !reflected {
 		return Bytes(Concat(string(b), string(tail))), true
+	}
+	if op == syntax.Mod && !reflected {
+		return Bytes(percentFormat(string(b), other, true)), true
 	}
 	if op != syntax.Mul {
 		return nil, false

@@ -1,0 +1,195 @@
+package value
+
+import (
+	"cmp"
+	"math"
+	"strings"
+)
+
+// FormatSpec is a parsed format spec. A part that was not given is zero.
+type FormatSpec struct {
+	Fill  string
+	Align byte
+	Sign  byte
+	// NoNegativeZero, Alternate and Zero are the flags z, # and 0.
+	NoNegativeZero, Alternate, Zero bool
+	Width                           int
+	Grouping                        byte
+	// Precision is negative if it was not given.
+	Precision int
+	Code      rune
+}
+
+// ParseFormatSpec reads a spec meant for a value of the named type, or raises.
+func ParseFormatSpec(spec, typeName string) FormatSpec {
+	f := FormatSpec{Precision: -1}
+	rest := cursor(spec)
+	if _, size := DecodeChar(spec); size < len(spec) && strings.IndexByte(alignments, spec[size]) >= 0 {
+		f.Fill, rest = spec[:size], rest[size:]
+	}
+	f.Align = rest.acceptAny(alignments)
+	f.Sign = rest.acceptAny("+- ")
+	f.NoNegativeZero = rest.accept('z')
+	f.Alternate = rest.accept('#')
+	f.Zero = f.Fill == "" && rest.accept('0')
+	f.Width, _ = rest.number()
+	if f.Grouping = rest.acceptAny(",_"); f.Grouping != 0 && rest.acceptAny(",_") != 0 {
+		panic(ValueError.New("Cannot specify more than one of ',' and '_'."))
+	}
+	if rest.accept('.') {
+		var given bool
+		if f.Precision, given = rest.number(); !given {
+			panic(ValueError.New("Format specifier missing precision"))
+		}
+	}
+	if rest != "" {
+		var ok bool
+		if f.Code, ok = OnlyChar(string(rest)); !ok {
+			panic(ValueError.New("Invalid format specifier %s for object of type '%s'", Repr(spec), typeName))
+		}
+	}
+	f.checkGrouping()
+	return f
+}
+
+const alignments = "<>=^"
+
+func (f *FormatSpec) checkGrouping() {
+	if f.Grouping == 0 || f.Code == 0 || strings.ContainsRune("deEfFgG%", f.Code) || f.Grouping == '_' && f.radix() != 10 {
+		return
+	}
+	panic(ValueError.New("Cannot specify '%c' with %s.", f.Grouping, Repr(Chr(int(f.Code)))))
+}
+
+func (f *FormatSpec) errUnknownCode(typeName string) *Exception {
+	return ValueError.New("Unknown format code %s for object of type '%s'", Repr(Chr(int(f.Code))), typeName)
+}
+
+// AppendStr appends s, formatted.
+func (f *FormatSpec) AppendStr(text []byte, s string) []byte {
+	refused := ""
+	switch {
+	case f.Code != 0 && f.Code != 's':
+		panic(f.errUnknownCode("str").WithHint("convert the text with int() or float() first"))
+	case f.Grouping != 0:
+		panic(ValueError.New("Cannot specify '%c' with 's'.", f.Grouping))
+	case f.Sign != 0:
+		refused = "Sign"
+	case f.NoNegativeZero:
+		refused = "Negative zero coercion (z)"
+	case f.Alternate:
+		refused = "Alternate form (#)"
+	case f.Align == '=':
+		refused = "'=' alignment"
+	}
+	if refused != "" {
+		panic(ValueError.New("%s not allowed in string format specifier", refused))
+	}
+	if f.Precision >= 0 {
+		s = s[:StrOffset(s, f.Precision)]
+	}
+	return f.appendPadded(text, s, StrLen(s), '<')
+}
+
+// appendPadded aligns s, which has this many characters.
+func (f *FormatSpec) appendPadded(text []byte, s string, length int, byDefault byte) []byte {
+	before, after := f.padding(length, byDefault)
+	text = appendRepeated(text, f.fill(), before)
+	text = append(text, s...)
+	return appendRepeated(text, f.fill(), after)
+}
+
+func (f *FormatSpec) padding(length int, byDefault byte) (before, after int) {
+	spare := max(f.Width-length, 0)
+	switch cmp.Or(f.Align, byDefault) {
+	case '<':
+		return 0, spare
+	case '^':
+		return spare / 2, spare - spare/2
+	}
+	return spare, 0
+}
+
+func (f *FormatSpec) fill() string {
+	if f.Zero {
+		return "0"
+	}
+	return cmp.Or(f.Fill, " ")
+}
+
+func appendRepeated(text []byte, s string, count int) []byte {
+	if count > shortText {
+		CheckSize(len(text)+min(count, math.MaxInt/2), len(s))
+		return append(text, strings.Repeat(s, count)...)
+	}
+	for range count {
+		text = append(text, s...)
+	}
+	return text
+}
+
+// cursor is what is left of a spec or a template.
+type cursor string
+
+func (c *cursor) accept(wanted byte) bool {
+	if *c == "" || (*c)[0] != wanted {
+		return false
+	}
+	*c = (*c)[1:]
+	return true
+}
+
+// acceptAny takes one of some bytes and gives it, or gives zero.
+func (c *cursor) acceptAny(wanted string) byte {
+	for i := range len(wanted) {
+		if c.accept(wanted[i]) {
+			return wanted[i]
+		}
+	}
+	return 0
+}
+
+// number takes the digits that come next.
+func (c *cursor) number() (n int, ok bool) {
+	for *c != "" {
+		char, size := DecodeChar(string(*c))
+		digit, isDigit := DecimalValue(char)
+		if !isDigit {
+			break
+		}
+		if n > (math.MaxInt-digit)/10 {
+			panic(ValueError.New("Too many decimal digits in format string"))
+		}
+		n, ok, *c = n*10+digit, true, (*c)[size:]
+	}
+	return n, ok
+}
+
+// until takes the text before the first of some bytes, or all of it.
+func (c *cursor) until(stops string) string {
+	rest := string(*c)
+	end := strings.IndexAny(rest, stops)
+	if end < 0 {
+		end = len(rest)
+	}
+	*c = (*c)[end:]
+	return rest[:end]
+}
+
+// balanced takes the text up to the partner of a bracket just taken, and the
+// partner. Pair is the opening bracket and the closing one.
+func (c *cursor) balanced(pair string) (inside string, ok bool) {
+	start := string(*c)
+	for depth := 1; depth > 0; {
+		c.until(pair)
+		switch c.acceptAny(pair) {
+		case pair[0]:
+			depth++
+		case pair[1]:
+			depth--
+		default:
+			return "", false
+		}
+	}
+	return start[:len(start)-len(*c)-1], true
+}
