@@ -1,0 +1,152 @@
+// Package datetime holds Python's dates, times, durations and time zones as
+// shell values, on the calendar and the zone database of package time.
+package datetime
+
+import (
+	"cmp"
+	"time"
+
+	"marceau/internal/syntax"
+	"marceau/internal/value"
+)
+
+// The types of the datetime and zoneinfo modules.
+var (
+	DateType     = value.NewType("datetime.date", nil)
+	DateTimeType = value.NewType("datetime.datetime", DateType)
+	TimeType     = value.NewType("datetime.time", nil)
+	DeltaType    = value.NewType("datetime.timedelta", nil)
+	TZInfoType   = value.NewType("datetime.tzinfo", nil)
+	TimezoneType = value.NewType("datetime.timezone", TZInfoType)
+	ZoneInfoType = value.NewType("zoneinfo.ZoneInfo", TZInfoType)
+)
+
+// The years that a date can have.
+const (
+	MinYear = 1
+	MaxYear = 9999
+)
+
+const (
+	maxOrdinal   = 3652059
+	epochOrdinal = 719163 // That of 1970-01-01.
+
+	secondsPerDay   = 86400
+	microsPerSecond = 1_000_000
+	microsPerMinute = 60 * microsPerSecond
+	microsPerHour   = 60 * microsPerMinute
+	microsPerDay    = secondsPerDay * microsPerSecond
+)
+
+// Date is a datetime.date.
+type Date struct {
+	// Ordinal counts days, from 1 for 0001-01-01.
+	Ordinal int
+}
+
+// NewDate makes a date, or raises if there is no such day.
+func NewDate(year, month, day int) Date {
+	checkYear(year)
+	checkRange("month", month, 1, 12)
+	if day < 1 || day > 28 && day > DaysIn(year, month) {
+		panic(value.ValueError.New("day is out of range for month"))
+	}
+	return DateOf(time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC))
+}
+
+// DateOf gives the date that a Go time has in its own zone.
+func DateOf(moment time.Time) Date { return Naive(moment).Date }
+
+// DaysIn is the length of a month.
+func DaysIn(year, month int) int {
+	return time.Date(year, time.Month(month+1), 0, 0, 0, 0, 0, time.UTC).Day()
+}
+
+func checkYear(year int) {
+	if year < MinYear || year > MaxYear {
+		panic(value.ValueError.New("year %d is out of range", year))
+	}
+}
+
+func checkRange(name string, n, low, high int) {
+	if n < low || n > high {
+		panic(value.ValueError.New("%s must be in %d..%d", name, low, high))
+	}
+}
+
+// fromISOCalendar gives the date of a weekday, from 1 for Monday, in an ISO week.
+func fromISOCalendar(year, week, weekday int) Date {
+	checkRange("weekday", weekday, 1, 7)
+	if _, last := NewDate(year, 12, 28).GoTime().ISOWeek(); week < 1 || week > last {
+		panic(value.ValueError.New("Invalid week: %d", week))
+	}
+	inFirstWeek := NewDate(year, 1, 4)
+	return inFirstWeek.plus((week-1)*7 + weekday - 1 - inFirstWeek.Weekday())
+}
+
+// GoTime is the date's midnight in UTC.
+func (d Date) GoTime() time.Time { return DateTime{Date: d}.wall() }
+
+// Weekday is 0 for Monday and 6 for Sunday.
+func (d Date) Weekday() int { return (d.Ordinal + 6) % 7 }
+
+func (d Date) parts() (year, month, day int) {
+	year, named, day := d.GoTime().Date()
+	return year, int(named), day
+}
+
+func (d Date) plus(days int) Date {
+	if d.Ordinal += days; d.Ordinal < 1 || d.Ordinal > maxOrdinal {
+		panic(value.OverflowError.New("date value out of range"))
+	}
+	return d
+}
+
+// ISO is isoformat().
+func (d Date) ISO() string { return d.GoTime().Format(time.DateOnly) }
+
+// Type implements value.Object.
+func (d Date) Type() *value.Type { return DateType }
+
+// Str implements value.Printable.
+func (d Date) Str() string { return d.ISO() }
+
+// Repr implements value.Representable.
+func (d Date) Repr(p *value.Printer) {
+	year, month, day := d.parts()
+	p.Items("datetime.date(", []any{year, month, day}, ")")
+}
+
+// Format implements value.Formattable.
+func (d Date) Format(spec string) string { return formatSpec(d, spec) }
+
+// Hash implements value.Hashable.
+func (d Date) Hash(value.Nesting) int { return d.Ordinal }
+
+// Equal implements value.Comparable.
+func (d Date) Equal(other any, _ value.Nesting) bool {
+	that, ok := other.(Date)
+	return ok && d == that
+}
+
+// Compare implements value.Ordered.
+func (d Date) Compare(op syntax.CompareOp, other any, _ value.Nesting) (result, ok bool) {
+	that, ok := other.(Date)
+	return op.Holds(cmp.Compare(d.Ordinal, that.Ordinal)), ok
+}
+
+// Binary implements value.Operand.
+func (d Date) Binary(op syntax.BinaryOp, other any, reflected bool) (any, bool) {
+	subtracts := op == syntax.Sub && !reflected
+	switch that := other.(type) {
+	case Date:
+		return Delta{Days: d.Ordinal - that.Ordinal}, subtracts
+	case Delta:
+		if subtracts {
+			return d.plus(-that.Days), true
+		} else if op == syntax.Add {
+			return d.plus(that.Days), true
+		}
+	}
+	return nil, false
+}
