@@ -11,3 +11,5 @@ require (
 	github.com/google/go-cmp v0.7.0
 	github.com/google/shlex v0.0.0-20191202100458-e7afc7fbc510
 )
+
+require golang.org/x/text v0.41.0

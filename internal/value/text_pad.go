@@ -1,0 +1,65 @@
+package value
+
+import (
+	"math"
+	"strings"
+)
+
+func (k textKind) definePadding(m *Members) {
+	const parameters = "(self, width, fillchar=?, /)"
+	m.Methods(
+		Pure("ljust"+parameters, "Padded on the right to a width.", k.padder(func(_, _ int) int { return 0 })),
+		Pure("rjust"+parameters, "Padded on the left to a width.", k.padder(func(spare, _ int) int { return spare })),
+		// As in Python, the odd character goes on the left when the width is odd.
+		Pure("center"+parameters, "Padded on both sides to a width.", k.padder(func(spare, width int) int { return spare/2 + spare&width&1 })),
+		Pure("zfill(self, width, /)", "Padded to a width with zeros, after any sign.", func(_ *Thread, args []any) any {
+			s := k.text(args[0])
+			digits, _ := cutSign(s)
+			return k.wrap(s[:len(s)-len(digits)] + Repeat("0", max(ToInt(args[1]), 0)-k.length(s)) + digits)
+		}),
+		Pure("expandtabs(self, /, tabsize=8)", "With each tab replaced by spaces up to the next tab stop.", func(_ *Thread, args []any) any {
+			return k.wrap(k.expandTabs(k.text(args[0]), ToInt(args[1])))
+		}),
+	)
+}
+
+func (k textKind) padder(share func(spare, width int) (before int)) Body {
+	return func(_ *Thread, args []any) any {
+		s, width, fill := k.text(args[0]), max(ToInt(args[1]), 0), " "
+		if Given(args[2]) {
+			if fill = k.text(args[2]); k.length(fill) != 1 {
+				panic(TypeError.New("The fill character must be exactly one character long"))
+			}
+		}
+		spare := max(width-k.length(s), 0)
+		CheckSize(spare, len(fill))
+		before := share(spare, width)
+		return k.wrap(strings.Repeat(fill, before) + s + strings.Repeat(fill, spare-before))
+	}
+}
+
+// ExpandTabs is s.expandtabs(size).
+func ExpandTabs(s string, size int) string { return strKind.expandTabs(s, size) }
+
+func (k textKind) expandTabs(s string, size int) string {
+	if size > math.MaxInt32 || size < math.MinInt32 {
+		panic(OverflowError.New("the tab size is too large"))
+	}
+	var text []byte
+	column := 0
+	for {
+		before, after, found := strings.Cut(s, "\t")
+		text = append(text, before...)
+		if !found {
+			return string(text)
+		}
+		if lineEnd := strings.LastIndexAny(before, "\n\r"); lineEnd >= 0 {
+			column, before = 0, before[lineEnd+1:]
+		}
+		column += k.length(before)
+		if size > 0 {
+			text, column = appendRepeated(text, " ", size-column%size), 0
+		}
+		s = after
+	}
+}
