@@ -1,12 +1,13 @@
 package value
 
 import (
-	"fmt"
 	"math/big"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"marceau/internal/charset"
 )
 
 // Printer builds the repr of a value, guarding against cycles and depth.
@@ -136,13 +137,8 @@ func appendQuoted(text []byte, s string, decode func(string) (char rune, size in
 
 // AppendEscape appends the backslash escape that Python writes for a character.
 func AppendEscape(text []byte, char rune) []byte {
-	switch i := strings.IndexRune("\t\n\r", char); {
-	case i >= 0:
+	if i := strings.IndexRune("\t\n\r", char); i >= 0 {
 		return append(text, '\\', "tnr"[i])
-	case char <= 0xff:
-		return fmt.Appendf(text, `\x%02x`, char)
-	case char <= 0xffff:
-		return fmt.Appendf(text, `\u%04x`, char)
 	}
-	return fmt.Appendf(text, `\U%08x`, char)
+	return charset.AppendCode(text, char)
 }

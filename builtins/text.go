@@ -1,0 +1,47 @@
+package builtins
+
+import "marceau/internal/value"
+
+func init() { predefine(addTextFunctions) }
+
+func addTextFunctions(m *value.Module) {
+	m.Functions(
+		value.Pure("repr(obj, /)", "A value as it would be written in an expression.", func(_ *value.Thread, args []any) any {
+			return value.Repr(args[0])
+		}),
+		value.Pure("ascii(obj, /)", "Like repr, with escapes for what is not ASCII.", func(_ *value.Thread, args []any) any {
+			return value.ASCII(args[0])
+		}),
+		value.Pure("format(value, format_spec='', /)", "A value as text, laid out by a format spec.", func(_ *value.Thread, args []any) any {
+			return value.Format(args[0], value.ToStr(args[1], "format() argument 2"))
+		}),
+		value.Pure("chr(i, /)", "The character with a code.", func(_ *value.Thread, args []any) any {
+			code := value.ToInt(args[0])
+			if code != int(int32(code)) {
+				panic(value.OverflowError.New("chr() arg not in range(0x110000)"))
+			}
+			return value.Chr(code)
+		}),
+		value.Pure("ord(c, /)", "The code of a character.", charCode),
+		value.Pure("bin(number, /)", "An integer in binary, after 0b.", integerInBase("#b")),
+		value.Pure("oct(number, /)", "An integer in octal, after 0o.", integerInBase("#o")),
+		value.Pure("hex(number, /)", "An integer in hexadecimal, after 0x.", integerInBase("#x")),
+	)
+}
+
+func charCode(_ *value.Thread, args []any) any {
+	if s, ok := args[0].(string); ok {
+		if char, ok := value.OnlyChar(s); ok {
+			return int(char)
+		}
+	} else if data, ok := value.AsBytes(args[0]); !ok {
+		panic(value.TypeError.New("ord() expected string of length 1, but %s found", value.TypeName(args[0])))
+	} else if len(data) == 1 {
+		return int(data[0])
+	}
+	panic(value.TypeError.New("ord() expected a character, but string of length %d found", value.Len(args[0])))
+}
+
+func integerInBase(spec string) value.Body {
+	return func(_ *value.Thread, args []any) any { return value.Format(value.FromBig(value.ToBig(args[0])), spec) }
+}

@@ -1,0 +1,114 @@
+package value
+
+import "unicode"
+
+func init() {
+	StrType.Define(func(m *Members) {
+		m.Constructor(Pure("str(object=?, encoding=?, errors=?)", "The text of a value, or of bytes in an encoding.", newStr))
+		m.Functions(Pure("maketrans(x, y=?, z=?, /)",
+			"A table for translate: from a dict, or mapping x's characters to y's and deleting z's.", makeStrTable))
+		m.Methods(
+			Pure("encode(self, /, encoding=?, errors=?)", "The text as bytes, by default in UTF-8.", func(_ *Thread, args []any) any {
+				encoding, errors := codecArgs(args[1], args[2])
+				return Encode(args[0].(string), encoding, errors)
+			}),
+			Pure("translate(self, table, /)", "With each character replaced by what a table has for its code.", translateStr),
+		)
+	})
+}
+
+func newStr(_ *Thread, args []any) any {
+	if Given(args[0]) && !Given(args[1]) && !Given(args[2]) {
+		return Convert(args[0], 's')
+	}
+	encoding, errors := codecArgs(args[1], args[2])
+	if !Given(args[0]) {
+		return ""
+	}
+	data, ok := AsBytes(args[0])
+	if !ok {
+		panic(TypeError.New("decoding to str: need a bytes-like object, %s found", TypeName(args[0])))
+	}
+	return Decode(data, encoding, errors)
+}
+
+func makeStrTable(_ *Thread, args []any) any {
+	if !Given(args[1]) {
+		return strTableOfDict(args[0])
+	}
+	from, to := ToStr(args[0], "maketrans() argument 1"), ToStr(args[1], "maketrans() argument 2")
+	deleted := ""
+	if Given(args[2]) {
+		deleted = ToStr(args[2], "maketrans() argument 3")
+	}
+	if StrLen(from) != StrLen(to) {
+		panic(ValueError.New("the first two maketrans arguments must have equal length"))
+	}
+	table := &Dict{}
+	for _, char := range Chars(from) {
+		replacement, size := DecodeChar(to)
+		table.Set(int(char), int(replacement))
+		to = to[size:]
+	}
+	for _, char := range Chars(deleted) {
+		table.Set(int(char), nil)
+	}
+	return table
+}
+
+func strTableOfDict(v any) *Dict {
+	d, ok := AsDict(v)
+	if !ok {
+		panic(TypeError.New("if you give only one argument to maketrans it must be a dict"))
+	}
+	table := &Dict{}
+	for key, replacement := range d.All() {
+		if s, isStr := key.(string); isStr {
+			char, ok := OnlyChar(s)
+			if !ok {
+				panic(ValueError.New("string keys in translate table must be of length 1"))
+			}
+			key = int(char)
+		} else if !TypeOf(key).Is(IntType) {
+			panic(TypeError.New("keys in translate table must be strings or integers"))
+		}
+		table.Set(key, replacement)
+	}
+	return table
+}
+
+func translateStr(t *Thread, args []any) any {
+	text := make([]byte, 0, shortText)
+	for _, char := range Chars(args[0].(string)) {
+		replacement, found := translation(t, args[1], int(char))
+		if !found {
+			text = AppendChar(text, char)
+		} else if s, ok := replacement.(string); ok {
+			text = append(text, s...)
+			CheckSize(len(text), 1)
+		} else if replacement != nil {
+			text = AppendChar(text, translatedChar(replacement))
+		}
+	}
+	return string(text)
+}
+
+func translation(t *Thread, table any, code int) (any, bool) {
+	if d, ok := table.(*Dict); ok {
+		return found(d.FindInt(code))
+	}
+	var replacement any
+	missing := t.Catch(LookupError, func() { replacement = Item(t, table, code) })
+	return replacement, missing == nil
+}
+
+func translatedChar(v any) rune {
+	if !TypeOf(v).Is(IntType) {
+		panic(TypeError.New("character mapping must return integer, None or str"))
+	}
+	code, ok := AsInt(v)
+	if !ok || code < 0 || code > unicode.MaxRune {
+		panic(ValueError.New("character mapping must be in range(0x110000)"))
+	}
+	return rune(code)
+}
