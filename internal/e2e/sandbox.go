@@ -105,7 +105,7 @@ func (s *Sandbox) run(stdin string, stdout, stderr *strings.Builder, args []stri
 	if !cmd.ProcessState.Exited() {
 		s.tb.Errorf("marceau crashed, or ran for over %v: %v", timeLimit, err)
 	}
-	if at := regexp.MustCompile(`(?m)^goroutine \d+ |runtime error:|WARNING: DATA RACE`).FindStringIndex(stderr.String()); at != nil {
+	if at := regexp.MustCompile(`(?m)^goroutine \d+ |runtime error:|WARNING: DATA RACE|a bug in marceau`).FindStringIndex(stderr.String()); at != nil {
 		s.tb.Errorf("Go's own failure reached the user:\n%.4000s", stderr.String()[max(0, at[0]-500):])
 	}
 	return cmd.ProcessState.ExitCode()
