@@ -13,3 +13,8 @@ require (
 )
 
 require golang.org/x/text v0.41.0
+
+require (
+	golang.org/x/crypto v0.55.0
+	golang.org/x/sys v0.47.0 // indirect
+)
