@@ -14,6 +14,8 @@ require (
 
 require golang.org/x/text v0.41.0
 
+require github.com/dlclark/regexp2/v2 v2.13.3
+
 require (
 	golang.org/x/crypto v0.55.0
 	golang.org/x/sys v0.47.0 // indirect

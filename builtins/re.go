@@ -1,0 +1,5 @@
+package builtins
+
+import "marceau/builtins/internal/re"
+
+func init() { register("re", re.New) }

@@ -1,0 +1,52 @@
+package json
+
+import (
+	stdjson "encoding/json"
+	"errors"
+	"strings"
+	"testing"
+
+	"marceau/internal/value"
+)
+
+func FuzzDecode(f *testing.F) {
+	for _, seed := range []string{
+		``, ` null `, `[1, -0, 2.5e-3, 1E400, 123456789012345678901234567890]`, `{"a": {"b": [true, false]}, "a": 2}`,
+		`"\u00e9\ud83d\ude00\n\/"`, `"\ud83d"`, `"\udc80"`, `"\udcc3\udca9"`, "\"\xff\xed\xa0\x80\"", `"\u12"`, `"\`, "\"\t\"",
+		`[1,]`, `{"a" 1}`, `{,}`, `01`, `-`, `1.`, `1e+`, `[NaN, -Infinity]`, `{} {}`, "\ufeff1", "[\x00]", strings.Repeat("[", 1001),
+	} {
+		f.Add(seed)
+	}
+	var d Decoder // Shared, so that what one text leaves behind would show in the next.
+	f.Fuzz(func(t *testing.T, text string) {
+		decoded, err := d.Decode(text)
+		refusal, isRefusal := errors.AsType[*Error](err)
+		if err != nil && !isRefusal {
+			t.Fatalf("Decode(%q) raised %v", text, err)
+		}
+		comparable := !strings.Contains(text, "NaN") && !strings.Contains(text, "Infinity") && (err == nil || refusal.Reason != TooDeep)
+		if valid := stdjson.Valid([]byte(text)); comparable && valid != (err == nil) {
+			t.Fatalf("Decode(%q) gave the error %v, but encoding/json says valid is %v", text, err, valid)
+		}
+		if err != nil {
+			return
+		}
+		for _, e := range []Encoder{{}, {Unicode: true, Indented: true}} {
+			written := string(e.Append(nil, decoded))
+			if again, err := d.Decode(written); err != nil || !value.Same(again, decoded) {
+				t.Fatalf("%q was written as %q, which reads as %s, %v", text, written, value.Repr(again), err)
+			}
+		}
+	})
+}
+
+func BenchmarkDecodeLine(b *testing.B) {
+	const line = `{"id": 123456, "user": {"name": "user 17", "age": 41}, "tags": ["a", "b"], "price": 12.75, "ok": true}`
+	d := Decoder{Records: true}
+	b.SetBytes(int64(len(line)))
+	for b.Loop() {
+		if _, err := d.Decode(line); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
