@@ -16,6 +16,8 @@ require golang.org/x/text v0.41.0
 
 require github.com/dlclark/regexp2/v2 v2.13.3
 
+require github.com/cockroachdb/apd/v3 v3.2.3
+
 require (
 	golang.org/x/crypto v0.55.0
 	golang.org/x/sys v0.47.0 // indirect

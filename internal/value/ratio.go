@@ -36,3 +36,15 @@ func RoundRatio(r *big.Rat) *big.Int {
 	}
 	return quotient
 }
+
+// TruncateRatio is int(r).
+func TruncateRatio(r *big.Rat) any { return FromBig(new(big.Int).Quo(r.Num(), r.Denom())) }
+
+// HashRatio is the hash of every number that equals r.
+func HashRatio(r *big.Rat) int {
+	inverse := new(big.Int).ModInverse(r.Denom(), big.NewInt(HashModulus))
+	if inverse == nil {
+		return hashFloat(math.Inf(r.Sign()))
+	}
+	return Hash(inverse.Mul(inverse, r.Num()))
+}

@@ -1,0 +1,57 @@
+package random
+
+// The parameters of MT19937, as Matsumoto and Nishimura published them.
+const (
+	stateWords = 624
+	middleWord = 397
+	twistMask  = 0x9908b0df
+	upperBit   = 1 << 31
+)
+
+// twister is the Mersenne Twister that Python uses. math/rand has none, and
+// only this generator gives a seeded script the numbers that it had in Python.
+type twister struct {
+	state [stateWords]uint32
+	used  int
+}
+
+// seed is the generator's standard seeding from an array of words.
+func (g *twister) seed(key []uint32) {
+	s := &g.state
+	s[0] = 19650218
+	spread := func(i int) uint32 { return s[i-1] ^ s[i-1]>>30 }
+	for i := 1; i < stateWords; i++ {
+		s[i] = 1812433253*spread(i) + uint32(i)
+	}
+	i := 1
+	put := func(word uint32) {
+		s[i] = word
+		if i++; i == stateWords {
+			s[0], i = word, 1
+		}
+	}
+	for round := range max(stateWords, len(key)) {
+		j := round % len(key)
+		put((s[i] ^ spread(i)*1664525) + key[j] + uint32(j))
+	}
+	for range stateWords - 1 {
+		put((s[i] ^ spread(i)*1566083941) - uint32(i))
+	}
+	s[0], g.used = upperBit, stateWords
+}
+
+func (g *twister) word() uint32 {
+	if g.used == stateWords {
+		for i := range g.state {
+			joined := g.state[i]&upperBit | g.state[(i+1)%stateWords]&^upperBit
+			g.state[i] = g.state[(i+middleWord)%stateWords] ^ joined>>1 ^ joined&1*twistMask
+		}
+		g.used = 0
+	}
+	y := g.state[g.used]
+	g.used++
+	y ^= y >> 11
+	y ^= y << 7 & 0x9d2c5680
+	y ^= y << 15 & 0xefc60000
+	return y ^ y>>18
+}
