@@ -1,0 +1,105 @@
+// Marceau is a pipeline shell that speaks the language of the marcel shell.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"syscall"
+
+	"github.com/spf13/pflag"
+
+	"marceau/internal/session"
+	"marceau/internal/syntax"
+	"marceau/internal/version"
+)
+
+const usage = `marceau: a pipeline shell whose pipes carry values
+
+Usage:
+  marceau [FLAG ...]                       a prompt, or commands from standard input
+  marceau [FLAG ...] FILE [ARG ...]        run a script
+  marceau [FLAG ...] -c COMMAND [ARG ...]  run commands
+
+Flags:
+%s
+Try: marceau -c 'queens 8', or marceau -c help
+`
+
+// options is what the command line asks for.
+type options struct {
+	command, stopOnError, version, help bool
+	// args is the script or the command, and then its arguments.
+	args []string
+}
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+func run(args []string) int {
+	var o options
+	flags := pflag.NewFlagSet("marceau", pflag.ContinueOnError)
+	flags.SetInterspersed(false)
+	flags.SortFlags = false
+	flags.BoolVarP(&o.command, "command", "c", false, "take the first argument as commands, not as a file")
+	flags.BoolVarP(&o.stopOnError, "stop-on-error", "e", false, "stop at the first error")
+	flags.BoolVar(&o.version, "version", false, "print the version")
+	flags.BoolVarP(&o.help, "help", "h", false, "print this help")
+	err := flags.Parse(args)
+	o.args = flags.Args()
+	switch {
+	case err != nil:
+		return refuse(session.StatusSyntaxError, "%v; see marceau --help", err)
+	case o.command && len(o.args) == 0:
+		return refuse(session.StatusSyntaxError, "-c needs a command; see marceau --help")
+	case o.help:
+		fmt.Printf(usage, flags.FlagUsages())
+		return 0
+	case o.version:
+		fmt.Println(version.Line())
+		return 0
+	}
+	return runSession(o)
+}
+
+func refuse(status int, format string, args ...any) int {
+	fmt.Fprintf(os.Stderr, "marceau: "+format+"\n", args...)
+	return status
+}
+
+func runSession(o options) int {
+	source, argv, err := script(o)
+	if err != nil {
+		return refuse(session.StatusFailure, "%v", err)
+	}
+	// The kernel's answer has its links resolved, as the folder after cd has.
+	dir, err := syscall.Getwd()
+	if err != nil {
+		return refuse(session.StatusFailure, "cannot find the current folder: %v", err)
+	}
+	s := session.New(session.Config{
+		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+		Dir: dir, Environ: os.Environ(), Args: argv, StopOnError: o.stopOnError,
+	})
+	status := untilSignal(func(ctx context.Context) int {
+		if source != nil {
+			return s.RunScript(ctx, source)
+		}
+		return s.RunInput(ctx, "<stdin>")
+	})
+	if err := s.Close(); err != nil {
+		return refuse(max(status, session.StatusFailure), "%v", err)
+	}
+	return status
+}
+
+// script gives the text to run, or nil for standard input, and ARGV.
+func script(o options) (*syntax.Source, []string, error) {
+	switch {
+	case len(o.args) == 0:
+		return nil, []string{"marceau"}, nil
+	case o.command:
+		return &syntax.Source{Name: "-c", Text: o.args[0]}, append([]string{"-c"}, o.args[1:]...), nil
+	}
+	text, err := os.ReadFile(o.args[0])
+	return &syntax.Source{Name: o.args[0], Text: string(text)}, o.args, err
+}

@@ -1,0 +1,53 @@
+package diag
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/rivo/uniseg"
+
+	"marceau/internal/syntax"
+	"marceau/internal/value"
+)
+
+// excerptContext is how many characters are shown on each side of a culprit.
+const excerptContext = 100
+
+// excerpt gives the source line of a span, and a line that marks the span.
+func excerpt(span syntax.Span) []string {
+	line, start := span.Line()
+	end := min(start+span.End-span.Start, len(line))
+	before, culprit, after := line[:start], line[start:end], line[end:]
+	if extra := value.StrLen(before) - excerptContext; extra > 0 {
+		before = "..." + before[value.StrOffset(before, extra):]
+	}
+	shown := func(text string) string {
+		return Escape(strings.ReplaceAll(shorten(text, excerptContext+len("...")), "\t", " "))
+	}
+	before, culprit, after = shown(before), shown(culprit), shown(after)
+	mark := strings.Repeat(" ", uniseg.StringWidth(before)) + strings.Repeat("^", max(uniseg.StringWidth(culprit), 1))
+	return []string{"    " + before + culprit + after, "    " + mark}
+}
+
+// Escape makes text safe to show on a terminal: control characters, those that
+// reorder text, and bytes that are not UTF-8 become backslash escapes.
+func Escape(text string) string {
+	var escaped []byte
+	clean := 0 // The start of what has not been copied yet.
+	for i := 0; i < len(text); {
+		char, size := value.DecodeChar(text[i:])
+		invalid := size == 1 && char > unicode.MaxASCII
+		if invalid {
+			char = rune(text[i])
+		}
+		if invalid || unicode.IsControl(char) || char > unicode.MaxLatin1 && unicode.Is(unicode.Bidi_Control, char) {
+			escaped = value.AppendEscape(append(escaped, text[clean:i]...), char)
+			clean = i + size
+		}
+		i += size
+	}
+	if escaped == nil {
+		return text
+	}
+	return string(escaped) + text[clean:]
+}

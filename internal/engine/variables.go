@@ -1,0 +1,156 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+
+	"marceau/internal/value"
+)
+
+// Cell holds a variable that functions share.
+type Cell struct {
+	name    string
+	value   any
+	bound   bool
+	stamp   int
+	globals *Globals // Set for a global.
+}
+
+func newCell(name string, v any) *Cell { return &Cell{name: name, value: v, bound: true} }
+
+// Name is the variable's name.
+func (c *Cell) Name() string { return c.name }
+
+// Value is the variable's value, if it has one.
+func (c *Cell) Value() (v any, ok bool) { return c.value, c.bound }
+
+// IsGlobal tells a global from a parameter or another captured variable.
+func (c *Cell) IsGlobal() bool { return c.globals != nil }
+
+// Stamp changes whenever the variable does.
+func (c *Cell) Stamp() int { return c.stamp }
+
+func (c *Cell) set(v any, bound bool) {
+	c.value, c.bound = v, bound
+	c.stamp++
+}
+
+func (c *Cell) get() any {
+	if c.bound {
+		return c.value
+	}
+	if c.globals == nil {
+		panic(value.UnboundLocalError.New("the variable '%s' has no value yet", c.name))
+	}
+	panic(value.NameError.New("name '%s' is not defined", c.name).WithHint(c.globals.library.Advise(c.name)))
+}
+
+// Library supplies the names that a user has not assigned.
+type Library interface {
+	Predefined(name string) (v any, ok bool)
+	// Advise gives a hint about a name that is not defined.
+	Advise(name string) string
+}
+
+// Globals is a session's one namespace. Its user holds the turn.
+type Globals struct {
+	// Specialise, if set, offers a kernel for a function that has become hot.
+	Specialise func(f *Function) Kernel
+	// Changed, if set, hears of each assignment and deletion.
+	Changed func(name string)
+
+	library  Library
+	turns    *value.Turns
+	cells    map[string]*Cell
+	assigned map[string]bool
+	compiled codeCache
+}
+
+// NewGlobals makes an empty namespace.
+func NewGlobals(library Library, turns *value.Turns) *Globals {
+	return &Globals{library: library, turns: turns, cells: map[string]*Cell{}, assigned: map[string]bool{}}
+}
+
+func (g *Globals) cell(name string) *Cell {
+	c := g.cells[name]
+	if c == nil {
+		c = &Cell{name: name, globals: g}
+		c.value, c.bound = g.library.Predefined(name)
+		g.cells[name] = c
+	}
+	return c
+}
+
+// Get finds a variable, assigned or predefined.
+func (g *Globals) Get(name string) (v any, ok bool) { return g.cell(name).Value() }
+
+// Assigned says whether a variable has been set.
+func (g *Globals) Assigned(name string) bool { return g.assigned[name] }
+
+// Names lists the variables that have been set, sorted.
+func (g *Globals) Names() []string { return slices.Sorted(maps.Keys(g.assigned)) }
+
+// Set assigns a variable.
+func (g *Globals) Set(name string, v any) {
+	g.turns.Changing()
+	g.cell(name).set(v, true)
+	g.assigned[name] = true
+	g.announce(name)
+}
+
+// Delete removes a variable, which uncovers any predefined value.
+func (g *Globals) Delete(name string) {
+	delete(g.assigned, name)
+	g.Refresh(name)
+	g.announce(name)
+}
+
+// Refresh asks the library again for a name whose predefined value has changed.
+func (g *Globals) Refresh(name string) {
+	if c := g.cells[name]; c != nil && !g.assigned[name] {
+		g.turns.Changing()
+		c.set(g.library.Predefined(name))
+	}
+}
+
+func (g *Globals) announce(name string) {
+	if g.Changed != nil {
+		g.Changed(name)
+	}
+}
+
+// Scope is the variables that a stage can see: the parameters of the pipelines
+// around it, then the globals. It never changes.
+type Scope struct {
+	globals *Globals
+	outer   *Scope
+	cell    *Cell // Nil in the outermost scope.
+}
+
+// Scope is the scope of a command.
+func (g *Globals) Scope() *Scope { return &Scope{globals: g} }
+
+// Globals is the namespace behind the scope.
+func (s *Scope) Globals() *Globals { return s.globals }
+
+// With makes a scope that has one more variable.
+func (s *Scope) With(name string, v any) *Scope { return &Scope{s.globals, s, newCell(name, v)} }
+
+// Cell finds a variable. One that does not exist is a global without a value.
+func (s *Scope) Cell(name string) *Cell {
+	for inner := s; inner.cell != nil; inner = inner.outer {
+		if inner.cell.name == name {
+			return inner.cell
+		}
+	}
+	return s.globals.cell(name)
+}
+
+// Locals lists the variables that hide globals, innermost first.
+func (s *Scope) Locals() []*Cell {
+	var cells []*Cell
+	for ; s.cell != nil; s = s.outer {
+		cells = append(cells, s.cell)
+	}
+	return cells
+}

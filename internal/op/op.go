@@ -1,0 +1,171 @@
+// Package op is how an operator is declared and what it is given to work with.
+// Argument checks, help, completion and the reference page all come from the
+// declaration.
+package op
+
+import (
+	"slices"
+
+	"marceau/internal/stream"
+	"marceau/internal/value"
+)
+
+// Op declares an operator.
+type Op struct {
+	Name    string
+	Aliases []string
+	// Summary is one sentence. Details, which may be empty, is the rest of the
+	// help, as paragraphs of plain text with `code` in backquotes.
+	Summary, Details string
+	Place            Place
+	Flags            []Flag
+	// Exclusive lists groups of flags, by long name, of which at most one may be given.
+	Exclusive [][]string
+	Operands  []Operand
+	// Examples run as tests, each in a new session and an empty folder.
+	Examples []Example
+
+	// OwnFlags makes every argument an operand, --help and stderr redirections
+	// included, as they are for an executable.
+	OwnFlags bool
+	// Drains keeps a downstream stop from passing this operator, or any
+	// operator whose pipeline holds it: it writes, and wants its whole input.
+	Drains bool
+
+	// Start begins one run. All state belongs to the run, because a stored
+	// pipeline may be running several times at once. No row flows until every
+	// stage has started, so Start should not yet change anything.
+	Start func(c *Call) (Stage, error)
+}
+
+// Place is where in a pipeline an operator may stand.
+type Place int
+
+// The places.
+const (
+	// Downstream needs rows piped in.
+	Downstream Place = iota
+	// Source comes first. First in a stored pipeline, it runs once for each row piped in.
+	Source
+	// Anywhere looks at Call.First.
+	Anywhere
+)
+
+// Flag declares a flag. Code knows it by its long name.
+type Flag struct {
+	Short byte // Zero for none.
+	Long  string
+	// Value names the flag's value, or is empty if it takes none.
+	Value string
+	Kind  Kind
+	// Optional lets the value be left out.
+	Optional bool
+	Help     string
+}
+
+// Operand declares an operand. Code knows it by its name, which is in capitals.
+type Operand struct {
+	Name     string
+	Kind     Kind
+	Optional bool
+	Many     bool // It takes all the remaining arguments.
+	Help     string
+}
+
+// Kind is what an argument must be, and so what it is turned into.
+type Kind int
+
+// The kinds of argument.
+const (
+	// Text is a string: a word, or an expression that gives one.
+	Text Kind = iota
+	// Integer is an int or a *big.Int.
+	Integer
+	// Number is a float64.
+	Number
+	// Function is a value.Callable: an expression, a reducer or a variable's name.
+	Function
+	// Pipeline is an *engine.Pipeline: one written out, or a variable's name.
+	Pipeline
+	// Value is whatever an assignment would store.
+	Value
+	// Path is left as written, for the operator to expand as a file name.
+	Path
+	// Written is left as written, for the operator to pass to Call.Resolve.
+	Written
+)
+
+// Example is commands and exactly what they print. One with Untested set needs
+// something that a test cannot count on, which Untested names.
+type Example struct {
+	Run, Want string
+	Untested  string
+}
+
+// Stage is one run of an operator. Any of its functions may be nil, and any may
+// raise, which is a command error like one that it returns. An error from
+// Call.Emit must be returned as it is, at once.
+type Stage struct {
+	// Run makes the rows of a stage that comes first.
+	Run func() error
+	// Push takes a row that is piped in.
+	Push stream.Sink
+	// End is called once, after Run or the last Push, from left to right. It
+	// is skipped after a command error, and if a later stage wants no more rows.
+	End func() error
+	// Close is always called, last, with the error that ended the run, if any.
+	Close func(failure error) error
+
+	// Step, if set, says that Push does exactly this and no more, so that it
+	// can be done to batches instead.
+	Step Step
+	// PushBatch, if set, is Push for the rows from one position up to another.
+	PushBatch func(b *stream.Batch, from, to int) error
+}
+
+// Step is the whole work of a map, a select or a plain expand.
+type Step struct {
+	Kind     StepKind
+	Function value.Callable
+}
+
+// StepKind is a kind of Step.
+type StepKind int
+
+// The kinds of step.
+const (
+	NoStep StepKind = iota
+	MapStep
+	SelectStep
+	ExpandStep
+)
+
+// Table is all the operators.
+type Table struct {
+	// Operators is sorted by name.
+	Operators []*Op
+	// Print ends every command, and Executable runs any program. They have no
+	// names that a user can type.
+	Print, Executable *Op
+	// IsProgram says whether Executable would find a program of some name.
+	IsProgram func(shell Shell, name string) bool
+}
+
+// Find finds an operator by name or alias, or gives nil.
+func (t *Table) Find(name string) *Op {
+	for _, o := range t.Operators {
+		if o.Name == name || slices.Contains(o.Aliases, name) {
+			return o
+		}
+	}
+	return nil
+}
+
+// Names lists every name and alias.
+func (t *Table) Names() []string {
+	var names []string
+	for _, o := range t.Operators {
+		names = append(append(names, o.Name), o.Aliases...)
+	}
+	return names
+}

@@ -1,0 +1,169 @@
+package op
+
+import (
+	"fmt"
+	"strings"
+
+	"marceau/internal/diag"
+	"marceau/internal/engine"
+	"marceau/internal/reducer"
+	"marceau/internal/spell"
+	"marceau/internal/syntax"
+	"marceau/internal/value"
+)
+
+// Evaluate gives what an assignment stores: a word's string, a pipeline, a
+// function if the expression has parameters, and otherwise its value.
+func Evaluate(t *value.Thread, scope *engine.Scope, arg syntax.Arg) (result any, err error) {
+	switch arg := arg.(type) {
+	case *syntax.Pipeline:
+		return &engine.Pipeline{Syntax: arg, Scope: scope}, nil
+	case *syntax.Lambda:
+		f := scope.Function(arg)
+		if len(arg.Params) > 0 {
+			return f, nil
+		}
+		err = t.Try(func() { result = f.Call(t, nil, nil) })
+	case *syntax.Word:
+		var text strings.Builder
+		for _, part := range arg.Parts {
+			partText, err := PartText(t, scope, part)
+			if err != nil {
+				return nil, err
+			}
+			text.WriteString(partText)
+		}
+		result = text.String()
+	}
+	return result, err
+}
+
+// PartText gives the text of one part of a word. A File gives its path.
+func PartText(t *value.Thread, scope *engine.Scope, part syntax.Part) (text string, err error) {
+	if part.Quoting != syntax.Computed {
+		return part.Text, nil
+	}
+	err = t.Try(func() {
+		v := scope.Function(part.Expr).Call(t, nil, nil)
+		if path, ok := v.(value.PathLike); ok {
+			v = path.FSPath()
+		}
+		text = value.Str(v)
+	})
+	return text, err
+}
+
+// Resolve turns an argument into a value of some kind.
+func (c *Call) Resolve(arg syntax.Arg, kind Kind) (any, error) {
+	lambda, isExpression := arg.(*syntax.Lambda)
+	switch {
+	case kind == Path || kind == Written:
+		return nil, nil
+	case kind == Function && isExpression:
+		return c.Scope.Function(lambda), nil
+	}
+	v, err := Evaluate(c.Thread, c.Scope, arg)
+	if err != nil || kind == Value {
+		return v, err
+	}
+	if word, ok := arg.(*syntax.Word); ok {
+		return c.resolveWord(word, v.(string), kind)
+	}
+	if converted, ok := convert(v, kind); ok {
+		return converted, nil
+	}
+	failure := errWrongKind(arg, kind, v)
+	if isExpression && (kind == Integer || kind == Number) {
+		failure.Hint = engine.NumberHint(lambda.Span, c.Scope.Function(lambda).Cells())
+	}
+	return nil, failure
+}
+
+func convert(v any, kind Kind) (any, bool) {
+	switch kind {
+	case Integer:
+		if n, ok := value.AsBig(v); ok {
+			return value.FromBig(n), true
+		}
+		return nil, false
+	case Number:
+		return value.AsFloat(v)
+	case Function:
+		_, ok := v.(value.Callable)
+		return v, ok
+	case Pipeline:
+		_, ok := v.(*engine.Pipeline)
+		return v, ok
+	default:
+		_, ok := v.(string)
+		return v, ok
+	}
+}
+
+func (c *Call) resolveWord(word *syntax.Word, text string, kind Kind) (result any, err error) {
+	switch kind {
+	case Integer, Number:
+		typ := value.IntType
+		if kind == Number {
+			typ = value.FloatType
+		}
+		if c.Thread.Try(func() { result = value.Call(c.Thread, typ, text) }) != nil {
+			return nil, c.errNotNumber(word, kind, text)
+		}
+		return result, nil
+	case Function:
+		if f := reducer.Function(text); f != nil {
+			return f, nil
+		}
+		return c.resolveVariable(word, text, kind)
+	case Pipeline:
+		return c.resolveVariable(word, text, kind)
+	default:
+		return text, nil
+	}
+}
+
+func (c *Call) errNotNumber(word *syntax.Word, kind Kind, text string) error {
+	if flag, ok := FlagText(word); ok && len(c.Op.Flags) == 0 {
+		return diag.At(word, "%w %s", ErrUnknownFlag, flag).WithHint("usage: " + c.Op.Usage())
+	}
+	failure := errWrongKind(word, kind, text)
+	if _, defined := c.Scope.Cell(text).Value(); defined {
+		failure.Hint = fmt.Sprintf("for the variable, write (%s)", text)
+	}
+	return failure
+}
+
+// resolveVariable finds a function or a pipeline by name. As in marcel, Python's
+// builtins are not found this way.
+func (c *Call) resolveVariable(word *syntax.Word, name string, kind Kind) (any, error) {
+	cell := c.Scope.Cell(name)
+	v, defined := cell.Value()
+	_, builtin := c.Shell.Import(value.BuiltinsModule).Field(name)
+	if builtin && kind == Function && cell.IsGlobal() && !c.Shell.Globals().Assigned(name) {
+		return nil, diag.At(word, "a builtin cannot be named as an operand").
+			WithHint(fmt.Sprintf("write (x: %s(x))", name))
+	}
+	if !defined {
+		return nil, diag.At(word, "wants %s, but there is no variable named %s", kind.description(), value.Repr(name)).
+			WithHint(spell.Suggest(name, c.Shell.VariableNames()))
+	}
+	if _, ok := convert(v, kind); !ok {
+		return nil, diag.At(word, "wants %s, but %s holds a value of type %s", kind.description(), name, value.TypeName(v))
+	}
+	return v, nil
+}
+
+func errWrongKind(arg syntax.Arg, kind Kind, v any) *diag.Error {
+	arrived := "a value of type " + value.TypeName(v)
+	switch v.(type) {
+	case string, float64, int, bool:
+		arrived = "the " + value.TypeName(v) + " " + value.Repr(v)
+	}
+	return diag.At(arg, "wants %s, not %s", kind.description(), arrived)
+}
+
+func (k Kind) description() string {
+	return [...]string{Text: "a string", Integer: "an integer", Number: "a number", Function: "a function",
+		Pipeline: "a pipeline"}[k]
+}

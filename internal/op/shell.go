@@ -1,0 +1,80 @@
+package op
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"slices"
+	"sync"
+
+	"marceau/internal/diag"
+	"marceau/internal/engine"
+	"marceau/internal/stream"
+	"marceau/internal/syntax"
+	"marceau/internal/value"
+)
+
+// Shell is the session, as an operator sees it.
+type Shell interface {
+	value.Host
+	Globals() *engine.Globals
+	Operators() *Table
+	Folders() *Folders
+	// Output is the standard output.
+	Output() *stream.Output
+	// Services holds what operators keep for as long as the session lasts.
+	Services() *Services
+	// Source runs a script in the session, and gives its status.
+	Source(t *value.Thread, source *syntax.Source) (status int, err error)
+}
+
+// Exit is the error that ends the script or the shell.
+type Exit struct {
+	// Status is nil to keep the status that the script has so far.
+	Status *int
+}
+
+func (e *Exit) Error() string { return "exit" }
+
+// Services holds one value of each type that has been asked for. It lets a few
+// operators share state without the session knowing about it.
+type Services struct {
+	mutex   sync.Mutex
+	byType  map[reflect.Type]any
+	closers []io.Closer
+}
+
+// Service gives the T that s holds, which starts as its zero value. If *T is an
+// io.Closer it is closed with s.
+func Service[T any](s *Services) *T {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	held, ok := s.byType[reflect.TypeFor[T]()]
+	if !ok {
+		if s.byType == nil {
+			s.byType = map[reflect.Type]any{}
+		}
+		held = new(T)
+		s.byType[reflect.TypeFor[T]()] = held
+		if closer, ok := held.(io.Closer); ok {
+			s.closers = append(s.closers, closer)
+		}
+	}
+	return held.(*T)
+}
+
+// Close closes the services, newest first.
+func (s *Services) Close() error {
+	var failures []error
+	for _, closer := range slices.Backward(s.closers) {
+		failures = append(failures, closer.Close())
+	}
+	s.byType, s.closers = nil, nil
+	return errors.Join(failures...)
+}
+
+// Warn prints a message that is no failure.
+func Warn(shell Shell, format string, args ...any) {
+	_, _ = fmt.Fprintln(shell.Stderr(), diag.Escape(fmt.Sprintf(format, args...)))
+}

@@ -1,0 +1,172 @@
+package pipeline
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"marceau/internal/diag"
+	"marceau/internal/engine"
+	"marceau/internal/op"
+	"marceau/internal/spell"
+	"marceau/internal/syntax"
+	"marceau/internal/value"
+)
+
+// maxStages stops stored pipelines that double at every level.
+const maxStages = 10_000
+
+// addPipeline adds a pipeline's stages. Depth counts the stored pipelines around it.
+func (r *run) addPipeline(p *syntax.Pipeline, scope *engine.Scope, depth int) error {
+	for i, written := range p.Stages {
+		name, _ := written.Name.Literal()
+		var err error
+		if stored := storedPipeline(scope, name); stored != nil && written.Form == syntax.Named {
+			err = r.addStored(written, stored, scope, depth+1)
+		} else {
+			last := r.prints && depth == 0 && i == len(p.Stages)-1
+			err = r.addOperator(written, scope, i == 0, last)
+		}
+		if err != nil && IsFailure(err) {
+			return diag.Locate(err, written.Span, name)
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func storedPipeline(scope *engine.Scope, name string) *engine.Pipeline {
+	v, _ := scope.Cell(name).Value()
+	stored, _ := v.(*engine.Pipeline)
+	return stored
+}
+
+func (r *run) addStored(written *syntax.Stage, stored *engine.Pipeline, scope *engine.Scope, depth int) error {
+	if r.Thread.Depth()+depth > value.MaxCallDepth {
+		return errRunaway()
+	}
+	if err := refuseProgramSyntax(written); err != nil {
+		return err
+	}
+	args, err := bindParameters(r.Thread, scope, written, stored.Syntax)
+	if err != nil {
+		return err
+	}
+	return r.addPipeline(stored.Syntax, stored.Bind(args), depth)
+}
+
+func errRunaway() error {
+	return value.RecursionError.New("pipelines call each other over %d deep", value.MaxCallDepth)
+}
+
+// addOperator adds an operator or an executable. Leading is set for the first
+// stage of a pipeline as it was written.
+func (r *run) addOperator(written *syntax.Stage, scope *engine.Scope, leading, last bool) error {
+	operator, written, err := r.findOperator(written, scope)
+	if err != nil {
+		return err
+	}
+	first := len(r.stages) == 0 && !r.piped
+	switch {
+	case operator.Place == op.Source && !leading:
+		return diag.At(written.Name, "it makes rows, so it must come first in its pipeline")
+	case operator.Place == op.Downstream && first:
+		return diag.At(written.Name, "it needs rows piped in, so it cannot come first").
+			WithHint(r.executableHint(written))
+	case len(r.stages) >= maxStages:
+		return fmt.Errorf("the pipeline has over %d stages", maxStages)
+	}
+	return r.addStage(op.Call{Op: operator, Syntax: written, Scope: scope, First: first, Last: last})
+}
+
+func (r *run) addStage(call op.Call) error {
+	s := &stage{call: call, run: r, index: len(r.stages)}
+	s.call.Runner, s.call.Shell, s.call.Command = services{s}, r.Shell, r.Command
+	// The stage is one call deeper, which is what stops recursion through args.
+	if s.call.Thread = r.Thread.Child(); s.call.Thread.Depth() >= value.MaxCallDepth {
+		return errRunaway()
+	}
+	s.call.Thread.Enter()
+	r.stages = append(r.stages, s)
+	err := s.guard(s.call.Bind)
+	if errors.Is(err, op.ErrUnknownFlag) {
+		if hint := r.executableHint(call.Syntax); hint != "" {
+			return diag.Locate(err, call.Syntax.Span, "").WithHint(hint)
+		}
+	}
+	return err
+}
+
+// addPrinter adds the stage that prints a command's rows.
+func (r *run) addPrinter(p *engine.Pipeline) error {
+	written := *p.Syntax.Stages[len(p.Syntax.Stages)-1]
+	written.Args, written.Append = nil, false
+	return r.addStage(op.Call{Op: r.Shell.Operators().Print, Syntax: &written, Scope: p.Scope})
+}
+
+// findOperator gives the operator that runs a stage, and the stage as that operator sees it.
+func (r *run) findOperator(written *syntax.Stage, scope *engine.Scope) (*op.Op, *syntax.Stage, error) {
+	operators := r.Shell.Operators()
+	name, literal := written.Name.Literal()
+	operator := operators.Find(name)
+	switch {
+	case operator == nil && written.Form == syntax.Named && literal && !r.isExecutable(name):
+		return nil, nil, r.errUnknown(written, scope)
+	case operator == nil || written.Form == syntax.Executable:
+		return operators.Executable, written, nil
+	case operator.OwnFlags:
+		return operator, written, nil
+	case asksForHelp(written):
+		request := *written
+		request.Args = []syntax.Arg{written.Name}
+		return operators.Find("help"), &request, nil
+	case written.Form == syntax.Shorthand:
+		return operator, written, nil
+	}
+	return operator, written, refuseProgramSyntax(written)
+}
+
+func asksForHelp(written *syntax.Stage) bool {
+	return written.Form == syntax.Named && slices.ContainsFunc(written.Args, func(arg syntax.Arg) bool {
+		text, _ := op.FlagText(arg)
+		return text == "--help"
+	})
+}
+
+func refuseProgramSyntax(written *syntax.Stage) error {
+	if len(written.Env) > 0 {
+		return diag.At(written.Env[0], "only an executable takes NAME=value before it")
+	}
+	if len(written.Stderr) > 0 {
+		return diag.At(written.Stderr[0], "only an executable's stderr can be redirected").
+			WithHint("if 2 is an operand, put a space between it and the arrow")
+	}
+	return nil
+}
+
+func (r *run) isExecutable(name string) bool {
+	return r.Shell.Operators().Executable != nil && r.Shell.Operators().IsProgram(r.Shell, name)
+}
+
+func (r *run) executableHint(written *syntax.Stage) string {
+	if name, _ := written.Name.Literal(); written.Form == syntax.Named && r.isExecutable(name) {
+		return "for the executable of that name, write ^" + name
+	}
+	return ""
+}
+
+func (r *run) errUnknown(written *syntax.Stage, scope *engine.Scope) error {
+	name, _ := written.Name.Literal()
+	failure := diag.At(written.Name, "there is no stored pipeline, operator or executable of that name")
+	if _, defined := scope.Cell(name).Value(); defined {
+		return failure.WithHint(fmt.Sprintf("for the value of the variable, write (%s)", name))
+	}
+	known := r.Shell.Operators().Names()
+	for _, variable := range r.Shell.VariableNames() {
+		if storedPipeline(scope, variable) != nil {
+			known = append(known, variable)
+		}
+	}
+	return failure.WithHint(spell.Suggest(name, known))
+}

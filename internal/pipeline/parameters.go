@@ -1,0 +1,81 @@
+package pipeline
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"marceau/internal/diag"
+	"marceau/internal/engine"
+	"marceau/internal/op"
+	"marceau/internal/spell"
+	"marceau/internal/syntax"
+	"marceau/internal/value"
+)
+
+// bindParameters gives the value of each of a stored pipeline's parameters.
+func bindParameters(t *value.Thread, scope *engine.Scope, use *syntax.Stage, p *syntax.Pipeline) ([]any, error) {
+	written, err := matchParameters(use, p)
+	if err != nil {
+		return nil, err
+	}
+	values := make([]any, len(written))
+	for _, arg := range use.Args {
+		if i := slices.Index(written, arg); i >= 0 {
+			if values[i], err = op.Evaluate(t, scope, arg); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return values, nil
+}
+
+// matchParameters gives each parameter's argument, or nil.
+func matchParameters(use *syntax.Stage, p *syntax.Pipeline) ([]syntax.Arg, error) {
+	names := make([]string, len(p.Params))
+	for i, param := range p.Params {
+		names[i] = param.ID
+	}
+	usage := "its parameters are: " + strings.Join(names, ", ")
+	if len(names) == 0 {
+		usage = "it has no parameters"
+	}
+	written := make([]syntax.Arg, len(names))
+	positional := 0
+	for args := use.Args; len(args) > 0; args = args[1:] {
+		i := positional
+		if name := parameterFlag(args[0]); name == "" {
+			positional++
+		} else if i = slices.Index(names, name); i < 0 {
+			return nil, diag.At(args[0], "there is no parameter named %s", name).
+				WithHint(cmp.Or(spell.Suggest(name, names), usage))
+		} else if positional > 0 {
+			return nil, diag.At(args[0], "arguments by name must come before the others")
+		} else if len(args) == 1 || parameterFlag(args[1]) != "" {
+			continue
+		} else {
+			args = args[1:]
+		}
+		if i >= len(names) {
+			return nil, diag.At(args[0], "too many arguments").WithHint(usage)
+		}
+		if written[i] != nil {
+			return nil, diag.At(args[0], "the parameter %s is given twice", names[i])
+		}
+		written[i] = args[0]
+	}
+	return written, nil
+}
+
+// parameterFlag gives the name in --name or -name, or "".
+func parameterFlag(arg syntax.Arg) string {
+	text, ok := op.FlagText(arg)
+	if !ok {
+		return ""
+	}
+	name := strings.TrimPrefix(text[1:], "-")
+	if !syntax.IsIdentifier(name) {
+		return ""
+	}
+	return name
+}

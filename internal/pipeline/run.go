@@ -1,0 +1,146 @@
+// Package pipeline runs pipelines: it finds each stage's operator, opens stored
+// pipelines in line, starts the stages and drives rows through them.
+package pipeline
+
+import (
+	"errors"
+	"slices"
+
+	"marceau/internal/engine"
+	"marceau/internal/op"
+	"marceau/internal/stream"
+	"marceau/internal/value"
+)
+
+// Context is what a pipeline runs in. The caller holds the thread's turn.
+type Context struct {
+	Shell   op.Shell
+	Command *op.Command
+	Thread  *value.Thread
+}
+
+// Print runs a command's pipeline, printing the rows that leave it.
+func (c Context) Print(p *engine.Pipeline) error {
+	return (&run{Context: c, prints: true}).whole(p, nil)
+}
+
+// Run runs a pipeline, sending the rows that leave it to emit.
+func (c Context) Run(p *engine.Pipeline, args []any, emit stream.Sink) error {
+	return (&run{Context: c, emit: emit}).whole(p, args)
+}
+
+// Open starts a pipeline that rows will be pushed into.
+func (c Context) Open(p *engine.Pipeline, emit stream.Sink) (op.Branch, error) {
+	r := &run{Context: c, emit: emit, piped: true}
+	if err := r.start(p, nil); err != nil {
+		return nil, r.Close(err)
+	}
+	return r, nil
+}
+
+// run is one run of a pipeline, with its stored pipelines opened into one list.
+type run struct {
+	Context
+	piped  bool // Rows are pushed into the first stage.
+	prints bool
+	emit   stream.Sink
+	stages []*stage
+}
+
+func (r *run) whole(p *engine.Pipeline, args []any) error {
+	err := r.start(p, args)
+	if err == nil {
+		first := r.stages[0]
+		err = r.absorb(first.guard(first.Run), first)
+	}
+	if err == nil {
+		err = r.End()
+	}
+	return r.Close(err)
+}
+
+func (r *run) start(p *engine.Pipeline, args []any) error {
+	if err := r.addPipeline(p.Syntax, p.Bind(args), 0); err != nil {
+		return err
+	}
+	if r.prints {
+		if err := r.addPrinter(p); err != nil {
+			return err
+		}
+	}
+	for _, s := range r.stages {
+		if err := s.guard(s.start); err != nil {
+			return err
+		}
+	}
+	next := r.emit
+	for _, s := range slices.Backward(r.stages) {
+		s.connect(next)
+		next = s.push
+	}
+	return nil
+}
+
+// Push implements op.Branch.
+func (r *run) Push(row stream.Row) error {
+	first := r.stages[0]
+	if first.stopped {
+		return nil
+	}
+	return r.absorb(first.push(row), first)
+}
+
+// End implements op.Branch.
+func (r *run) End() error {
+	for _, s := range r.stages {
+		if !s.unwanted {
+			if err := r.absorb(s.guard(s.End), s); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Close implements op.Branch. It gives the failure, or else what went wrong in closing.
+func (r *run) Close(failure error) error {
+	for _, s := range r.stages {
+		if s.Close == nil {
+			continue
+		}
+		reason := failure
+		if _, stopped := errors.AsType[*stop](failure); stopped {
+			reason = nil
+		}
+		if err := s.guard(func() error { return s.Close(reason) }); reason == nil && err != nil {
+			failure = err
+		}
+		s.Close = nil
+	}
+	return failure
+}
+
+// stop is the error of a stage that wants no more rows.
+type stop struct{ by *stage }
+
+func (*stop) Error() string { return "a later stage wants no more rows" }
+
+// IsStop says whether err only means that a later stage wants no more rows.
+func IsStop(err error) bool {
+	_, is := errors.AsType[*stop](err)
+	return is
+}
+
+// absorb ends the travel of a stop from this run, at the stage that it has
+// reached. Any other error goes on.
+func (r *run) absorb(err error, reached *stage) error {
+	stopped, ok := errors.AsType[*stop](err)
+	if !ok || stopped.by.run != r {
+		return err
+	}
+	for _, s := range r.stages[reached.index:stopped.by.index] {
+		s.unwanted = true
+	}
+	reached.stopped = true
+	return nil
+}

@@ -1,0 +1,143 @@
+package pipeline
+
+import (
+	"errors"
+
+	"marceau/internal/diag"
+	"marceau/internal/engine"
+	"marceau/internal/op"
+	"marceau/internal/stream"
+	"marceau/internal/value"
+)
+
+// stage is an operator's stage with its place in a run.
+type stage struct {
+	op.Stage
+	call  op.Call
+	run   *run
+	index int
+	// unwanted is set once a later stage has stopped, so that this one's output
+	// would go nowhere, and stopped once that news has ended here.
+	unwanted, stopped bool
+}
+
+func (s *stage) start() (err error) {
+	if s.Stage, err = s.call.Op.Start(&s.call); err != nil {
+		return err
+	}
+	if s.call.Op.Place == op.Source && s.Run != nil {
+		s.Push = func(stream.Row) error { return s.Run() }
+	}
+	return nil
+}
+
+func (s *stage) connect(next stream.Sink) {
+	s.call.Next = next
+	if !drains(&s.call) {
+		return
+	}
+	refused := false
+	s.call.Next = func(row stream.Row) error {
+		if refused {
+			return nil
+		}
+		err := next(row)
+		if refused = IsStop(err); !refused {
+			return err
+		}
+		if s.index+1 < len(s.run.stages) {
+			_ = s.run.absorb(err, s.run.stages[s.index+1])
+		}
+		return nil
+	}
+}
+
+// push is the way into the stage.
+func (s *stage) push(row stream.Row) (err error) {
+	if s.Push == nil {
+		return nil
+	}
+	defer s.blame(&err)
+	err = s.Push(row)
+	s.call.Thread.Pos++
+	return err
+}
+
+// guard runs one of the stage's other functions, if it has it.
+func (s *stage) guard(work func() error) (err error) {
+	if work == nil {
+		return nil
+	}
+	defer s.blame(&err)
+	return work()
+}
+
+// blame turns a panic into an error, and lays a failure that has no stage yet at this one's door.
+func (s *stage) blame(err *error) {
+	if panicked := recover(); panicked != nil {
+		*err = value.Recovered(panicked)
+	}
+	if *err != nil && IsFailure(*err) {
+		*err = diag.Locate(*err, s.call.Syntax.Span, s.call.Name())
+	}
+}
+
+// IsFailure tells a command error from a stop, an exit, an interrupt and a
+// failure of the session's output, none of which is any stage's fault.
+func IsFailure(err error) bool {
+	_, interrupted := errors.AsType[*value.Interrupt](err)
+	_, exited := errors.AsType[*op.Exit](err)
+	_, unwritable := errors.AsType[*stream.OutputError](err)
+	return !interrupted && !exited && !unwritable && !IsStop(err)
+}
+
+// services is what a stage's operator may ask of the run.
+type services struct{ *stage }
+
+// Stop implements op.Runner.
+func (s services) Stop() error { return &stop{s.stage} }
+
+func (s services) inner() Context {
+	return Context{s.call.Shell, s.call.Command, s.call.Thread}
+}
+
+// Run implements op.Runner.
+func (s services) Run(p *engine.Pipeline, args []any, emit stream.Sink) error {
+	return s.inner().Run(p, args, emit)
+}
+
+// Open implements op.Runner.
+func (s services) Open(p *engine.Pipeline, emit stream.Sink) (op.Branch, error) {
+	return s.inner().Open(p, emit)
+}
+
+// EmitChunks implements op.Runner.
+func (s services) EmitChunks(next stream.Chunks) error {
+	var batch stream.Batch
+	for {
+		chunk, err := next(256)
+		if chunk == nil || err != nil {
+			return err
+		}
+		chunk.Fill(&batch)
+		odd := batch.Odd
+		for i := 0; i <= batch.Len(); i++ {
+			for ; len(odd) > 0 && odd[0].Before == i && err == nil; odd = odd[1:] {
+				if odd[0].Err != nil {
+					err = s.call.Reject(odd[0].Row, odd[0].Err)
+				} else {
+					err = s.call.Emit(odd[0].Row)
+				}
+			}
+			if err == nil && i < batch.Len() {
+				err = s.call.Emit(stream.Row{Value: batch.Value(i), Origin: batch.Origin(i)})
+			}
+			if err == nil {
+				err = s.call.Thread.Check()
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+}

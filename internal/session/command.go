@@ -1,0 +1,88 @@
+package session
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"syscall"
+
+	"marceau/internal/diag"
+	"marceau/internal/engine"
+	"marceau/internal/op"
+	"marceau/internal/pipeline"
+	"marceau/internal/stream"
+	"marceau/internal/syntax"
+	"marceau/internal/value"
+)
+
+// The exit statuses, besides those of executables.
+const (
+	StatusFailure     = 1
+	StatusSyntaxError = 2
+	StatusInterrupted = 130
+)
+
+// Outcome is how a chain ended.
+type Outcome struct {
+	// Status is that of the last command that ran.
+	Status int
+	// Excused is set if that command stood to the left of && or ||.
+	Excused bool
+}
+
+// RunChain runs commands joined by && and ||, and reports their failures. An
+// error is an interrupt, an *op.Exit or a closed output: more than the chain ends.
+func (s *Session) RunChain(t *value.Thread, chain *syntax.Chain) (outcome Outcome, err error) {
+	for i, link := range chain.Links {
+		if link.When != syntax.Always && (link.When == syntax.OnSuccess) != (outcome.Status == 0) {
+			continue
+		}
+		if outcome.Status, err = s.runCommand(t, link.Command); err != nil {
+			return outcome, err
+		}
+		outcome.Excused = i < len(chain.Links)-1
+	}
+	return outcome, nil
+}
+
+func (s *Session) runCommand(t *value.Thread, written syntax.Command) (status int, err error) {
+	command := &op.Command{Report: s.Report}
+	switch written := written.(type) {
+	case *syntax.Assignment:
+		err = s.assign(t, written)
+	case *syntax.Pipeline:
+		context := pipeline.Context{Shell: s, Command: command, Thread: t}
+		err = context.Print(&engine.Pipeline{Syntax: written, Scope: s.globals.Scope()})
+	}
+	var fatal error
+	status = command.Status()
+	for _, err := range []error{err, command.Finish(err), s.output.Flush()} {
+		switch {
+		case err == nil:
+		case endsScript(err):
+			fatal = cmp.Or(fatal, err)
+		default:
+			s.Report(diag.Locate(err, written.Where(), ""))
+			status = StatusFailure
+		}
+	}
+	return status, fatal
+}
+
+func endsScript(err error) bool {
+	if _, unwritable := errors.AsType[*stream.OutputError](err); unwritable {
+		return errors.Is(err, syscall.EPIPE)
+	}
+	return !pipeline.IsFailure(err)
+}
+
+func (s *Session) assign(t *value.Thread, assignment *syntax.Assignment) error {
+	v, err := op.Evaluate(t, s.globals.Scope(), assignment.Value)
+	if err != nil {
+		return err
+	}
+	return s.SetVariable(assignment.Name.ID, v)
+}
+
+// Report shows a failure.
+func (s *Session) Report(failure *diag.Error) { _, _ = io.WriteString(s.stderr, failure.Report()) }

@@ -1,0 +1,93 @@
+package session
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+
+	"marceau/internal/stream"
+	"marceau/internal/syntax"
+	"marceau/internal/value"
+	"marceau/parser"
+)
+
+// Dir implements value.Host.
+func (s *Session) Dir() string { return s.folders.Current() }
+
+// Chdir implements value.Host.
+func (s *Session) Chdir(path string) error { return s.folders.Change(path) }
+
+// Environ implements value.Host.
+func (s *Session) Environ() *value.Environ { return s.environ }
+
+// Stdin implements value.Host.
+func (s *Session) Stdin() io.Reader { return s.config.Stdin }
+
+// Stdout implements value.Host.
+func (s *Session) Stdout() io.Writer { return s.output }
+
+// Stderr implements value.Host.
+func (s *Session) Stderr() io.Writer { return s.stderr }
+
+// Variable implements value.Host.
+func (s *Session) Variable(name string) (any, bool) { return s.globals.Get(name) }
+
+// VariableNames implements value.Host.
+func (s *Session) VariableNames() []string {
+	names := append(s.globals.Names(), s.library.shellNames()...)
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// SetVariable implements value.Host.
+func (s *Session) SetVariable(name string, v any) error {
+	if slices.Contains(readOnly, name) {
+		return fmt.Errorf("%s belongs to the shell, and cannot be assigned", name)
+	}
+	if !syntax.IsIdentifier(name) {
+		return fmt.Errorf("%s cannot name a variable: use letters, digits and _", value.Repr(name))
+	}
+	s.globals.Set(name, v)
+	return nil
+}
+
+// Import implements value.Host.
+func (s *Session) Import(name string) *value.Module { return s.library.module(name) }
+
+// Eval implements value.Host.
+func (s *Session) Eval(t *value.Thread, text string, locals map[string]any) any {
+	source := &syntax.Source{Name: "<string>", Text: strings.TrimSpace(text)}
+	body, err := parser.ParseExpression(source)
+	if wrong, ok := errors.AsType[*syntax.Error](err); ok {
+		panic(value.SyntaxError.New("%s", wrong.Message))
+	}
+	scope := s.globals.Scope()
+	for name, v := range locals {
+		scope = scope.With(name, v)
+	}
+	return scope.Function(&syntax.Lambda{Span: body.Where(), Body: body}).Call(t, nil, nil)
+}
+
+// errorOutput keeps messages in order with the rows printed before them.
+type errorOutput struct {
+	mutex  sync.Mutex
+	target io.Writer
+	stdout *stream.Output
+}
+
+func (e *errorOutput) Write(text []byte) (int, error) {
+	e.stdout.Drain()
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	return e.target.Write(text)
+}
+
+// File is the file behind the output, for a child process to inherit, or nil.
+func (e *errorOutput) File() *os.File {
+	file, _ := e.target.(*os.File)
+	return file
+}

@@ -1,0 +1,98 @@
+// Package session is one shell: its variables, folder, environment and output,
+// and the running of commands and scripts. Package shell is its public face.
+package session
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"marceau/internal/engine"
+	"marceau/internal/op"
+	"marceau/internal/stream"
+	"marceau/internal/value"
+	"marceau/ops"
+)
+
+// Config is what a session starts from. Every field is needed.
+type Config struct {
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Dir            string
+	Environ        []string
+	// Args is ARGV: the script's path, then its arguments.
+	Args []string
+	// StopOnError ends a script at its first failure.
+	StopOnError bool
+}
+
+// Session is one shell. Its fields belong to whoever holds the turn.
+type Session struct {
+	config    Config
+	turns     *value.Turns
+	globals   *engine.Globals
+	library   *library
+	operators *op.Table
+	services  op.Services
+	output    *stream.Output
+	stderr    *errorOutput
+	environ   *value.Environ
+	folders   *op.Folders
+	// status is that of the last failure, or 0.
+	status int
+}
+
+// New makes a session. It must be closed.
+func New(config Config) *Session {
+	s := &Session{
+		config:    config,
+		turns:     value.NewTurns(),
+		operators: ops.Table(),
+		output:    stream.NewOutput(config.Stdout),
+		environ:   value.NewEnviron(config.Environ),
+	}
+	s.stderr = &errorOutput{target: config.Stderr, stdout: s.output}
+	s.library = newLibrary(s)
+	s.globals = engine.NewGlobals(s.library, s.turns)
+	s.folders = op.NewFolders(config.Dir, s.globals, s.environ)
+	return s
+}
+
+// Close releases what the session holds.
+func (s *Session) Close() error {
+	s.turns.Take()
+	defer s.turns.Give()
+	return errors.Join(s.services.Close(), s.output.Flush())
+}
+
+// Do runs work as one job, holding the turn. Control, unless nil, can pause it.
+func (s *Session) Do(ctx context.Context, control *value.Control, work func(t *value.Thread) error) error {
+	if control == nil {
+		control = &value.Control{}
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	t := value.NewThread(ctx, s, s.turns, control)
+	s.turns.Take()
+	defer s.turns.Give()
+	var err error
+	if raised := t.Try(func() { err = work(t) }); raised != nil {
+		return raised
+	}
+	return err
+}
+
+// Globals implements op.Shell.
+func (s *Session) Globals() *engine.Globals { return s.globals }
+
+// Operators implements op.Shell.
+func (s *Session) Operators() *op.Table { return s.operators }
+
+// Output implements op.Shell.
+func (s *Session) Output() *stream.Output { return s.output }
+
+// Services implements op.Shell.
+func (s *Session) Services() *op.Services { return &s.services }
+
+// Folders implements op.Shell.
+func (s *Session) Folders() *op.Folders { return s.folders }

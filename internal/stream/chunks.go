@@ -1,0 +1,110 @@
+package stream
+
+import (
+	"slices"
+
+	"marceau/internal/odometer"
+	"marceau/internal/value"
+)
+
+// Chunks gives a source's next chunk, or nil when it has none ready. A source
+// that can choose makes it about as many rows as are asked for, which is few
+// when each takes long.
+type Chunks func(rows int) (Chunk, error)
+
+// RangeChunks cuts up a range.
+func RangeChunks(r value.Range) Chunks {
+	next, left := r.Start, r.Count()
+	return func(rows int) (Chunk, error) {
+		if left == 0 {
+			return nil, nil
+		}
+		chunk := &countingChunk{next, r.Step, int(min(uint(rows), left))}
+		next += chunk.count * r.Step
+		left -= uint(chunk.count)
+		return chunk, nil
+	}
+}
+
+type countingChunk struct{ first, step, count int }
+
+func (c *countingChunk) Fill(b *Batch) {
+	b.Reset(Shape{Single: true}, 1, Ints)
+	ints := slices.Grow(b.Columns[0].Ints, c.count)[:c.count]
+	for i := range ints {
+		ints[i] = c.first + i*c.step
+	}
+	b.Columns[0].Ints = ints
+}
+
+// ArrangementChunks cuts up a product, permutations or combinations of at least
+// one place. It leaves the plan's odometer alone.
+func ArrangementChunks(plan *value.Arrangements) Chunks {
+	pools := make([]Column, len(plan.Pools))
+	for i, pool := range plan.Pools {
+		if i > 0 && value.Identical(pool, plan.Pools[i-1]) {
+			pools[i] = pools[i-1]
+		} else {
+			pools[i] = columnOf(pool)
+		}
+	}
+	position := plan.Odometer.Clone()
+	more := position.Next()
+	return func(rows int) (Chunk, error) {
+		if !more {
+			return nil, nil
+		}
+		chunk := &arrangementChunk{pools, position.Clone(), rows}
+		more = position.Skip(rows)
+		return chunk, nil
+	}
+}
+
+// columnOf unboxes values that are all of one type.
+func columnOf(values []any) Column {
+	if ints, ok := allOf[int](values); ok {
+		return Column{Kind: Ints, Ints: ints}
+	}
+	if floats, ok := allOf[float64](values); ok {
+		return Column{Kind: Floats, Floats: floats}
+	}
+	if strs, ok := allOf[string](values); ok {
+		return Column{Kind: Strs, Strs: strs}
+	}
+	return Column{Values: values}
+}
+
+func allOf[T any](values []any) ([]T, bool) {
+	typed := make([]T, len(values))
+	for i, v := range values {
+		var ok bool
+		if typed[i], ok = v.(T); !ok {
+			return nil, false
+		}
+	}
+	return typed, true
+}
+
+type arrangementChunk struct {
+	pools []Column
+	first *odometer.Odometer
+	count int
+}
+
+func (c *arrangementChunk) Fill(b *Batch) {
+	b.Reset(Shape{}, len(c.pools), Ints)
+	// Each column first holds the positions in its pool.
+	for j := range b.Columns {
+		b.Columns[j].Ints = slices.Grow(b.Columns[j].Ints, c.count)[:c.count]
+	}
+	position, count := c.first.Clone(), 0
+	for more := true; more && count < c.count; more = position.Next() {
+		for j, at := range position.Positions() {
+			b.Columns[j].Ints[count] = at
+		}
+		count++
+	}
+	for j := range b.Columns {
+		b.Columns[j].Pick(&c.pools[j], b.Columns[j].Ints[:count])
+	}
+}

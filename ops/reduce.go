@@ -1,0 +1,119 @@
+package ops
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"marceau/internal/diag"
+	"marceau/internal/op"
+	"marceau/internal/reducer"
+	"marceau/internal/spell"
+	"marceau/internal/stream"
+	"marceau/internal/syntax"
+	"marceau/internal/value"
+)
+
+func init() {
+	declare(op.Op{
+		Name:    "reduce",
+		Aliases: []string{"red"},
+		Summary: "Fold each field of all the rows, or of each group of rows, into one value.",
+		Details: "The first reducer folds the first field, and so on; later fields are dropped. A reducer is one of " +
+			"`+ * ^ & \\| and or max min count concat`, or a function of the result so far, which starts as None, " +
+			"and a value. A `.` makes its field part of the group's key. Groups come out in order of first appearance.",
+		Flags: []op.Flag{
+			{Short: 'i', Long: "incremental", Help: "Emit each row at once, followed by its group's results so far."},
+		},
+		Operands: []op.Operand{{Name: "REDUCER", Kind: op.Written, Many: true, Help: "One for each field."}},
+		Examples: []op.Example{
+			{Run: "gen 5 | reduce +", Want: "10\n"},
+			{Run: "gen 5 | (n: (n % 2, n, n)) | red . count max", Want: "(0, 3, 4)\n(1, 2, 3)\n"},
+		},
+		Start: startReduce,
+	})
+}
+
+func startReduce(c *op.Call) (op.Stage, error) {
+	var reducers []reducer.Reducer
+	for _, argument := range c.All("REDUCER") {
+		if text, _ := literalWord(argument.Syntax); text == "." {
+			reducers = append(reducers, nil)
+			continue
+		}
+		found, err := findReducer(c, argument.Syntax)
+		if err != nil {
+			return op.Stage{}, err
+		}
+		reducers = append(reducers, found)
+	}
+	groups := reducer.NewGroups(reducers)
+	if c.Has("incremental") {
+		return op.Stage{Push: func(row stream.Row) error {
+			var results []any
+			if ok, err := c.Attempt(row, func() { results = groups.Add(c.Thread, row).Results(c.Thread) }); !ok {
+				return err
+			}
+			return c.Emit(row.With(value.Tuple(slices.Concat(row.Fields(), results))))
+		}}, nil
+	}
+	return op.Stage{
+		Push: func(row stream.Row) error {
+			_, err := c.Attempt(row, func() { groups.Add(c.Thread, row) })
+			return err
+		},
+		PushBatch: func(b *stream.Batch, from, to int) error { return reduceBatch(c, groups, b, from, to) },
+		End:       func() error { return emitGroups(c, groups) },
+	}, nil
+}
+
+func literalWord(arg syntax.Arg) (string, bool) {
+	if word, ok := arg.(*syntax.Word); ok {
+		return word.Literal()
+	}
+	return "", false
+}
+
+func findReducer(c *op.Call, arg syntax.Arg) (reducer.Reducer, error) {
+	name, isWord := literalWord(arg)
+	if named := reducer.Named(name); named != nil {
+		return named, nil
+	}
+	if _, defined := c.Scope.Cell(name).Value(); isWord && !defined {
+		return nil, diag.At(arg, "there is no reducer or function named %s", value.Repr(name)).
+			WithHint(cmp.Or(spell.Suggest(name, reducer.Names()), "the reducers are: . "+strings.Join(reducer.Names(), " ")))
+	}
+	f, err := c.Resolve(arg, op.Function)
+	if err != nil {
+		return nil, err
+	}
+	return reducer.Calling(f.(value.Callable)), nil
+}
+
+func reduceBatch(c *op.Call, groups *reducer.Groups, b *stream.Batch, from, to int) error {
+	for from < to {
+		raised := c.Thread.Try(func() { groups.AddBatch(c.Thread, b, &from, to) })
+		if raised == nil {
+			break
+		}
+		if err := c.Reject(stream.Row{Value: b.Value(from), Origin: b.Origin(from)}, raised); err != nil {
+			return err
+		}
+		from++
+	}
+	return nil
+}
+
+func emitGroups(c *op.Call, groups *reducer.Groups) error {
+	for group := range groups.All() {
+		var fields value.Tuple
+		ok, err := c.Attempt(op.NoRow, func() { fields = groups.Row(c.Thread, group) })
+		if ok {
+			err = c.EmitValue(fields)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
