@@ -12,6 +12,8 @@ type Iterator struct {
 	// Plan, if set, describes the items in a form that kernels can run faster
 	// than Next. It only holds while the iterator is Untouched.
 	Plan Plan
+	// Arguments, if set, gives those of a call that would go on from here, for repr.
+	Arguments func() []any
 
 	typ     *Type
 	next    func(t *Thread) (item any, ok bool)
@@ -56,6 +58,15 @@ func (it *Iterator) MadeBy(t *Thread) bool { return it.madeIn != 0 && it.madeIn 
 
 // Type implements Object.
 func (it *Iterator) Type() *Type { return it.typ }
+
+// Repr implements Representable.
+func (it *Iterator) Repr(p *Printer) {
+	if it.Arguments != nil {
+		p.Items(it.typ.Name+"(", it.Arguments(), ")")
+	} else {
+		p.Text("<" + it.typ.QualifiedName() + " object>")
+	}
+}
 
 // Iter implements Iterable.
 func (it *Iterator) Iter(*Thread) *Iterator { return it }

@@ -44,12 +44,15 @@ func (s *Set) Type() *Type {
 	return SetType
 }
 
-// Contains implements Container. As in Python, a set is sought as a frozenset.
-func (s *Set) Contains(item any) bool {
+// Contains implements Container.
+func (s *Set) Contains(item any) bool { return s.Find(setKey(item)) != nil }
+
+// setKey is what to seek for an item: as in Python, a set is sought as a frozenset.
+func setKey(item any) any {
 	if set, ok := item.(*Set); ok && !set.Frozen {
-		item = &Set{set.Table, true}
+		return &Set{set.Table, true}
 	}
-	return s.Find(item) != nil
+	return item
 }
 
 // Iter implements Iterable.

@@ -64,6 +64,17 @@ func NewType(name string, base *Type) *Type {
 	return &Type{Name: name[dot+1:], Module: name[:max(dot, 0)], Base: base}
 }
 
+// NewClass makes a type together with its constructor, which is pure and has a
+// header such as "itertools.cycle(iterable, /)".
+func NewClass(header, help string, construct func(t *Thread, typ *Type, args []any) any) *Type {
+	name, params, _ := strings.Cut(header, "(")
+	typ := NewType(name, nil)
+	typ.Define(func(m *Members) {
+		m.Constructor(Pure(typ.Name+"("+params, help, func(t *Thread, args []any) any { return construct(t, typ, args) }))
+	})
+	return typ
+}
+
 // Define adds members, and must precede the type's first use: call it from
 // init. Define only runs when a member is first wanted, to keep start-up quick.
 func (typ *Type) Define(define func(*Members)) { typ.definers = append(typ.definers, define) }
