@@ -1,10 +1,13 @@
 PREFIX ?= /usr/local
 GOLANGCI_LINT ?= golangci-lint
 
-.PHONY: build test lint install
+.PHONY: build docs test lint install
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/marceau ./cmd/marceau
+
+docs:
+	go test ./internal/e2e -count=1 -run OperatorReference -update
 
 test:
 	go test ./...

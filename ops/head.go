@@ -27,7 +27,7 @@ func startHead(c *op.Call) (op.Stage, error) {
 	if n == 0 {
 		return op.Stage{}, diag.At(c.Arg("N").Syntax, "N cannot be 0")
 	}
-	return op.Stage{Push: func(row stream.Row) error {
+	return op.Stage{Wants: max(n, 0), Push: func(row stream.Row) error {
 		seen++
 		switch {
 		case n < 0 && seen+n <= 0:

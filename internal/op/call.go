@@ -24,6 +24,8 @@ type Call struct {
 	First, Last bool
 	// Next is where Emit sends rows. It is set once every stage has started.
 	Next stream.Sink
+	// Wanted, set with Next, is the next stage's Wants.
+	Wanted int
 
 	arguments []Argument
 }

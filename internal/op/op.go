@@ -116,6 +116,8 @@ type Stage struct {
 	// Close is always called, last, with the error that ended the run, if any.
 	Close func(failure error) error
 
+	// Wants, unless zero, is the most rows that the stage will take before it stops.
+	Wants int
 	// Step, if set, says that Push does exactly this and no more, so that it
 	// can be done to batches instead.
 	Step Step

@@ -73,6 +73,9 @@ func (r *run) start(p *engine.Pipeline, args []any) error {
 			return err
 		}
 	}
+	for i, s := range r.stages[1:] {
+		r.stages[i].call.Wanted = s.Wants
+	}
 	next := r.emit
 	for _, s := range slices.Backward(r.stages) {
 		s.connect(next)

@@ -1,0 +1,144 @@
+package held
+
+import (
+	"encoding/binary"
+	"math"
+
+	"marceau/internal/value"
+)
+
+// part is a key, or a field somewhere inside one.
+type part struct {
+	of func(index int) any
+	// steps counts the fields passed on the way to it.
+	steps int
+}
+
+// maxSteps bounds the recursion on very long or deep keys, which are compared instead.
+const maxSteps = 64
+
+// byValue sorts two or more entries by one part of their keys, if all are
+// numbers, all strings, all tuples or all lists.
+func (s *sorter) byValue(all span, p part, onTie func(span)) {
+	switch {
+	case rankAll(all, p, rankInt), rankAll(all, p, rankFloat):
+		s.byRank(all, onTie)
+	case s.byText(all, p, 0, onTie):
+	case s.byField(all, p, tupleItems, 0, onTie):
+	case s.byField(all, p, listItems, 0, onTie):
+	default:
+		s.leave(all)
+	}
+}
+
+func rankAll(all span, p part, rank func(any) (uint64, bool)) (ok bool) {
+	for i := range all.entries {
+		e := &all.entries[i]
+		if e.rank, ok = rank(p.of(e.index)); !ok {
+			return false
+		}
+	}
+	return true
+}
+
+const signBit = 1 << 63
+
+func rankInt(v any) (uint64, bool) {
+	n, ok := value.AsInt(v)
+	return uint64(n) ^ signBit, ok
+}
+
+func rankFloat(v any) (uint64, bool) {
+	f, ok := v.(float64)
+	if n, isInt := v.(int); isInt {
+		f, ok = float64(n), value.IsExactFloat(n)
+	}
+	if f < 0 {
+		return ^math.Float64bits(f), ok
+	}
+	return math.Float64bits(f) | signBit, ok && !math.IsNaN(f)
+}
+
+// textStep is how many bytes of a string fit in a rank, beside their count.
+const textStep = 7
+
+// byText sorts strings whose first offset bytes are the same.
+func (s *sorter) byText(all span, p part, offset int, onTie func(span)) bool {
+	ok := rankAll(all, p, func(v any) (uint64, bool) {
+		text, ok := v.(string)
+		var rank [textStep + 1]byte
+		rank[textStep] = byte(copy(rank[:], text[offset:]))
+		return binary.BigEndian.Uint64(rank[:]), ok
+	})
+	if ok {
+		s.byRank(all, func(tied span) {
+			if shared, same := sharedPrefix(tied, p, offset); same {
+				onTie(tied)
+			} else {
+				s.byText(tied, p, shared, onTie)
+			}
+		})
+	}
+	return ok
+}
+
+// sharedPrefix gives how many bytes all the strings start with, or fewer if that
+// is quicker, and whether they are the same throughout.
+func sharedPrefix(tied span, p part, offset int) (shared int, same bool) {
+	first := p.of(tied.entries[0].index).(string)
+	if len(first)-offset <= textStep {
+		return len(first), true
+	}
+	shared, same = len(first), true
+	for _, e := range tied.entries[1:] {
+		text := p.of(e.index).(string)
+		if text == first {
+			continue
+		}
+		end := offset + textStep
+		for end < min(shared, len(text)) && text[end] == first[end] {
+			end++
+		}
+		if shared, same = end, false; shared == offset+textStep {
+			break
+		}
+	}
+	return shared, same
+}
+
+func tupleItems(v any) ([]any, bool) { return value.AsTuple(v) }
+
+func listItems(v any) ([]any, bool) {
+	if list, ok := v.(*value.List); ok {
+		return list.Items, true
+	}
+	return nil, false
+}
+
+// byField sorts sequences whose items before a position are the same. Those
+// that end there come first.
+func (s *sorter) byField(all span, p part, itemsOf func(any) ([]any, bool), position int, onTie func(span)) bool {
+	ok := p.steps+position < maxSteps && rankAll(all, p, func(v any) (uint64, bool) {
+		items, ok := itemsOf(v)
+		return uint64(value.BoolToInt(position < len(items))), ok
+	})
+	if !ok {
+		return false
+	}
+	field := part{steps: p.steps + position + 1, of: func(index int) any {
+		items, _ := itemsOf(p.of(index))
+		return items[position]
+	}}
+	s.byRank(all, func(alike span) {
+		if items, _ := itemsOf(p.of(alike.entries[0].index)); position >= len(items) {
+			onTie(alike)
+			return
+		}
+		s.byValue(alike, field, func(tied span) {
+			if !s.byField(tied, p, itemsOf, position+1, onTie) {
+				s.leave(tied)
+			}
+		})
+	})
+	return true
+}

@@ -1,0 +1,114 @@
+package help
+
+import (
+	"strings"
+
+	"github.com/rivo/uniseg"
+
+	"marceau/internal/diag"
+)
+
+// Style is how a page is set as text.
+type Style struct {
+	Width int
+	// Title, Heading and Code are the escape sequences that start each kind of
+	// text, or are empty for plain text.
+	Title, Heading, Code string
+}
+
+const (
+	indent = "  "
+	// A longer term than widestTerm has its meaning on the next line.
+	widestTerm = 24
+)
+
+// Text sets the page, without a final line end.
+func (p *Page) Text(style Style) string {
+	parts := []string{paint(style.Title, p.Title)}
+	for _, b := range p.blocks {
+		parts = append(parts, b.text(style))
+	}
+	return strings.Join(parts, "\n\n")
+}
+
+// paint colours a line of text, and shows any control characters of its own escaped.
+func paint(start, text string) string {
+	if text = diag.Escape(text); start == "" || text == "" {
+		return text
+	}
+	return start + text + "\x1b[0m"
+}
+
+func (h heading) text(style Style) string   { return paint(style.Heading, string(h)) }
+func (p paragraph) text(style Style) string { return style.wrap(string(p), 0) }
+
+func (v verbatim) text(style Style) string {
+	lines := strings.Split(string(v), "\n")
+	for i, line := range lines {
+		if command, typed := strings.CutPrefix(line, "$ "); typed {
+			lines[i] = indent + "$ " + paint(style.Code, command)
+		} else if line != "" {
+			lines[i] = indent + paint("", line)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (list definitions) text(style Style) string {
+	termWidth := 0
+	for _, d := range list {
+		if width := uniseg.StringWidth(d.term); width <= min(widestTerm, style.Width/3) {
+			termWidth = max(termWidth, width)
+		}
+	}
+	margin := termWidth + 2*len(indent)
+	lines := make([]string, len(list))
+	for i, d := range list {
+		gap := "\n" + strings.Repeat(" ", margin)
+		if width := uniseg.StringWidth(d.term); width <= termWidth {
+			gap = strings.Repeat(" ", termWidth-width) + indent
+		}
+		if lines[i] = indent + paint(style.Code, d.term); d.meaning != "" {
+			lines[i] += gap + style.wrap(d.meaning, margin)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// wrap fills lines that start at a margin. The first is already there.
+func (s Style) wrap(prose string, margin int) string {
+	var text strings.Builder
+	column, inCode := margin, false
+	for word := range strings.FieldsSeq(prose) {
+		width := uniseg.StringWidth(word)
+		if s.Code != "" {
+			width -= strings.Count(word, "`")
+			word = s.paintCode(word, &inCode)
+		} else {
+			word = paint("", word)
+		}
+		if column > margin && column+1+width > s.Width {
+			text.WriteString("\n" + strings.Repeat(" ", margin))
+			column = margin
+		} else if column > margin {
+			text.WriteByte(' ')
+			column++
+		}
+		text.WriteString(word)
+		column += width
+	}
+	return text.String()
+}
+
+// paintCode puts colour in place of a word's backquotes.
+func (s Style) paintCode(word string, inCode *bool) string {
+	pieces := strings.Split(word, "`")
+	for i, piece := range pieces {
+		if *inCode = *inCode != (i > 0); *inCode {
+			pieces[i] = paint(s.Code, piece)
+		} else {
+			pieces[i] = paint("", piece)
+		}
+	}
+	return strings.Join(pieces, "")
+}

@@ -1,0 +1,24 @@
+package ops
+
+import (
+	"marceau/internal/held"
+	"marceau/internal/op"
+	"marceau/internal/stream"
+)
+
+func init() {
+	declare(op.Op{
+		Name:     "reverse",
+		Summary:  "Emit the rows from the last to the first.",
+		Examples: []op.Example{{Run: "gen 3 | reverse", Want: "2\n1\n0\n"}},
+		Start:    startReverse,
+	})
+}
+
+func startReverse(c *op.Call) (op.Stage, error) {
+	rows := &held.Rows{}
+	return op.Stage{
+		Push: func(row stream.Row) error { return rows.Add(c.Thread, row, nil) },
+		End:  func() error { return rows.Reversed(c.Thread, c.Emit) },
+	}, nil
+}

@@ -1,0 +1,43 @@
+package ops
+
+import (
+	"marceau/internal/held"
+	"marceau/internal/op"
+	"marceau/internal/stream"
+)
+
+func init() {
+	declare(op.Op{
+		Name:    "sort",
+		Summary: "Put the rows in order.",
+		Details: "Rows that compare equal stay in the order in which they came. If two rows cannot be compared, the " +
+			"command fails and nothing is emitted. Followed by `head`, it holds little more than the rows wanted.",
+		Flags: []op.Flag{{Short: 'r', Long: "reverse", Help: "Put the greatest first."}},
+		Operands: []op.Operand{{Name: "KEY", Kind: op.Function, Optional: true,
+			Help: "A function that gives what to compare. Without it, the fields are compared in turn."}},
+		Examples: []op.Example{
+			{Run: "(['pear', 'fig', 'apple']) | expand | sort", Want: "apple\nfig\npear\n"},
+			{Run: "gen 100 | sort -r (n: n % 10) | head 3", Want: "9\n19\n29\n"},
+		},
+		Start: startSort,
+	})
+}
+
+func startSort(c *op.Call) (op.Stage, error) {
+	keyOf := c.Function("KEY")
+	rows := &held.Rows{Order: held.Order{Keyed: keyOf != nil, Descending: c.Has("reverse")}}
+	return op.Stage{
+		Push: func(row stream.Row) error {
+			rows.Limit = c.Wanted
+			if keyOf == nil {
+				return rows.Add(c.Thread, row, nil)
+			}
+			key, ok, err := c.Apply(keyOf, row)
+			if !ok {
+				return err
+			}
+			return rows.Add(c.Thread, row, key)
+		},
+		End: func() error { return rows.Sorted(c.Thread, c.Emit) },
+	}, nil
+}
