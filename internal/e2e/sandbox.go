@@ -105,8 +105,14 @@ func (s *Sandbox) run(stdin string, stdout, stderr *strings.Builder, args []stri
 	if !cmd.ProcessState.Exited() {
 		s.tb.Errorf("marceau crashed, or ran for over %v: %v", timeLimit, err)
 	}
-	if at := regexp.MustCompile(`(?m)^goroutine \d+ |runtime error:|WARNING: DATA RACE|a bug in marceau`).FindStringIndex(stderr.String()); at != nil {
-		s.tb.Errorf("Go's own failure reached the user:\n%.4000s", stderr.String()[max(0, at[0]-500):])
-	}
+	CheckNoCrash(s.tb, stderr.String())
 	return cmd.ProcessState.ExitCode()
+}
+
+// CheckNoCrash fails the test if what marceau printed shows a Go panic or a data race.
+func CheckNoCrash(tb testing.TB, printed string) {
+	tb.Helper()
+	if at := regexp.MustCompile(`(?m)^goroutine \d+ |runtime error:|WARNING: DATA RACE|a bug in marceau`).FindStringIndex(printed); at != nil {
+		tb.Errorf("Go's own failure reached the user:\n%.4000s", printed[max(0, at[0]-500):])
+	}
 }
