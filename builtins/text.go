@@ -5,6 +5,7 @@ import "marceau/internal/value"
 func init() { predefine(addTextFunctions) }
 
 func addTextFunctions(m *value.Module) {
+	m.Types(value.ByteArrayType)
 	m.Functions(
 		value.Pure("repr(obj, /)", "A value as it would be written in an expression.", func(_ *value.Thread, args []any) any {
 			return value.Repr(args[0])

@@ -13,8 +13,13 @@ var bytesIteratorType = NewType("bytes_iterator", nil)
 
 // AsBytes gives the content of a bytes-like object.
 func AsBytes(v any) (string, bool) {
-	b, ok := v.(Bytes)
-	return string(b), ok
+	switch v := v.(type) {
+	case Bytes:
+		return string(v), true
+	case *ByteArray:
+		return string(v.Data), true
+	}
+	return "", false
 }
 
 // ToBytes is AsBytes, but raises.
@@ -41,14 +46,14 @@ func (b Bytes) Hash(Nesting) int { return HashString(string(b)) }
 
 // Compare implements Ordered.
 func (b Bytes) Compare(op syntax.CompareOp, other any, _ Nesting) (result, ok bool) {
-	that, ok := other.(Bytes)
-	return op.Holds(strings.Compare(string(b), string(that))), ok
+	that, ok := AsBytes(other)
+	return op.Holds(strings.Compare(string(b), that)), ok
 }
 
 // Contains implements Container.
 func (b Bytes) Contains(item any) bool {
-	if part, ok := item.(Bytes); ok {
-		return strings.Contains(string(b), string(part))
+	if part, ok := AsBytes(item); ok {
+		return strings.Contains(string(b), part)
 	}
 	return strings.IndexByte(string(b), ToByte(item)) >= 0
 }
@@ -72,8 +77,8 @@ func (b Bytes) Item(_ *Thread, key any) any {
 
 // Binary implements Operand.
 func (b Bytes) Binary(op syntax.BinaryOp, other any, reflected bool) (any, bool) {
-	if tail, ok := other.(Bytes); ok && op == syntax.Add && !reflected {
-		return Bytes(Concat(string(b), string(tail))), true
+	if tail, ok := AsBytes(other); ok && op == syntax.Add && !reflected {
+		return Bytes(Concat(string(b), tail)), true
 	}
 	if op == syntax.Mod && !reflected {
 		return Bytes(percentFormat(string(b), other, true)), true
