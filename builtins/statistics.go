@@ -71,14 +71,7 @@ func spreadFunction(header, help string, measure func(*stats.Moments, stats.Basi
 	})
 }
 
-func sortedData(t *value.Thread, data any) []any {
-	items := value.Collect(t, data)
-	slices.SortStableFunc(items, func(a, b any) int {
-		t.Poll()
-		return -value.BoolToInt(value.Less(a, b))
-	})
-	return items
-}
+func sortedData(t *value.Thread, data any) []any { return value.Sorted(t, data, nil, false) }
 
 func floatsOf(t *value.Thread, data any) []float64 {
 	items := value.Collect(t, data)

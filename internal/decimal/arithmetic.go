@@ -69,7 +69,7 @@ func (d *Decimal) power(exponent *Decimal) *Decimal {
 	// Spare digits, so that the one rounding is the last.
 	result := d.combine(context.WithPrecision(3*precision).Pow, exponent)
 	if exponent.number.Negative {
-		result = result.trimmed(0)
+		result = result.trimmed(int32(float64(d.number.Exponent) * exponent.Float()))
 	}
 	return result.apply(context.Round)
 }

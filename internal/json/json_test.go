@@ -13,6 +13,7 @@ func FuzzDecode(f *testing.F) {
 	for _, seed := range []string{
 		``, ` null `, `[1, -0, 2.5e-3, 1E400, 123456789012345678901234567890]`, `{"a": {"b": [true, false]}, "a": 2}`,
 		`"\u00e9\ud83d\ude00\n\/"`, `"\ud83d"`, `"\udc80"`, `"\udcc3\udca9"`, "\"\xff\xed\xa0\x80\"", `"\u12"`, `"\`, "\"\t\"",
+		"\"\\ud800\xf2\"", "\"\xed\xb2\x80\"",
 		`[1,]`, `{"a" 1}`, `{,}`, `01`, `-`, `1.`, `1e+`, `[NaN, -Infinity]`, `{} {}`, "\ufeff1", "[\x00]", strings.Repeat("[", 1001),
 	} {
 		f.Add(seed)

@@ -153,7 +153,7 @@ func (d *Decoder) hexAfter(i int) rune {
 // that a text which was cut in the middle of an emoji is written as it was read.
 func appendChar(text []byte, char rune) []byte {
 	switch {
-	case 0xdc80 <= char && char <= 0xdcff:
+	case value.IsEscapedByte(char):
 		return append(text, byte(char))
 	case utf16.IsSurrogate(char):
 		return append(text, 0xed, 0x80|byte(char>>6)&0x3f, 0x80|byte(char)&0x3f)
@@ -161,9 +161,14 @@ func appendChar(text []byte, char rune) []byte {
 	return utf8.AppendRune(text, char)
 }
 
+// nextChar gives such a half, unless its escape would be read back as something
+// else: as a byte, or as a pair with the next escape.
 func nextChar(s string) (char rune, size int) {
 	if len(s) >= 3 && s[0] == 0xed && s[1]&0xe0 == 0xa0 && s[2]&0xc0 == 0x80 {
-		return 0xd000 | rune(s[1]&0x3f)<<6 | rune(s[2]&0x3f), 3
+		half := 0xd000 | rune(s[1]&0x3f)<<6 | rune(s[2]&0x3f)
+		if next, _ := value.DecodeChar(s[3:]); !value.IsEscapedByte(half) && !value.IsEscapedByte(next) {
+			return half, 3
+		}
 	}
 	return value.DecodeChar(s)
 }

@@ -21,14 +21,14 @@ func Chars(s string) iter.Seq2[int, rune] {
 	}
 }
 
-// isEscapedByte says whether char stands for a byte that is not valid UTF-8.
-func isEscapedByte(char rune) bool {
+// IsEscapedByte says whether char stands for a byte that is not valid UTF-8.
+func IsEscapedByte(char rune) bool {
 	return escapedBytes+utf8.RuneSelf <= char && char <= escapedBytes+0xff
 }
 
 // AppendChar is the inverse of DecodeChar.
 func AppendChar(text []byte, char rune) []byte {
-	if isEscapedByte(char) {
+	if IsEscapedByte(char) {
 		return append(text, byte(char))
 	}
 	if utf16.IsSurrogate(char) {

@@ -56,7 +56,7 @@ func appendUnencodable(data []byte, encoding *charset.Encoding, char rune, error
 	case "strict":
 		return data, false
 	case "surrogateescape":
-		return append(data, byte(char)), isEscapedByte(char)
+		return append(data, byte(char)), IsEscapedByte(char)
 	case "ignore":
 	case "replace":
 		substitute = "?"

@@ -74,7 +74,8 @@ func init() {
 			return newGenerator(args[0])
 		}))
 		for _, d := range draws() {
-			m.Methods(value.Worldly(strings.Replace(d.header, "(", "(self, ", 1), d.help, func(t *value.Thread, args []any) any {
+			header := strings.NewReplacer("()", "(self)", "(", "(self, ").Replace(d.header)
+			m.Methods(value.Worldly(header, d.help, func(t *value.Thread, args []any) any {
 				return d.body(t, args[0].(*generator), args[1:])
 			}))
 		}
