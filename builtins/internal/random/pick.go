@@ -91,11 +91,12 @@ func positionAmong(sums []float64, point float64) int {
 
 func choices(t *value.Thread, g *generator, args []any) any {
 	population, weights, accumulated, k := args[0], args[1], args[2] != nil, value.ToInt(args[3])
-	if accumulated && weights != nil {
+	switch {
+	case accumulated && weights != nil:
 		panic(value.TypeError.New("Cannot specify both weights and cumulative weights"))
-	} else if accumulated {
+	case accumulated:
 		weights = args[2]
-	} else if weights == nil {
+	case weights == nil:
 		return picks(t, population, k, func() int { return int(g.float() * float64(countToChoose(population))) })
 	}
 	sums := totals(t, weights, countToChoose(population), accumulated)
