@@ -66,7 +66,6 @@ const (
 // unsupportedTypes have no instances. They are types so that isinstance takes them.
 var unsupportedTypes = []*value.Type{
 	unsupportedType("complex", "there are no complex numbers"),
-	unsupportedType("bytearray", "use bytes, or a list of integers"),
 	unsupportedType("memoryview", "use bytes"),
 	unsupportedType("super", noClasses),
 	unsupportedType("property", noClasses),

@@ -10,9 +10,9 @@ import (
 )
 
 var (
-	splitResult  = value.NewTupleClass("urllib.parse.SplitResult", []string{"scheme", "netloc", "path", "query", "fragment"})
-	parseResult  = value.NewTupleClass("urllib.parse.ParseResult", []string{"scheme", "netloc", "path", "params", "query", "fragment"})
-	defragResult = value.NewTupleClass("urllib.parse.DefragResult", []string{"url", "fragment"})
+	splitResult  = value.NewTupleClass("SplitResult", []string{"scheme", "netloc", "path", "query", "fragment"})
+	parseResult  = value.NewTupleClass("ParseResult", []string{"scheme", "netloc", "path", "params", "query", "fragment"})
+	defragResult = value.NewTupleClass("DefragResult", []string{"url", "fragment"})
 )
 
 // New makes the module.
