@@ -137,7 +137,7 @@ func (e *Encoder) rich(v any) bool {
 	case *value.NamedTuple:
 		e.begin("{")
 		for i, item := range v.Tuple {
-			e.member(i, v.Class.Fields[i], item)
+			e.member(i, v.Class.Keys()[i], item)
 		}
 		e.close(len(v.Tuple), "}")
 	case *value.Set:

@@ -59,13 +59,3 @@ func startsWord(s string) bool {
 	}
 	return isBare(firstRune(s)) || strings.IndexByte(`('"\`, s[0]) >= 0
 }
-
-func isKeyword(name string) bool {
-	switch name {
-	case "False", "None", "True", "and", "as", "assert", "async", "await", "break", "class", "continue",
-		"def", "del", "elif", "else", "except", "finally", "for", "from", "global", "if", "import", "in",
-		"is", "lambda", "nonlocal", "not", "or", "pass", "raise", "return", "try", "while", "with", "yield":
-		return true
-	}
-	return false
-}

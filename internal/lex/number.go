@@ -1,6 +1,10 @@
 package lex
 
-import "strings"
+import (
+	"strings"
+
+	"marceau/internal/syntax"
+)
 
 const (
 	decimalDigits = "0123456789"
@@ -32,7 +36,7 @@ func (l *lexer) number() {
 }
 
 func startsWithKeyword(s string) bool {
-	return isKeyword(s[:prefixLen(s, func(r rune) bool { return 'a' <= r && r <= 'z' })])
+	return syntax.IsKeyword(s[:prefixLen(s, func(r rune) bool { return 'a' <= r && r <= 'z' })])
 }
 
 // numberBody moves past a number, and names its base.

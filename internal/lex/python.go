@@ -3,6 +3,8 @@ package lex
 import (
 	"strings"
 	"unicode/utf8"
+
+	"marceau/internal/syntax"
 )
 
 // setting is what surrounds Python text, which decides whether a colon or an
@@ -88,7 +90,7 @@ func (l *lexer) nameOrString() {
 	switch {
 	case (next == '\'' || next == '"') && isStringPrefix(name):
 		l.pythonString(size)
-	case isKeyword(name):
+	case syntax.IsKeyword(name):
 		l.take(Keyword, size)
 	default:
 		l.take(Name, size)

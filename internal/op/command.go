@@ -19,6 +19,8 @@ type Command struct {
 	Report func(*diag.Error)
 	// Services holds what operators keep until the command ends.
 	Services Services
+	// Progress may be watched from any goroutine.
+	Progress Progress
 
 	mutex     sync.Mutex
 	status    int

@@ -11,3 +11,14 @@ func IsIdentifier(text string) bool {
 	}
 	return text != ""
 }
+
+// IsKeyword says whether Python reserves a name.
+func IsKeyword(name string) bool {
+	switch name {
+	case "False", "None", "True", "and", "as", "assert", "async", "await", "break", "class", "continue",
+		"def", "del", "elif", "else", "except", "finally", "for", "from", "global", "if", "import", "in",
+		"is", "lambda", "nonlocal", "not", "or", "pass", "raise", "return", "try", "while", "with", "yield":
+		return true
+	}
+	return false
+}

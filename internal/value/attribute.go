@@ -66,6 +66,9 @@ func missingAttr(v any, name string) *Exception {
 	if explains, ok := v.(ExplainsMissing); ok {
 		return explains.MissingAttr(name)
 	}
+	if row, ok := v.(*NamedTuple); ok && row.Class.IsTable() {
+		return row.Class.errNoColumn(AttributeError, name, row.Class.Fields)
+	}
 	return AttributeError.New("'%s' object has no attribute '%s'", TypeName(v), name).
 		WithHint(spell.Suggest(name, AttrNames(v)))
 }

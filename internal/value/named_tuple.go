@@ -10,6 +10,8 @@ import (
 type TupleClass struct {
 	Type   *Type
 	Fields []string
+
+	headings *headings // Set for the rows of a table.
 }
 
 // NamedTuple is a tuple whose items have names. Unlike a plain tuple, it is one
@@ -73,9 +75,6 @@ func (c *TupleClass) signature(defaults []any) *Signature {
 	}
 	return signature
 }
-
-// Index is the position of the field that an attribute names, or -1.
-func (c *TupleClass) Index(name string) int { return slices.Index(c.Fields, name) }
 
 // Type implements Object.
 func (n *NamedTuple) Type() *Type { return n.Class.Type }

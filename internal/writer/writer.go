@@ -1,0 +1,75 @@
+// Package writer turns rows into text: plain, formatted, CSV and JSON.
+package writer
+
+import (
+	"marceau/internal/json"
+	"marceau/internal/stream"
+	"marceau/internal/value"
+)
+
+// Format writes the rows of one output, in order.
+type Format interface {
+	// Append appends a row with its line end. It raises if it cannot.
+	Append(text []byte, row stream.Row) []byte
+	// End gives what follows the last row.
+	End() string
+}
+
+// Lines is a Format that needs nothing but a way to append each row.
+type Lines func(text []byte, row stream.Row) []byte
+
+// Append implements Format.
+func (l Lines) Append(text []byte, row stream.Row) []byte { return append(l(text, row), '\n') }
+
+// End implements Format.
+func (Lines) End() string { return "" }
+
+// Text writes rows as they print.
+func Text() Format {
+	return Lines(func(text []byte, row stream.Row) []byte { return row.AppendText(text) })
+}
+
+// Template writes str.format of each row's fields.
+func Template(t *value.Thread, template string) Format {
+	noNames := &value.Dict{}
+	return Lines(func(text []byte, row stream.Row) []byte {
+		return append(text, value.FormatFields(t, template, row.Fields(), noNames)...)
+	})
+}
+
+// JSONLines writes a JSON value for each row.
+func JSONLines(t *value.Thread) Lines {
+	encoder := &json.Encoder{Rich: true, Unicode: true, Poll: t.Poll}
+	return func(text []byte, row stream.Row) []byte {
+		// An array that was read with one element is still an array.
+		if list, ok := row.Value.(*value.List); ok {
+			return encoder.Append(text, list)
+		}
+		return encoder.Append(text, row.Whole())
+	}
+}
+
+// JSON writes one array, with a line for each row.
+func JSON(t *value.Thread) Format { return &jsonArray{element: JSONLines(t)} }
+
+type jsonArray struct {
+	element Lines
+	begun   bool
+}
+
+func (a *jsonArray) Append(text []byte, row stream.Row) []byte {
+	before := "[\n  "
+	if a.begun {
+		before = ",\n  "
+	}
+	text = a.element(append(text, before...), row)
+	a.begun = true
+	return text
+}
+
+func (a *jsonArray) End() string {
+	if a.begun {
+		return "\n]\n"
+	}
+	return "[]\n"
+}
