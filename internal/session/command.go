@@ -56,7 +56,7 @@ func (s *Session) runCommand(t *value.Thread, written syntax.Command) (status in
 	}
 	var fatal error
 	status = command.Status()
-	for _, err := range []error{err, command.Finish(err), s.output.Flush()} {
+	note := func(err error) {
 		switch {
 		case err == nil:
 		case endsScript(err):
@@ -66,6 +66,10 @@ func (s *Session) runCommand(t *value.Thread, written syntax.Command) (status in
 			status = StatusFailure
 		}
 	}
+	// In this order, so that a cause is shown before what came of it.
+	note(err)
+	note(command.Finish(err))
+	note(s.output.Flush())
 	return status, fatal
 }
 
