@@ -1,6 +1,7 @@
 package decimal
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/cockroachdb/apd/v3"
@@ -23,6 +24,9 @@ func (d *Decimal) Format(spec string) string {
 	text, negative := strings.CutPrefix(shown.number.Text(notation), "-")
 	if f.Code == '%' {
 		text += "%"
+	} else if (f.Code == 'e' || f.Code == 'E') && !d.Truth() && f.Precision > 0 {
+		// A zero has one digit however it is scaled, so apd cannot pad it.
+		text = fmt.Sprintf("0.%s%c%+d", value.Repeat("0", f.Precision), f.Code, int(d.number.Exponent)+f.Precision)
 	}
 	rest := strings.TrimLeft(text, "0123456789")
 	negative = negative && (shown.Truth() || !f.NoNegativeZero)
@@ -40,7 +44,7 @@ func (d *Decimal) prepare(code rune, places int) (rounded *Decimal, notation byt
 		}
 		return d.rescaled(-places, apd.RoundHalfEven), 'f'
 	case 'e', 'E':
-		if places >= 0 {
+		if places >= 0 && d.Truth() {
 			d = d.withDigits(places + 1)
 		}
 		return d, byte(code)

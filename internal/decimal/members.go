@@ -75,7 +75,7 @@ func construct(_ *value.Thread, args []any) any {
 	case string:
 		d, ok := Parse(source)
 		if !ok {
-			panic(InvalidOperation.New("%s is not a decimal number", value.Repr(source)))
+			panic(InvalidOperation.New("%s is not a decimal number with an exponent within ±%d", value.Repr(source), apd.MaxExponent))
 		}
 		return d
 	case float64:

@@ -138,6 +138,7 @@ func (m *Moments) spread(basis Basis, centre any) *big.Rat {
 	if centre != nil {
 		var given Moments
 		given.Add(centre)
+		m.notFinite += math.Abs(given.notFinite)
 		if about = given.sum.total(); given.kind != nil {
 			m.widen(given.kind)
 		}
