@@ -50,10 +50,10 @@ func (w *wrapper) chunks(text string) []chunk {
 		all = append(all, char)
 	}
 	var chunks []chunk
-	for start, end := 0, 0; start < len(all); start = end {
-		end = w.chunkEnd(all, start)
-		c := all[start:end]
-		if w.fixSentences && len(c) == 1 && c[0] == ' ' && start > 0 && chunks[len(chunks)-1].endsSentence() {
+	for start := 0; start < len(all); {
+		c := all[start:w.chunkEnd(all, start)]
+		start += len(c)
+		if w.fixSentences && len(c) == 1 && c[0] == ' ' && len(chunks) > 0 && chunks[len(chunks)-1].endsSentence() {
 			c = chunk("  ")
 		}
 		value.CheckSize(len(chunks), 2*value.ItemSize)
