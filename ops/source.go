@@ -3,9 +3,10 @@ package ops
 import (
 	"os"
 
+	"marceau/internal/file"
 	"marceau/internal/op"
 	"marceau/internal/syntax"
-	"marceau/internal/value"
+	"marceau/internal/walk"
 )
 
 func init() {
@@ -24,15 +25,14 @@ func init() {
 }
 
 func startSource(c *op.Call) (op.Stage, error) {
-	name, err := op.Evaluate(c.Thread, c.Scope, c.Arg("FILE").Syntax)
+	path, err := walk.Name(c, c.Arg("FILE"))
 	if err != nil {
 		return op.Stage{}, err
 	}
-	path := value.ToPath(name)
 	return op.Stage{Run: func() error {
 		text, err := os.ReadFile(c.Thread.Path(path))
 		if err != nil {
-			return value.NewOSError(err)
+			return file.Error(path, err)
 		}
 		status, err := c.Shell.Source(c.Thread, &syntax.Source{Name: path, Text: string(text)})
 		if status != 0 {

@@ -98,3 +98,22 @@ func Escape(text string) string {
 	}
 	return string(pattern)
 }
+
+// Literal undoes Escape: it gives the one text that a pattern matches, if the
+// pattern has no wildcards.
+func Literal(pattern string) (text string, ok bool) {
+	var letters []byte
+	for pattern != "" {
+		var element string
+		element, pattern = cutElement(pattern)
+		members, _, isSet := asSet(element)
+		switch {
+		case isSet && element == Escape(members):
+			element = members
+		case isSet || element == "*" || element == "?":
+			return "", false
+		}
+		letters = append(letters, element...)
+	}
+	return string(letters), true
+}

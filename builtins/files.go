@@ -1,0 +1,34 @@
+package builtins
+
+import (
+	"strings"
+
+	"marceau/internal/account"
+	"marceau/internal/file"
+	"marceau/internal/shellword"
+	"marceau/internal/value"
+)
+
+func init() { predefine(addFiles) }
+
+func addFiles(m *value.Module) {
+	m.Types(file.Type)
+	m.Functions(
+		file.OpenFunction("file"),
+		value.Worldly("username(uid)", "A user's name, or the number as a string.", func(_ *value.Thread, args []any) any {
+			return account.UserName(value.ToInt(args[0]))
+		}),
+		value.Worldly("groupname(gid)", "A group's name, or the number as a string.", func(_ *value.Thread, args []any) any {
+			return account.GroupName(value.ToInt(args[0]))
+		}),
+		value.Pure("quote_files(*files)", "Paths, quoted for sh and joined by spaces.", quoteFiles),
+	)
+}
+
+func quoteFiles(_ *value.Thread, args []any) any {
+	var words []string
+	for _, name := range args[0].(value.Tuple) {
+		words = append(words, shellword.Quote(value.ToPath(name)))
+	}
+	return strings.Join(words, " ")
+}

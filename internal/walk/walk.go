@@ -1,0 +1,194 @@
+package walk
+
+import (
+	"io/fs"
+	"math"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"marceau/internal/file"
+	"marceau/internal/op"
+)
+
+// DepthFlags declares -0, -1 and -r, which Walk obeys. DepthNames is their
+// group for op.Op.Exclusive.
+var (
+	DepthFlags = []op.Flag{
+		{Short: '0', Long: "no-entries", Help: "Take only the names themselves."},
+		{Short: '1', Long: "entries", Help: "Take a folder's entries too. This is the default."},
+		{Short: 'r', Long: "recursive", Help: "Take everything under a folder."},
+	}
+	DepthNames = []string{"no-entries", "entries", "recursive"}
+)
+
+// Entry is a file that a walk has reached.
+type Entry struct {
+	File *file.File
+	// Kind is the type bits of the file, or of a link itself.
+	Kind fs.FileMode
+	// Named tells a match from what was found inside one.
+	Named bool
+}
+
+// TargetKind is Kind, but of what a link leads to, unless it dangles.
+func (e Entry) TargetKind() fs.FileMode {
+	if e.Kind == fs.ModeSymlink {
+		if target, err := os.Stat(string(e.File.Path)); err == nil {
+			return target.Mode().Type()
+		}
+	}
+	return e.Kind
+}
+
+// Walk visits each match and, as deep as the call's DepthFlags say, what is in
+// it, and no path twice. Missing names and unreadable folders become error rows.
+// An error from visit ends the walk.
+func (m Matches) Walk(c *op.Call, visit func(Entry) error) error {
+	w, err := m.start(c, visit)
+	if err != nil {
+		return err
+	}
+	return w.matches(slices.Compact(slices.Clone(m.Paths)))
+}
+
+// WalkEach is Walk, except that what several matches share is visited for each.
+func (m Matches) WalkEach(c *op.Call, visit func(Entry) error) error {
+	w, err := m.start(c, visit)
+	for i := 0; i < len(m.Paths) && err == nil; i++ {
+		err = w.matches(m.Paths[i : i+1])
+	}
+	return err
+}
+
+// identity tells folders apart, by whatever path they are reached.
+type identity struct{ device, inode uint64 }
+
+type walker struct {
+	call  *op.Call
+	visit func(Entry) error
+	depth int
+	// base is the folder that display paths start from.
+	base    file.Path
+	entered map[identity]bool
+	// reached holds the matches still to come, and whether an earlier one held them.
+	reached map[file.Path]bool
+}
+
+func (m Matches) start(c *op.Call, visit func(Entry) error) (*walker, error) {
+	for _, missing := range m.Missing {
+		if err := c.Reject(op.NoRow, missing); err != nil {
+			return nil, err
+		}
+	}
+	w := &walker{call: c, visit: visit, depth: 1, base: m.base()}
+	if c.Has("no-entries") {
+		w.depth = 0
+	} else if c.Has("recursive") {
+		w.depth = math.MaxInt
+	}
+	return w, nil
+}
+
+// base is the deepest folder that holds, or is, every match.
+func (m Matches) base() file.Path {
+	base, last := m.Paths[0], m.Paths[len(m.Paths)-1]
+	for {
+		if _, holds := last.RelativeTo(base); holds {
+			break
+		}
+		base = base.Parent()
+	}
+	if info, err := os.Stat(string(base)); err != nil || !info.IsDir() {
+		return base.Parent()
+	}
+	return base
+}
+
+func (w *walker) matches(paths []file.Path) error {
+	w.entered, w.reached = map[identity]bool{}, map[file.Path]bool{}
+	for _, path := range paths[1:] {
+		w.reached[path] = false
+	}
+	for _, path := range paths {
+		reached := w.reached[path]
+		delete(w.reached, path)
+		if err := w.match(path, reached); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *walker) match(path file.Path, reached bool) error {
+	if reached && w.depth > 1 {
+		return nil
+	}
+	info, err := os.Lstat(string(path))
+	if err != nil {
+		return w.reject(path, err)
+	}
+	entry := Entry{File: w.file(path), Kind: info.Mode().Type(), Named: true}
+	if reached {
+		return w.enter(entry, w.depth)
+	}
+	return w.reach(entry, w.depth)
+}
+
+func (w *walker) file(path file.Path) *file.File {
+	if path == w.base {
+		return &file.File{Path: path, Display: "."}
+	}
+	return &file.File{Path: path, Display: strings.TrimPrefix(string(path[len(w.base):]), "/")}
+}
+
+func (w *walker) reject(path file.Path, err error) error {
+	return w.call.Reject(op.NoRow, file.Error(string(path), err))
+}
+
+func (w *walker) reach(entry Entry, depth int) error {
+	if err := w.call.Thread.Check(); err != nil {
+		return err
+	}
+	if err := w.visit(entry); err != nil {
+		return err
+	}
+	return w.enter(entry, depth)
+}
+
+// enter reaches what is inside an entry, if it is a folder or a link to a new one.
+func (w *walker) enter(folder Entry, depth int) error {
+	if depth == 0 || folder.Kind&(fs.ModeDir|fs.ModeSymlink) == 0 {
+		return nil
+	}
+	path := folder.File.Path
+	var status unix.Stat_t
+	if unix.Stat(string(path), &status) == nil && status.Mode&unix.S_IFMT == unix.S_IFDIR {
+		id := identity{uint64(status.Dev), status.Ino} //nolint:unconvert // Dev is narrower on macOS.
+		if w.entered[id] && folder.Kind == fs.ModeSymlink {
+			return nil
+		}
+		w.entered[id] = true
+	} else if folder.Kind == fs.ModeSymlink {
+		return nil
+	}
+	entries, err := os.ReadDir(string(path))
+	// A later stage may well have removed or renamed the folder that it was just given.
+	if err != nil && !os.IsNotExist(err) {
+		if err := w.reject(path, err); err != nil {
+			return err
+		}
+	}
+	for _, entry := range entries {
+		inner := path.Join(file.Path(entry.Name()))
+		if _, awaited := w.reached[inner]; awaited {
+			w.reached[inner] = true
+		}
+		if err := w.reach(Entry{File: w.file(inner), Kind: entry.Type()}, depth-1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
