@@ -21,7 +21,10 @@ func init() {
 		Summary: "Fold each field of all the rows, or of each group of rows, into one value.",
 		Details: "The first reducer folds the first field, and so on; later fields are dropped. A reducer is one of " +
 			"`+ * ^ & \\| and or max min count concat`, or a function of the result so far, which starts as None, " +
-			"and a value. A `.` makes its field part of the group's key. Groups come out in order of first appearance.",
+			"and a value. A `.` makes its field part of the group's key. Groups come out in order of first appearance.\n\n" +
+			"These reducers pass over None: `mean`, `median`, `stdev` (of a sample), `p0` to `p100` (percentiles, " +
+			"interpolated), `first`, `last` and `distinct` (how many different values). A statistic of too few numbers is " +
+			"None. A variable of the same name that holds a function is used instead.",
 		Flags: []op.Flag{
 			{Short: 'i', Long: "incremental", Help: "Emit each row at once, followed by its group's results so far."},
 		},
@@ -29,6 +32,7 @@ func init() {
 		Examples: []op.Example{
 			{Run: "gen 5 | reduce +", Want: "10\n"},
 			{Run: "gen 5 | (n: (n % 2, n, n)) | red . count max", Want: "(0, 3, 4)\n(1, 2, 3)\n"},
+			{Run: "([1, None, 2, 10]) | expand | (n: (n, n, n)) | red median p75 distinct", Want: "(2, 6.0, 3)\n"},
 		},
 		Start: startReduce,
 	})
@@ -79,7 +83,11 @@ func findReducer(c *op.Call, arg syntax.Arg) (reducer.Reducer, error) {
 	if named := reducer.Named(name); named != nil {
 		return named, nil
 	}
-	if _, defined := c.Scope.Cell(name).Value(); isWord && !defined {
+	v, defined := c.Scope.Cell(name).Value()
+	if _, isFunction := v.(value.Callable); !isFunction && reducer.Summary(name) != nil {
+		return reducer.Summary(name), nil
+	}
+	if isWord && !defined {
 		return nil, diag.At(arg, "there is no reducer or function named %s", value.Repr(name)).
 			WithHint(cmp.Or(spell.Suggest(name, reducer.Names()), "the reducers are: . "+strings.Join(reducer.Names(), " ")))
 	}

@@ -99,14 +99,19 @@ var NoValue = value.Absent
 func describeRow(row stream.Row) []string {
 	var lines []string
 	if value.Given(row.Value) {
-		text := "too large or too deep to show"
-		_ = value.Try(func() { text = shorten(value.Repr(row.Whole()), rowWidth) })
-		lines = append(lines, "  row: "+text)
+		lines = append(lines, "  row: "+ShowRow(row))
 	}
 	if row.Origin.File != nil {
 		lines = append(lines, "  from: "+row.Origin.String())
 	}
 	return lines
+}
+
+// ShowRow is the start of a row's repr. It does not raise.
+func ShowRow(row stream.Row) string {
+	text := "too large or too deep to show"
+	_ = value.Try(func() { text = shorten(value.Repr(row.Whole()), rowWidth) })
+	return text
 }
 
 func shorten(text string, width int) string {

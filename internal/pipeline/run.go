@@ -45,6 +45,7 @@ type run struct {
 	prints bool
 	emit   stream.Sink
 	stages []*stage
+	trace  op.Trace
 }
 
 func (r *run) whole(p *engine.Pipeline, args []any) error {
@@ -60,6 +61,7 @@ func (r *run) whole(p *engine.Pipeline, args []any) error {
 }
 
 func (r *run) start(p *engine.Pipeline, args []any) error {
+	r.trace = *op.Service[op.Trace](r.Shell.Services())
 	if err := r.addPipeline(p.Syntax, p.Bind(args), 0); err != nil {
 		return err
 	}

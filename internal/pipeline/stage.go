@@ -28,7 +28,7 @@ func (s *stage) start() (err error) {
 	if s.call.Op.Place == op.Source && s.Run != nil {
 		s.Push = func(stream.Row) error { return s.Run() }
 	}
-	return nil
+	return s.startTrace()
 }
 
 func (s *stage) connect(next stream.Sink) {

@@ -56,8 +56,10 @@ var steps = map[string]step{
 	"min": choose(func(result, v any) bool { return value.Less(v, result) }),
 }
 
-// Names lists marcel's reducers.
-func Names() []string { return append(slices.Sorted(maps.Keys(steps)), "concat", "count") }
+// Names lists the reducers, with one percentile to stand for them all.
+func Names() []string {
+	return slices.Concat(slices.Sorted(maps.Keys(steps)), []string{"concat", "count"}, slices.Sorted(maps.Keys(summaries)), []string{"p90"})
+}
 
 // Named finds one of marcel's reducers, or gives nil.
 func Named(name string) Reducer {

@@ -1,0 +1,55 @@
+package ops
+
+import (
+	"slices"
+
+	"marceau/internal/diag"
+	"marceau/internal/op"
+	"marceau/internal/spell"
+	"marceau/internal/stream"
+	"marceau/internal/value"
+)
+
+func init() {
+	declare(op.Op{
+		Name:    "cast",
+		Summary: "Convert each field to a type.",
+		Details: "None stays None, and fields beyond the last TYPE stay as they are. A row that cannot be converted is an error row.",
+		Operands: []op.Operand{{Name: "TYPE", Kind: op.Written, Many: true,
+			Help: "The name of a builtin, such as `int`, `float` or `str`, for each field."}},
+		Examples: []op.Example{{Run: "('007', '2.50', 'tea') | cast int float", Want: "(7, 2.5, 'tea')\n"}},
+		Start:    startCast,
+	})
+}
+
+func startCast(c *op.Call) (op.Stage, error) {
+	var types []any
+	builtins := c.Shell.Import(value.BuiltinsModule)
+	for _, argument := range c.All("TYPE") {
+		name, isWord := literalWord(argument.Syntax)
+		if !isWord {
+			return op.Stage{}, diag.At(argument.Syntax, "TYPE must be the name of a builtin").
+				WithHint("to apply a function of your own, use map")
+		}
+		found, _ := builtins.Field(name)
+		if _, ok := found.(value.Callable); !ok {
+			return op.Stage{}, diag.At(argument.Syntax, "there is no builtin type or function named %s", value.Repr(name)).
+				WithHint(spell.Suggest(name, builtins.FieldNames()))
+		}
+		types = append(types, found)
+	}
+	return op.Stage{Push: func(row stream.Row) error {
+		fields := slices.Clone(row.Fields())
+		ok, err := c.Attempt(row, func() {
+			for i, field := range fields[:min(len(fields), len(types))] {
+				if field != nil {
+					fields[i] = value.Call(c.Thread, types[i], field)
+				}
+			}
+		})
+		if !ok {
+			return err
+		}
+		return c.Emit(row.With(fields))
+	}}, nil
+}

@@ -1,0 +1,68 @@
+package ops
+
+import (
+	"errors"
+	"slices"
+
+	"marceau/internal/op"
+	"marceau/internal/stream"
+	"marceau/internal/value"
+)
+
+func init() {
+	declare(op.Op{
+		Name:    "join",
+		Summary: "Pair each row with the rows of another stream that have the same first field.",
+		Details: "Each pair gives one row: the piped row's fields, then the other's after its first. The order of both streams is kept.",
+		Flags: []op.Flag{
+			{Short: 'k', Long: "keep", Help: "Also emit the piped rows that have no match."},
+			{Long: "pad", Help: "Like `--keep`, with None for each field that the widest match would have added."},
+		},
+		Operands: []op.Operand{otherStream},
+		Examples: []op.Example{
+			{Run: "gen 3 | join (| ([(1, 'one'), (2, 'two')]) | expand |)", Want: "(1, 'one')\n(2, 'two')\n"},
+			{Run: "gen 2 | join --pad (| (1, 'one') |)", Want: "(0, None)\n(1, 'one')\n"},
+		},
+		Start: startJoin,
+	})
+}
+
+var errNothingToJoinOn = errors.New("ValueError: the row has no field to join on")
+
+func startJoin(c *op.Call) (op.Stage, error) {
+	pad := c.Has("pad")
+	keep := pad || c.Has("keep")
+	var matches value.Table[[]value.Tuple]
+	// unmatched holds what is added to a row that is kept without a match.
+	unmatched := make([]value.Tuple, value.BoolToInt(keep))
+	learn := func(_ int, row stream.Row) error {
+		fields := row.Fields()
+		if len(fields) == 0 {
+			return c.Reject(row, errNothingToJoinOn)
+		}
+		rests, _ := matches.Insert(fields[0])
+		*rests = append(*rests, fields[1:])
+		if pad && len(fields)-1 > len(unmatched[0]) {
+			unmatched[0] = make(value.Tuple, len(fields)-1)
+		}
+		return nil
+	}
+	return startMatching(c, learn, func(row stream.Row) error {
+		fields, rests := row.Fields(), unmatched
+		if len(fields) == 0 {
+			return c.Reject(row, errNothingToJoinOn)
+		}
+		if found := matches.Find(fields[0]); found != nil {
+			rests = *found
+		}
+		for _, rest := range rests {
+			if err := c.Thread.Check(); err != nil {
+				return err
+			}
+			if err := c.Emit(row.With(slices.Concat(fields, rest))); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}

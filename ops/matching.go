@@ -1,0 +1,46 @@
+package ops
+
+import (
+	"marceau/internal/diag"
+	"marceau/internal/engine"
+	"marceau/internal/op"
+	"marceau/internal/stream"
+	"marceau/internal/value"
+)
+
+// otherStream is the operand of an operator that matches its rows against a pipeline's.
+var otherStream = op.Operand{Name: "PIPELINE", Kind: op.Pipeline,
+	Help: "The other stream. It runs once, when the first row arrives, and is kept in memory."}
+
+// refuseParameters checks the pipelines of an operator that has no arguments to give them.
+func refuseParameters(c *op.Call) error {
+	for _, argument := range c.All("PIPELINE") {
+		if params := argument.Value.(*engine.Pipeline).Syntax.Params; len(params) > 0 {
+			return diag.At(argument.Syntax, "the pipeline cannot have parameters, but it has %s", params[0].ID).
+				WithHint("give a stored pipeline its arguments in brackets: (| NAME ARGUMENT |)")
+		}
+	}
+	return nil
+}
+
+// startMatching starts an operator that learns the rows of its pipelines, which
+// are numbered from 0, before it matches its own first row.
+func startMatching(c *op.Call, learn func(pipeline int, row stream.Row) error, match stream.Sink) (op.Stage, error) {
+	unread := c.All("PIPELINE")
+	return op.Stage{Push: func(row stream.Row) error {
+		for i, argument := range unread {
+			err := c.Run(argument.Value.(*engine.Pipeline), nil, func(other stream.Row) (err error) {
+				if raised := value.Try(func() { err = learn(i, other) }); raised != nil {
+					// The pipeline's last stage would get the blame.
+					return diag.Locate(raised, c.Syntax.Span, c.Name())
+				}
+				return err
+			})
+			if err != nil {
+				return err
+			}
+		}
+		unread = nil
+		return match(row)
+	}}, refuseParameters(c)
+}

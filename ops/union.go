@@ -1,0 +1,32 @@
+package ops
+
+import (
+	"marceau/internal/engine"
+	"marceau/internal/op"
+)
+
+func init() {
+	declare(op.Op{
+		Name:    "union",
+		Summary: "Pass the rows on, and then those of other streams.",
+		Details: "Repeated rows stay; `unique` drops them.",
+		Operands: []op.Operand{{Name: "PIPELINE", Kind: op.Pipeline, Optional: true, Many: true,
+			Help: "Each runs in turn, once the piped rows have ended."}},
+		Examples: []op.Example{{Run: "gen 2 | union (| gen 2 1 |)", Want: "0\n1\n1\n2\n"}},
+		Start:    startUnion,
+	})
+}
+
+func startUnion(c *op.Call) (op.Stage, error) {
+	return op.Stage{
+		Push: c.Emit,
+		End: func() error {
+			for _, argument := range c.All("PIPELINE") {
+				if err := c.Run(argument.Value.(*engine.Pipeline), nil, c.Emit); err != nil {
+					return err
+				}
+			}
+			return nil
+		},
+	}, refuseParameters(c)
+}
