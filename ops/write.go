@@ -7,6 +7,7 @@ import (
 	"marceau/internal/diag"
 	"marceau/internal/op"
 	"marceau/internal/outfile"
+	"marceau/internal/program"
 	"marceau/internal/stream"
 	"marceau/internal/syntax"
 	"marceau/internal/writer"
@@ -66,6 +67,9 @@ func startWrite(c *op.Call) (op.Stage, error) {
 		var err error
 		if w.name, err = outfile.Name(c, c.Arg("FILE").Syntax); err != nil {
 			return op.Stage{}, err
+		}
+		if program.Redirect(c, w.name) {
+			return op.Stage{}, nil
 		}
 	}
 	return op.Stage{Push: w.push, End: w.end, Close: w.close}, nil

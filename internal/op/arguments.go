@@ -64,7 +64,7 @@ func (c *Call) bindFlags(args []syntax.Arg) (operands []syntax.Arg, err error) {
 	if c.Syntax.Append {
 		c.arguments = append(c.arguments, Argument{name: "append", Syntax: c.Syntax.Name})
 	}
-	for len(args) > 0 && len(c.Op.Flags) > 0 && c.Syntax.Form != syntax.Shorthand {
+	for len(args) > 0 && len(c.Op.Flags) > 0 && !c.Op.OwnFlags && c.Syntax.Form != syntax.Shorthand {
 		text, ok := FlagText(args[0])
 		if !ok {
 			break

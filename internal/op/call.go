@@ -22,6 +22,9 @@ type Call struct {
 	// First is set when no rows are piped in, and Last when the operator is
 	// written last in a command.
 	First, Last bool
+	// Before and After are the neighbouring stages, with stored pipelines
+	// opened, or nil. A command's last stage has Table.Print after it.
+	Before, After *Call
 	// Next is where Emit sends rows. It is set once every stage has started.
 	Next stream.Sink
 	// Wanted, set with Next, is the next stage's Wants.
@@ -34,6 +37,9 @@ type Call struct {
 type Runner interface {
 	// Stop is the error with which the stage says that it wants no more rows.
 	Stop() error
+	// StopUpstream interrupts the stages before a Concurrent one, as if it had
+	// returned Stop to them. Any goroutine that holds the turn may call it.
+	StopUpstream()
 	// EmitChunks emits the rows of every chunk that next gives, until it gives
 	// nil, and returns once all are through. It reads ahead and uses all cores,
 	// so next gives nil rather than wait for input.

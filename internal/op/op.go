@@ -31,6 +31,9 @@ type Op struct {
 	// Drains keeps a downstream stop from passing this operator, or any
 	// operator whose pipeline holds it: it writes, and wants its whole input.
 	Drains bool
+	// Concurrent says that the operator may learn, while the stages before it
+	// are busy or waiting, that it wants no more rows: see Runner.StopUpstream.
+	Concurrent bool
 
 	// Start begins one run. All state belongs to the run, because a stored
 	// pipeline may be running several times at once. No row flows until every

@@ -43,14 +43,16 @@ func PartText(t *value.Thread, scope *engine.Scope, part syntax.Part) (text stri
 	if part.Quoting != syntax.Computed {
 		return part.Text, nil
 	}
-	err = t.Try(func() {
-		v := scope.Function(part.Expr).Call(t, nil, nil)
-		if path, ok := v.(value.PathLike); ok {
-			v = path.FSPath()
-		}
-		text = value.Str(v)
-	})
+	err = t.Try(func() { text = WordText(scope.Function(part.Expr).Call(t, nil, nil)) })
 	return text, err
+}
+
+// WordText is a value as it stands in a word: its str or, for a File, its path.
+func WordText(v any) string {
+	if path, ok := v.(value.PathLike); ok {
+		return path.FSPath()
+	}
+	return value.Str(v)
 }
 
 // Resolve turns an argument into a value of some kind.

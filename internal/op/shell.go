@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"reflect"
 	"slices"
 	"sync"
@@ -21,6 +22,8 @@ type Shell interface {
 	Globals() *engine.Globals
 	Operators() *Table
 	Folders() *Folders
+	// StdinFile is the standard input as a file, for a program to inherit.
+	StdinFile() (*os.File, error)
 	// Output is the standard output.
 	Output() *stream.Output
 	// Services holds what operators keep for as long as the session lasts.

@@ -122,6 +122,7 @@ func (l *ledger) openDraft(c *op.Call, f *File, path string, old fs.FileInfo, ap
 		l.sizes[identify(info)], f.HadContent = 0, info.Size() > 0
 	}
 	d.writers++
+	f.isDraft = true
 	f.release = func(failure error) error {
 		l.mutex.Lock()
 		defer l.mutex.Unlock()

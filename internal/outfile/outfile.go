@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"syscall"
 
 	"marceau/internal/op"
 	"marceau/internal/stream"
@@ -22,6 +23,7 @@ type File struct {
 	os     *os.File // Nil for the session's own outputs.
 	// release is called once the last byte is written, and before os is closed.
 	release func(failure error) error
+	isDraft bool
 
 	// HadContent is set if the bytes will follow others that the file holds.
 	HadContent bool
@@ -78,6 +80,20 @@ func (f *File) Write(data []byte) (int, error) {
 // OSFile is the open file, for a child process to inherit, or nil if there is none.
 func (f *File) OSFile() *os.File { return f.os }
 
+// CheckRoom is for when a program that wrote to OSFile has failed. It gives an
+// error if a draft can take no more, and so has probably been cut short.
+func (f *File) CheckRoom() error {
+	if !f.isDraft {
+		return nil
+	}
+	info, err := f.os.Stat()
+	if err == nil {
+		_, err = f.os.Write(make([]byte, info.Sys().(*syscall.Stat_t).Blksize))
+		err = errors.Join(err, f.os.Truncate(info.Size()))
+	}
+	return f.explain(err)
+}
+
 // Close must be called before the command ends, with the error that ended the
 // stage, if any. After a failure, its own or that one, no file is replaced.
 func (f *File) Close(failure error) error {
@@ -98,4 +114,3 @@ func (f *File) explain(err error) error {
 	}
 	return err
 }
-

@@ -88,6 +88,10 @@ func (r *run) addStage(call op.Call) error {
 		return errRunaway()
 	}
 	s.call.Thread.Enter()
+	if s.index > 0 {
+		s.call.Before = &r.stages[s.index-1].call
+		s.call.Before.After = &s.call
+	}
 	r.stages = append(r.stages, s)
 	err := s.guard(s.call.Bind)
 	if errors.Is(err, op.ErrUnknownFlag) {
@@ -111,7 +115,7 @@ func (r *run) findOperator(written *syntax.Stage, scope *engine.Scope) (*op.Op, 
 	name, literal := written.Name.Literal()
 	operator := operators.Find(name)
 	switch {
-	case operator == nil && written.Form == syntax.Named && literal && !r.isExecutable(name):
+	case operator == nil && written.Form == syntax.Named && literal && len(written.Env) == 0 && !r.isExecutable(name):
 		return nil, nil, r.errUnknown(written, scope)
 	case operator == nil || written.Form == syntax.Executable:
 		return operators.Executable, written, nil
@@ -121,7 +125,8 @@ func (r *run) findOperator(written *syntax.Stage, scope *engine.Scope) (*op.Op, 
 		request := *written
 		request.Args = []syntax.Arg{written.Name}
 		return operators.Find("help"), &request, nil
-	case written.Form == syntax.Shorthand:
+	case written.Form == syntax.Shorthand && len(written.Env) == 0 && r.endsInProgram():
+		// In prog > file 2>&1, the redirection is the program's.
 		return operator, written, nil
 	}
 	return operator, written, refuseProgramSyntax(written)
@@ -145,8 +150,12 @@ func refuseProgramSyntax(written *syntax.Stage) error {
 	return nil
 }
 
+func (r *run) endsInProgram() bool {
+	return len(r.stages) > 0 && r.stages[len(r.stages)-1].call.Op.OwnFlags
+}
+
 func (r *run) isExecutable(name string) bool {
-	return r.Shell.Operators().Executable != nil && r.Shell.Operators().IsProgram(r.Shell, name)
+	return r.Shell.Operators().IsProgram(r.Shell, name)
 }
 
 func (r *run) executableHint(written *syntax.Stage) string {

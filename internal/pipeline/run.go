@@ -70,6 +70,7 @@ func (r *run) start(p *engine.Pipeline, args []any) error {
 			return err
 		}
 	}
+	r.allowInterrupts()
 	for _, s := range r.stages {
 		if err := s.guard(s.start); err != nil {
 			return err
@@ -122,6 +123,7 @@ func (r *run) Close(failure error) error {
 		}
 		s.Close = nil
 	}
+	r.releaseThreads()
 	return failure
 }
 

@@ -1,7 +1,9 @@
 package pipeline
 
 import (
+	"context"
 	"errors"
+	"sync"
 
 	"marceau/internal/diag"
 	"marceau/internal/engine"
@@ -19,6 +21,9 @@ type stage struct {
 	// unwanted is set once a later stage has stopped, so that this one's output
 	// would go nowhere, and stopped once that news has ended here.
 	unwanted, stopped bool
+	// interrupt is set if a later stage is Concurrent.
+	interrupt context.CancelCauseFunc
+	emitting  sync.Mutex
 }
 
 func (s *stage) start() (err error) {
@@ -108,7 +113,15 @@ func (s services) Run(p *engine.Pipeline, args []any, emit stream.Sink) error {
 
 // Open implements op.Runner.
 func (s services) Open(p *engine.Pipeline, emit stream.Sink) (op.Branch, error) {
-	return s.inner().Open(p, emit)
+	// A program in one branch emits from its own goroutine, perhaps while a row
+	// from another has given up the turn part of the way downstream.
+	return s.inner().Open(p, func(row stream.Row) error {
+		if !s.emitting.TryLock() {
+			s.call.Thread.Wait(s.emitting.Lock)
+		}
+		defer s.emitting.Unlock()
+		return emit(row)
+	})
 }
 
 // EmitChunks implements op.Runner.

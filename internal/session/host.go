@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"marceau/internal/op"
 	"marceau/internal/stream"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
@@ -25,7 +26,29 @@ func (s *Session) Chdir(path string) error { return s.folders.Change(path) }
 func (s *Session) Environ() *value.Environ { return s.environ }
 
 // Stdin implements value.Host.
-func (s *Session) Stdin() io.Reader { return s.config.Stdin }
+func (s *Session) Stdin() io.Reader { return s.stdin }
+
+// StdinFile implements op.Shell. An input that is no file is from now on copied
+// into a pipe, so that what one program leaves unread is still there.
+func (s *Session) StdinFile() (*os.File, error) {
+	if file, ok := s.stdin.(*os.File); ok {
+		return file, nil
+	}
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	go func(input io.Reader) {
+		defer writer.Close()
+		_, _ = io.Copy(writer, input)
+	}(s.stdin)
+	s.stdin = reader
+	op.Service[stdinPipe](&s.services).File = reader
+	return reader, nil
+}
+
+// stdinPipe is closed with the session.
+type stdinPipe struct{ *os.File }
 
 // Stdout implements value.Host.
 func (s *Session) Stdout() io.Writer { return s.output }

@@ -9,6 +9,7 @@ import (
 
 	"marceau/internal/engine"
 	"marceau/internal/op"
+	"marceau/internal/process"
 	"marceau/internal/stream"
 	"marceau/internal/value"
 	"marceau/ops"
@@ -34,6 +35,7 @@ type Session struct {
 	library   *library
 	operators *op.Table
 	services  op.Services
+	stdin     io.Reader
 	output    *stream.Output
 	stderr    *errorOutput
 	environ   *value.Environ
@@ -48,6 +50,7 @@ func New(config Config) *Session {
 		config:    config,
 		turns:     value.NewTurns(),
 		operators: ops.Table(),
+		stdin:     config.Stdin,
 		output:    stream.NewOutput(config.Stdout),
 		environ:   value.NewEnviron(config.Environ),
 	}
@@ -72,6 +75,7 @@ func (s *Session) Do(ctx context.Context, control *value.Control, work func(t *v
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	ctx = process.WithScriptFamily(ctx, op.Service[process.Supervisor](&s.services), cancel)
 	t := value.NewThread(ctx, s, s.turns, control)
 	s.turns.Take()
 	defer s.turns.Give()

@@ -3,6 +3,7 @@ package value
 import (
 	"context"
 	"errors"
+	"sync"
 	"sync/atomic"
 	"time"
 )
@@ -23,6 +24,7 @@ type Thread struct {
 	worker  bool // It never holds the turn.
 	depth   int
 	scratch []any
+	release func()
 	// speculation names the speculation under way, or is zero.
 	speculation     uint64
 	lastSpeculation uint64
@@ -44,11 +46,26 @@ func (t *Thread) Cancellable() (*Thread, context.CancelCauseFunc) {
 	child := t.Child()
 	ctx, cancel := context.WithCancelCause(t.ctx)
 	child.ctx = ctx
+	var alerted sync.Once
+	lower := func() {}
+	child.release = func() {
+		cancel(nil)
+		alerted.Do(func() {})
+		lower()
+		lower = func() {}
+	}
 	return child, func(cause error) {
 		cancel(cause)
-		t.control.alert.Add(1)
+		alerted.Do(func() {
+			t.control.alert.Add(1)
+			lower = func() { t.control.alert.Add(-1) }
+		})
 	}
 }
+
+// Release says that a thread from Cancellable has finished. Until then, one that
+// was cancelled slows every Poll of the job.
+func (t *Thread) Release() { t.release() }
 
 // Isolated makes a child that runs at the same time as t, under a lock of its
 // own. It must not be able to reach any mutable value that t can.

@@ -64,7 +64,7 @@ func (l *Turns) Changing() {
 
 // Control pauses and resumes all the threads of one job, from any goroutine.
 type Control struct {
-	// alert makes Poll look closely. It is never lowered for a cancellation.
+	// alert makes Poll look closely.
 	alert   atomic.Int32
 	mutex   sync.Mutex
 	resumed chan struct{} // Open while paused; otherwise nil.
