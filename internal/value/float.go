@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 
+	"marceau/internal/libm"
 	"marceau/internal/syntax"
 )
 
@@ -73,7 +74,7 @@ func PowFloats(a, b float64) float64 {
 	case a < 0 && finite && b != math.Trunc(b) && !math.IsNaN(b):
 		panic(ValueError.New("a negative number to a fractional power is complex, and complex numbers are not supported"))
 	}
-	result := math.Pow(a, b)
+	result := libm.Pow(a, b)
 	if finite && math.IsInf(result, 0) {
 		panic(OverflowError.New("the result of ** is too large for a float"))
 	}

@@ -1,7 +1,6 @@
 package value
 
 import (
-	"context"
 	"errors"
 	"math"
 	"math/big"
@@ -79,8 +78,7 @@ func itemWithoutEffect(mapping Indexable, key any) (item any) {
 	if d, ok := mapping.(*Dict); ok {
 		return d.Item(nil, key)
 	}
-	t := &Thread{ctx: context.Background(), control: &Control{}, turns: NewTurns(), worker: true}
-	err := t.Speculate(func() { item = mapping.Item(t, key) })
+	err := Detached(func(t *Thread) { item = mapping.Item(t, key) })
 	if errors.Is(err, ErrSideEffect) {
 		panic(NotImplementedError.New("%% cannot look up %s in this %s, as that has a side effect", Repr(key), TypeName(mapping)).
 			WithHint("use str.format_map"))

@@ -251,6 +251,13 @@ func (t *Thread) Speculate(f func()) error {
 	return err
 }
 
+// Detached speculates on a thread of its own, for code that is given none, such
+// as an operator or a repr. It cannot be interrupted.
+func Detached(f func(t *Thread)) error {
+	t := &Thread{ctx: context.Background(), control: &Control{}, turns: NewTurns(), worker: true}
+	return t.Speculate(func() { f(t) })
+}
+
 // Speculating says whether the thread is inside Speculate.
 func (t *Thread) Speculating() bool { return t.speculation != 0 }
 

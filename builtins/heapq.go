@@ -1,0 +1,170 @@
+package builtins
+
+import (
+	"container/heap"
+
+	"marceau/internal/value"
+)
+
+func init() { register("heapq", newHeapq) }
+
+func newHeapq() *value.Module {
+	m := value.NewModule("heapq",
+		value.Mutating("heapify(heap, /)", "Arrange a list as a heap, with its least item first.", func(_ *value.Thread, args []any) any {
+			h := toHeap(args[0]).Items
+			for i := len(h)/2 - 1; i >= 0; i-- {
+				sink(h, i)
+			}
+			return nil
+		}),
+		value.Mutating("heappush(heap, item, /)", "Add an item to a heap.", func(_ *value.Thread, args []any) any {
+			h := toHeap(args[0])
+			h.Items = value.Append(h.Items, args[1])
+			rise(h.Items, len(h.Items)-1, 0)
+			return nil
+		}),
+		value.Mutating("heappop(heap, /)", "Remove and give the least item of a heap.", func(t *value.Thread, args []any) any {
+			h := toHeap(args[0])
+			last := value.Call(t, value.ListType.Method("pop"), h)
+			if h.Len() == 0 {
+				return last
+			}
+			return replaceLeast(h, last)
+		}),
+		value.Mutating("heapreplace(heap, item, /)", "Pop the least item, then push another.", func(_ *value.Thread, args []any) any {
+			return replaceLeast(toHeap(args[0]), args[1])
+		}),
+		value.Mutating("heappushpop(heap, item, /)", "Push an item, then pop the least.", func(_ *value.Thread, args []any) any {
+			if h := toHeap(args[0]); h.Len() > 0 && value.Less(h.Items[0], args[1]) {
+				return replaceLeast(h, args[1])
+			}
+			return args[1]
+		}),
+		value.Pure("nsmallest(n, iterable, key=None)", "The n least items, in order.", firstInOrder(false)),
+		value.Pure("nlargest(n, iterable, key=None)", "The n greatest items, greatest first.", firstInOrder(true)),
+	)
+	m.Types(iteratorType("heapq.merge(*iterables, key=None, reverse=False)", "The items of sorted iterables, in one order.", startMerge))
+	return m
+}
+
+func toHeap(v any) *value.List {
+	list, ok := v.(*value.List)
+	if !ok {
+		panic(value.TypeError.New("a heap must be a list, not %s", value.TypeName(v)))
+	}
+	return list
+}
+
+func replaceLeast(h *value.List, item any) any {
+	if h.Len() == 0 {
+		panic(value.IndexError.New("index out of range: the heap is empty"))
+	}
+	least := h.Items[0]
+	h.Items[0] = item
+	sink(h.Items, 0)
+	return least
+}
+
+// sink takes an item all the way down and then lets it rise. Users see the
+// list, and container/heap would leave equal items elsewhere than Python does.
+func sink(h []any, top int) {
+	i := top
+	for child := 2*i + 1; child < len(h); i, child = child, 2*child+1 {
+		if child+1 < len(h) && !value.Less(h[child], h[child+1]) {
+			child++
+		}
+		h[i], h[child] = h[child], h[i]
+	}
+	rise(h, i, top)
+}
+
+func rise(h []any, i, top int) {
+	for parent := (i - 1) / 2; i > top && value.Less(h[i], h[parent]); i, parent = parent, (parent-1)/2 {
+		h[i], h[parent] = h[parent], h[i]
+	}
+}
+
+// precedes says whether key a comes strictly before key b.
+func precedes(a, b any, reverse bool) bool {
+	if reverse {
+		return value.Less(b, a)
+	}
+	return value.Less(a, b)
+}
+
+// firstInOrder holds at most 2n items: it sorts those and keeps the better half.
+func firstInOrder(reverse bool) value.Body {
+	return func(t *value.Thread, args []any) any {
+		n := value.SliceBound(args[0])
+		if n <= 0 {
+			return &value.List{}
+		}
+		var items, keys []any
+		prune := func() {
+			value.SortByKeys(t, items, keys, reverse)
+			value.SortByKeys(t, keys, keys, reverse)
+			items, keys = items[:min(n, len(items))], keys[:min(n, len(keys))]
+		}
+		pruned := false
+		for item := range value.Each(t, args[1]) {
+			if key := keyOf(t, args[2], item); !pruned || precedes(key, keys[n-1], reverse) {
+				items, keys = value.Append(items, item), append(keys, key)
+			}
+			if len(items)/2 >= n {
+				prune()
+				pruned = true
+			}
+		}
+		prune()
+		return &value.List{Items: items}
+	}
+}
+
+// mergeHead is the next item of one of merge's sources.
+type mergeHead struct {
+	item, key any
+	source    int
+}
+
+// mergeHeads implements heap.Interface.
+type mergeHeads struct {
+	heads   []mergeHead
+	reverse bool
+}
+
+func (h *mergeHeads) Len() int      { return len(h.heads) }
+func (h *mergeHeads) Swap(i, j int) { h.heads[i], h.heads[j] = h.heads[j], h.heads[i] }
+func (h *mergeHeads) Push(head any) { h.heads = append(h.heads, head.(mergeHead)) }
+
+func (h *mergeHeads) Pop() any {
+	last := h.heads[len(h.heads)-1]
+	h.heads = h.heads[:len(h.heads)-1]
+	return last
+}
+
+func (h *mergeHeads) Less(i, j int) bool {
+	a, b := h.heads[i], h.heads[j]
+	if a.source < b.source {
+		return !precedes(b.key, a.key, h.reverse)
+	}
+	return precedes(a.key, b.key, h.reverse)
+}
+
+func startMerge(t *value.Thread, args []any) nextFunc {
+	sources, key, h := iterEach(t, args[0].(value.Tuple)), args[1], &mergeHeads{reverse: value.Truth(args[2])}
+	// Only the sources from..to have no head in the heap, and are yet to be asked.
+	from, to := 0, len(sources)
+	return func(t *value.Thread) (any, bool) {
+		for ; from < to; from++ {
+			if item, ok := sources[from].Next(t); ok {
+				heap.Push(h, mergeHead{item, keyOf(t, key, item), from})
+			}
+		}
+		if h.Len() == 0 {
+			return nil, false
+		}
+		head := heap.Pop(h).(mergeHead)
+		from, to = head.source, head.source+1
+		return head.item, true
+	}
+}

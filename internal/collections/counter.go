@@ -1,0 +1,206 @@
+// Package collections holds the containers of Python's collections module.
+package collections
+
+import (
+	"marceau/internal/syntax"
+	"marceau/internal/value"
+)
+
+// Counter is a dict of counts, in which a missing key counts 0.
+type Counter struct{ *value.Dict }
+
+// CounterType is collections.Counter.
+var CounterType = value.NewType("collections.Counter", value.DictType)
+
+var elementsType = value.NewType("itertools.chain", nil)
+
+func init() { CounterType.Define(defineCounter) }
+
+func defineCounter(m *value.Members) {
+	m.Constructor(value.Pure("Counter(iterable=None, /, **counts)", "A dict of how often each item occurs.", func(t *value.Thread, args []any) any {
+		return tally(t, args[0], args[1])
+	}))
+	m.Functions(value.Pure("fromkeys(iterable, v=None)", "Not supported: use Counter(iterable).", func(*value.Thread, []any) any {
+		panic(value.NotImplementedError.New("Counter.fromkeys() is undefined").WithHint("use Counter(iterable)"))
+	}))
+	adjust := func(op syntax.BinaryOp) value.Body {
+		return func(t *value.Thread, args []any) any {
+			changes := tally(t, args[1], args[2])
+			t.Affect(value.ValueEffect)
+			args[0].(*Counter).adjust(op, changes.Dict)
+			return nil
+		}
+	}
+	m.Methods(
+		value.Mutating("update(self, iterable=None, /, **counts)", "Add to the counts.", adjust(syntax.Add)),
+		value.Mutating("subtract(self, iterable=None, /, **counts)", "Take from the counts.", adjust(syntax.Sub)),
+		value.Mutating("__delitem__(self, key, /)", "Remove a key if it is there.", func(_ *value.Thread, args []any) any {
+			args[0].(*Counter).Delete(args[1])
+			return nil
+		}),
+		value.Pure("copy(self)", "A new Counter of the same counts.", func(_ *value.Thread, args []any) any {
+			return &Counter{args[0].(*Counter).Copy()}
+		}),
+		value.Pure("total(self)", "The sum of the counts.", func(_ *value.Thread, args []any) any {
+			var total any = 0
+			for _, count := range args[0].(*Counter).All() {
+				total = value.Binary(syntax.Add, total, count)
+			}
+			return total
+		}),
+		value.Pure("most_common(self, n=None)", "The (item, count) pairs, commonest first.", func(t *value.Thread, args []any) any {
+			pairs := args[0].(*Counter).mostCommon(t)
+			if args[1] != nil {
+				pairs = pairs[:min(max(value.SliceBound(args[1]), 0), len(pairs))]
+			}
+			return &value.List{Items: pairs}
+		}),
+		value.Pure("elements(self)", "Each item, as many times as it counts.", func(t *value.Thread, args []any) any {
+			return args[0].(*Counter).elements(t)
+		}),
+	)
+}
+
+// tally is Counter(source, **named).
+func tally(t *value.Thread, source, named any) *Counter {
+	c := &Counter{&value.Dict{}}
+	if _, isDict := value.AsDict(source); isDict || value.TypeOf(source) == ChainMapType {
+		c.Dict = value.NewDict(t, source, nil)
+	} else if source != nil {
+		var counts value.Table[int]
+		for item := range value.Each(t, source) {
+			count, _ := counts.Insert(item)
+			*count++
+		}
+		c.Reserve(counts.Len())
+		for item, count := range counts.All() {
+			c.Set(item, count)
+		}
+	}
+	c.adjust(syntax.Add, named.(*value.Dict))
+	return c
+}
+
+func (c *Counter) adjust(op syntax.BinaryOp, changes *value.Dict) {
+	for key, change := range changes.All() {
+		c.Set(key, value.Binary(op, c.count(key), change))
+	}
+}
+
+func (c *Counter) count(key any) any {
+	if count, ok := c.Get(key); ok {
+		return count
+	}
+	return 0
+}
+
+func (c *Counter) mostCommon(t *value.Thread) []any {
+	pairs := value.Collect(t, c.View(value.ItemsView))
+	counts := make([]any, len(pairs))
+	for i, pair := range pairs {
+		counts[i] = pair.(value.Tuple)[1]
+	}
+	value.SortByKeys(t, pairs, counts, true)
+	return pairs
+}
+
+func (c *Counter) elements(t *value.Thread) *value.Iterator {
+	keys, left := c.Iter(t), 0
+	var key any
+	return value.NewIterator(t, elementsType, func(t *value.Thread) (_ any, ok bool) {
+		for left <= 0 {
+			if key, ok = keys.Next(t); !ok {
+				return nil, false
+			}
+			left = value.ToInt(c.count(key))
+		}
+		left--
+		return key, true
+	})
+}
+
+// Type implements value.Object.
+func (c *Counter) Type() *value.Type { return CounterType }
+
+// Item implements value.Indexable.
+func (c *Counter) Item(_ *value.Thread, key any) any { return c.count(key) }
+
+// Repr implements value.Representable.
+func (c *Counter) Repr(p *value.Printer) {
+	if c.Len() == 0 {
+		p.Text("Counter()")
+		return
+	}
+	shown := c.Dict
+	// Counts that cannot be ordered are shown as they stand.
+	_ = value.Detached(func(t *value.Thread) { shown = value.NewDict(t, value.Tuple(c.mostCommon(t)), nil) })
+	p.Inside(c, "...", func() { p.Items("Counter(", []any{shown}, ")") })
+}
+
+// eachPair visits the keys of both counters, with the count in each.
+func (c *Counter) eachPair(other *Counter, visit func(key, mine, theirs any)) {
+	for key, mine := range c.All() {
+		visit(key, mine, other.count(key))
+	}
+	for key, theirs := range other.All() {
+		if !c.Contains(key) {
+			visit(key, 0, theirs)
+		}
+	}
+}
+
+// Equal implements value.Comparable.
+func (c *Counter) Equal(other any, depth value.Nesting) bool {
+	that, ok := other.(*Counter)
+	if !ok {
+		return c.Dict.Equal(other, depth)
+	}
+	c.eachPair(that, func(_, mine, theirs any) { ok = ok && depth.Equal(mine, theirs) })
+	return ok
+}
+
+// Compare implements value.Ordered: one multiset is within another.
+func (c *Counter) Compare(op syntax.CompareOp, other any, depth value.Nesting) (result, ok bool) {
+	that, ok := other.(*Counter)
+	if !ok {
+		return false, false
+	}
+	result = op.Holds(0) || !c.Equal(that, depth)
+	c.eachPair(that, func(_, mine, theirs any) {
+		result = result && (depth.Equal(mine, theirs) || depth.Order(op, mine, theirs))
+	})
+	return result, true
+}
+
+// Binary implements value.Operand. Only positive counts are kept.
+func (c *Counter) Binary(op syntax.BinaryOp, other any, reflected bool) (any, bool) {
+	that, ok := other.(*Counter)
+	if !ok || op != syntax.Add && op != syntax.Sub && op != syntax.BitOr && op != syntax.BitAnd {
+		return c.Dict.Binary(op, other, reflected)
+	}
+	result := &Counter{&value.Dict{}}
+	c.eachPair(that, func(key, count, theirs any) {
+		if op == syntax.Add || op == syntax.Sub {
+			count = value.Binary(op, count, theirs)
+		} else if value.Less(count, theirs) == (op == syntax.BitOr) {
+			count = theirs
+		}
+		if value.Less(0, count) {
+			result.Set(key, count)
+		}
+	})
+	return result, true
+}
+
+// Unary implements value.UnaryOperand.
+func (c *Counter) Unary(op syntax.UnaryOp) (any, bool) {
+	empty := &Counter{&value.Dict{}}
+	switch op {
+	case syntax.Pos:
+		return empty.Binary(syntax.Add, c, false)
+	case syntax.Neg:
+		return empty.Binary(syntax.Sub, c, false)
+	default:
+		return nil, false
+	}
+}
