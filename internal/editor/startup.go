@@ -1,0 +1,33 @@
+package editor
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"marceau/internal/syntax"
+)
+
+// startup is what came of reading the startup file the last time.
+type startup struct{ path, text, failure string }
+
+// loadStartup runs the workspace's startup file, unless it is as it was when it last ran.
+// Whatever goes wrong in it, exit included, the shell goes on.
+func (e *editor) loadStartup() {
+	if e.config.NoStartup {
+		return
+	}
+	path := e.places.Startup(e.text("WORKSPACE"))
+	text, err := os.ReadFile(path)
+	read := startup{path: path, text: string(text), failure: fmt.Sprint(err)}
+	if read == e.startup {
+		return
+	}
+	e.startup = read
+	if err == nil {
+		e.session.Interact(&syntax.Source{Name: path, Text: read.text})
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		e.report(fmt.Errorf("cannot read the startup file: %w", err))
+	}
+}
