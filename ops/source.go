@@ -34,10 +34,15 @@ func startSource(c *op.Call) (op.Stage, error) {
 		if err != nil {
 			return file.Error(path, err)
 		}
-		status, err := c.Shell.Source(c.Thread, &syntax.Source{Name: path, Text: string(text)})
-		if status != 0 {
-			c.Command.Fail(status)
-		}
-		return err
+		return runSource(c, &syntax.Source{Name: path, Text: string(text)})
 	}}, nil
+}
+
+// runSource runs commands in the session. If any fails, so does the command of the call.
+func runSource(c *op.Call, source *syntax.Source) error {
+	status, err := c.Shell.Source(c.Thread, source)
+	if status != 0 {
+		c.Command.Fail(status)
+	}
+	return err
 }

@@ -3,12 +3,15 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"syscall"
 
 	"github.com/spf13/pflag"
+	"golang.org/x/term"
 
+	"marceau/internal/editor"
 	"marceau/internal/session"
 	"marceau/internal/syntax"
 	"marceau/internal/version"
@@ -28,7 +31,7 @@ Try: marceau -c 'queens 8', or marceau -c help
 
 // options is what the command line asks for.
 type options struct {
-	command, stopOnError, version, help bool
+	command, stopOnError, noStartup, version, help bool
 	// args is the script or the command, and then its arguments.
 	args []string
 }
@@ -42,6 +45,7 @@ func run(args []string) int {
 	flags.SortFlags = false
 	flags.BoolVarP(&o.command, "command", "c", false, "take the first argument as commands, not as a file")
 	flags.BoolVarP(&o.stopOnError, "stop-on-error", "e", false, "stop at the first error")
+	flags.BoolVar(&o.noStartup, "norc", false, "start the prompt without running the startup file")
 	flags.BoolVar(&o.version, "version", false, "print the version")
 	flags.BoolVarP(&o.help, "help", "h", false, "print this help")
 	err := flags.Parse(args)
@@ -80,16 +84,27 @@ func runSession(o options) int {
 		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 		Dir: dir, Environ: os.Environ(), Args: argv, StopOnError: o.stopOnError,
 	})
-	status := untilSignal(func(ctx context.Context) int {
-		if source != nil {
-			return s.RunScript(ctx, source)
-		}
-		return s.RunInput(ctx, "<stdin>")
-	})
-	if err := s.Close(); err != nil {
+	var status int
+	switch {
+	case source != nil:
+		status = untilSignal(func(ctx context.Context) int { return s.RunScript(ctx, source) })
+	case term.IsTerminal(syscall.Stdin):
+		status, err = editor.Run(s, editor.Config{Keyboard: os.Stdin, Screen: promptScreen(), NoStartup: o.noStartup})
+	default:
+		status = untilSignal(func(ctx context.Context) int { return s.RunInput(ctx, "<stdin>") })
+	}
+	if err := errors.Join(err, s.Close()); err != nil {
 		return refuse(max(status, session.StatusFailure), "%v", err)
 	}
 	return status
+}
+
+// promptScreen keeps the prompt out of an output that has been redirected.
+func promptScreen() *os.File {
+	if term.IsTerminal(syscall.Stdout) {
+		return os.Stdout
+	}
+	return os.Stderr
 }
 
 // script gives the text to run, or nil for standard input, and ARGV.

@@ -36,7 +36,7 @@ func (c completer) namesAfter(tokens []lex.Token) (names []string, find func(nam
 	if before, dotted := cutDot(tokens); dotted {
 		receiver, known := c.evaluate(before)
 		if !known && c.listsFiles() {
-			receiver = file.FileType
+			receiver = file.Type
 		} else if !known {
 			return nil, nil
 		}

@@ -2,7 +2,6 @@ package editor
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"os/signal"
 
@@ -54,5 +53,3 @@ func (e *editor) evaluatePieces(t *value.Thread, prompt any) (spans []line.Span)
 	}
 	return spans
 }
-
-var _ = fmt.Sprint

@@ -97,6 +97,10 @@ func (l *library) shellVariable(name string) (any, bool) {
 		return host, true
 	case "MARCEL_VERSION":
 		return version.Marcel, true
+	case "PROMPT":
+		return s.stockPrompt(), true
+	case "PROMPT_DIR":
+		return s.promptDir(), true
 	case "PWD":
 		return s.folders.Current(), true
 	case "USER":
@@ -122,7 +126,7 @@ func (l *library) fromAccount(variable string, field func(*user.User) string) st
 
 // shellNames lists the predefined variables, but not the builtin functions.
 func (l *library) shellNames() []string {
-	names := slices.Concat(readOnly, []string{"ARGV", "datetime"})
+	names := slices.Concat(readOnly, []string{"ARGV", "PROMPT", "PROMPT_DIR", "datetime"})
 	names = slices.AppendSeq(names, maps.Keys(preimported))
 	return slices.AppendSeq(names, maps.Keys(prelude()))
 }

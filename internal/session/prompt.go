@@ -4,28 +4,24 @@ import (
 	"path/filepath"
 	"strings"
 
+	"marceau/internal/syntax"
 	"marceau/internal/value"
+	"marceau/parser"
 )
 
 // stockPrompt is PROMPT until it is assigned.
-func stockPrompt() *value.List {
-	piece := func(name, help string, text func(variable func(string) string) string) any {
-		return value.Worldly(name+"()", help, func(t *value.Thread, _ []any) any {
-			return text(func(name string) string {
-				v, _ := t.Host.Variable(name)
-				return value.Str(v)
-			})
-		})
+func (s *Session) stockPrompt() *value.List {
+	piece := func(text string) any {
+		lambda, err := parser.ParseExpression(&syntax.Source{Name: "<stock prompt>", Text: text})
+		if err != nil {
+			panic(err)
+		}
+		return s.globals.Scope().Function(lambda.(*syntax.Lambda))
 	}
 	return &value.List{Items: []any{
-		piece("workspace", "The name of the workspace, unless it is the default.", func(variable func(string) string) string {
-			return strings.TrimLeft(variable("WORKSPACE")+" ", " ")
-		}),
-		piece("user_at_host", "Who and where you are.", func(variable func(string) string) string {
-			host, _, _ := strings.Cut(variable("HOST"), ".")
-			return variable("USER") + "@" + host + " "
-		}),
-		piece("folder", "PROMPT_DIR.", func(variable func(string) string) string { return variable("PROMPT_DIR") }),
+		piece("lambda: WORKSPACE and WORKSPACE + ' '"),
+		piece("lambda: USER + '@' + HOST.partition('.')[0] + ' '"),
+		piece("lambda: PROMPT_DIR"),
 		"$ ",
 	}}
 }

@@ -120,4 +120,6 @@ func wordStart(text string, separates func(rune) bool) int {
 	return len(strings.TrimRightFunc(text, func(char rune) bool { return !separates(char) }))
 }
 
-func separatesWords(char rune) bool { return !unicode.In(char, unicode.Letter, unicode.Digit, unicode.Mark) }
+func separatesWords(char rune) bool {
+	return !unicode.In(char, unicode.Letter, unicode.Digit, unicode.Mark)
+}

@@ -89,7 +89,9 @@ func (b *buffer) send(errand func()) {
 func (b *buffer) set(text string, cursor int) { b.send(func() { b.text, b.cursor = text, cursor }) }
 
 // replace puts text in place of what lies between start and the cursor.
-func (b *buffer) replace(start int, text string) { b.set(b.text[:start]+text+b.after(), start+len(text)) }
+func (b *buffer) replace(start int, text string) {
+	b.set(b.text[:start]+text+b.after(), start+len(text))
+}
 
 func (b *buffer) insert(text string) { b.replace(b.cursor, text) }
 
