@@ -73,6 +73,9 @@ func (c *Call) EmitValue(v any) error {
 	if err := c.Thread.Check(); err != nil {
 		return err
 	}
+	if c.First {
+		c.Command.Progress.Rows.Add(1)
+	}
 	return c.Next(stream.Of(v))
 }
 

@@ -2,7 +2,12 @@ package op
 
 import "sync/atomic"
 
-// Progress is how far a command's sources have got, in bytes. A source adds to
-// Total when it learns how much it has to read, and to Done as it reads. While
-// Total is zero nothing is known.
-type Progress struct{ Done, Total atomic.Int64 }
+// Progress is how far a command's sources have got, for the progress line.
+type Progress struct {
+	// Rows counts the rows that have been made. EmitValue and EmitChunks add to it.
+	Rows atomic.Int64
+	// A source adds to Total when it learns how much it has to do, and to Done as
+	// it does it, in a unit of its own: bytes of a file, or numbers of gen. While
+	// Total is zero nothing is known.
+	Done, Total atomic.Int64
+}
