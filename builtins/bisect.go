@@ -40,8 +40,8 @@ func bisect(t *value.Thread, args []any, sought any, afterEquals bool) int {
 	return low + sort.Search(max(value.ToInt(high), low)-low, func(i int) bool {
 		found := keyOf(t, key, value.Item(t, sequence, low+i))
 		if afterEquals {
-			return value.Less(sought, found)
+			return precedes(t, sought, found, false)
 		}
-		return !value.Less(found, sought)
+		return !precedes(t, found, sought, false)
 	})
 }

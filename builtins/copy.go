@@ -1,6 +1,8 @@
 package builtins
 
 import (
+	"reflect"
+
 	"marceau/internal/collections"
 	"marceau/internal/value"
 )
@@ -44,7 +46,7 @@ func (c *deepCopier) copy(v any, depth value.Nesting) any {
 	key := v
 	if tuple, ok := v.(value.Tuple); ok && len(tuple) > 0 {
 		key = tupleIdentity{&tuple[0], len(tuple)}
-	} else if _, isObject := v.(value.Object); ok || !isObject {
+	} else if reflect.ValueOf(v).Kind() != reflect.Pointer {
 		return v
 	}
 	if made, ok := c.copies[key]; ok {

@@ -3,21 +3,18 @@ package builtins
 import (
 	"slices"
 
-	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
 
 var (
-	partialType    = value.NewType("functools.partial", nil)
-	keyWrapperType = value.NewType("functools.KeyWrapper", nil)
+	partialType = value.NewType("functools.partial", nil)
+	wrapperType = value.NewType("functools.wrapper", nil)
 )
 
 func init() {
 	register("functools", newFunctools)
 	partialType.Define(definePartial)
-	keyWrapperType.Define(func(m *value.Members) {
-		m.Property("obj", func(_ *value.Thread, self any) any { return self.(*comparisonKey).item })
-	})
+	wrapperType.Define(func(m *value.Members) { defineWrapped(m, func(self any) any { return self.(*wrapper).wrapped }) })
 }
 
 func newFunctools() *value.Module {
@@ -125,12 +122,6 @@ type wrapper struct {
 	wrapped  any
 }
 
-var wrapperType = value.NewType("functools.wrapper", nil)
-
-func init() {
-	wrapperType.Define(func(m *value.Members) { defineWrapped(m, func(self any) any { return self.(*wrapper).wrapped }) })
-}
-
 func defineWrapped(m *value.Members, wrapped func(self any) any) {
 	m.Property("__wrapped__", func(_ *value.Thread, self any) any { return wrapped(self) })
 	m.Property("__name__", func(t *value.Thread, self any) any {
@@ -147,31 +138,9 @@ func (w *wrapper) Call(t *value.Thread, args []any, keywords []value.Keyword) an
 	return callNested(t, w.function, args, keywords)
 }
 
-// comparisonKey orders an item by a user's function. Comparing has no thread of
-// its own, so it uses the one that made the key, which is the one that sorts.
-type comparisonKey struct {
-	item, compare any
-	thread        *value.Thread
-}
-
 func comparisonToKey(_ *value.Thread, args []any) any {
 	compare := args[0]
-	return value.Pure("key(obj)", "A value that is ordered by a comparing function.", func(t *value.Thread, args []any) any {
-		// A key made while speculating could outlive it, and then run the
-		// function on a worker's thread.
-		t.Affect(value.WorldEffect)
-		return &comparisonKey{args[0], compare, t}
+	return value.Pure("key(obj)", "A value that is ordered by a comparing function.", func(_ *value.Thread, args []any) any {
+		return &value.ComparisonKey{Item: args[0], Function: compare}
 	})
-}
-
-func (*comparisonKey) Type() *value.Type { return keyWrapperType }
-
-func (k *comparisonKey) Compare(op syntax.CompareOp, other any, _ value.Nesting) (result, ok bool) {
-	that, ok := other.(*comparisonKey)
-	return ok && value.Compare(k.thread, op, value.Call(k.thread, k.compare, k.item, that.item), 0), ok
-}
-
-func (k *comparisonKey) Equal(other any, depth value.Nesting) bool {
-	equal, _ := k.Compare(syntax.Equal, other, depth)
-	return equal
 }

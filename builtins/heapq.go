@@ -3,6 +3,7 @@ package builtins
 import (
 	"container/heap"
 
+	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
 
@@ -85,11 +86,11 @@ func rise(h []any, i, top int) {
 }
 
 // precedes says whether key a comes strictly before key b.
-func precedes(a, b any, reverse bool) bool {
+func precedes(t *value.Thread, a, b any, reverse bool) bool {
 	if reverse {
-		return value.Less(b, a)
+		a, b = b, a
 	}
-	return value.Less(a, b)
+	return value.Compare(t, syntax.Less, a, b)
 }
 
 // firstInOrder holds at most 2n items: it sorts those and keeps the better half.
@@ -107,7 +108,7 @@ func firstInOrder(reverse bool) value.Body {
 		}
 		pruned := false
 		for item := range value.Each(t, args[1]) {
-			if key := keyOf(t, args[2], item); !pruned || precedes(key, keys[n-1], reverse) {
+			if key := keyOf(t, args[2], item); !pruned || precedes(t, key, keys[n-1], reverse) {
 				items, keys = value.Append(items, item), append(keys, key)
 			}
 			if len(items)/2 >= n {
@@ -130,6 +131,7 @@ type mergeHead struct {
 type mergeHeads struct {
 	heads   []mergeHead
 	reverse bool
+	thread  *value.Thread // The one that is drawing.
 }
 
 func (h *mergeHeads) Len() int      { return len(h.heads) }
@@ -145,9 +147,9 @@ func (h *mergeHeads) Pop() any {
 func (h *mergeHeads) Less(i, j int) bool {
 	a, b := h.heads[i], h.heads[j]
 	if a.source < b.source {
-		return !precedes(b.key, a.key, h.reverse)
+		return !precedes(h.thread, b.key, a.key, h.reverse)
 	}
-	return precedes(a.key, b.key, h.reverse)
+	return precedes(h.thread, a.key, b.key, h.reverse)
 }
 
 func startMerge(t *value.Thread, args []any) nextFunc {
@@ -155,7 +157,7 @@ func startMerge(t *value.Thread, args []any) nextFunc {
 	// Only the sources from..to have no head in the heap, and are yet to be asked.
 	from, to := 0, len(sources)
 	return func(t *value.Thread) (any, bool) {
-		for ; from < to; from++ {
+		for h.thread = t; from < to; from++ {
 			if item, ok := sources[from].Next(t); ok {
 				heap.Push(h, mergeHead{item, keyOf(t, key, item), from})
 			}

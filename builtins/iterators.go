@@ -72,7 +72,7 @@ func reverseItems(t *value.Thread, args []any) any {
 	switch sequence := args[0].(type) {
 	case value.Reversible:
 		return sequence.Reversed(t)
-	case string, value.Bytes:
+	case string, value.Bytes, *value.ByteArray:
 		return value.Tuple(value.Collect(t, sequence)).Reversed(t)
 	}
 	panic(value.TypeError.New("'%s' object is not reversible", value.TypeName(args[0])))

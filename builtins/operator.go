@@ -1,10 +1,10 @@
 package builtins
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
-	"marceau/internal/collections"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
@@ -76,19 +76,9 @@ func overwrite(t *value.Thread, target, result any) any {
 	if value.TypeOf(target).Method("clear") == nil || value.TypeOf(result) != value.TypeOf(target) {
 		return result
 	}
-	t.Affect(value.ValueEffect)
-	switch target := target.(type) {
-	case *value.List:
-		*target = *result.(*value.List)
-	case *value.Set:
-		*target = *result.(*value.Set)
-	case *collections.Deque:
-		target.Reset(result.(*collections.Deque).Items())
-	default:
-		d, _ := value.AsDict(target)
-		merged, _ := value.AsDict(result)
-		*d = *merged
-	}
+	refill := cmp.Or(value.TypeOf(target).Method("extend"), value.TypeOf(target).Method("update"))
+	value.Call(t, value.Attr(t, target, "clear"))
+	value.Call(t, refill, target, result)
 	return target
 }
 

@@ -35,6 +35,11 @@ func Same(x, y any) bool { return Nesting(0).Same(x, y) }
 
 // Compare is x op y, for any comparison.
 func Compare(t *Thread, op syntax.CompareOp, x, y any) bool {
+	if a, ok := x.(*ComparisonKey); ok && op <= syntax.NotEqual {
+		if b, ok := y.(*ComparisonKey); ok {
+			x, y = Call(t, a.Function, a.Item, b.Item), 0
+		}
+	}
 	switch op {
 	case syntax.Equal, syntax.NotEqual:
 		return Equal(x, y) == (op == syntax.Equal)

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"sort"
+
+	"marceau/internal/syntax"
 )
 
 // SortByKeys sorts items stably, each by the key at the same position. Keys may
@@ -55,7 +57,7 @@ type sortEntry struct {
 }
 
 func sortEntries(t *Thread, entries []sortEntry, keys []any) {
-	less := func(a, b sortEntry) bool { return Less(keys[a.position], keys[b.position]) }
+	less := func(a, b sortEntry) bool { return Compare(t, syntax.Less, keys[a.position], keys[b.position]) }
 	ranked, decisive := rankKeys(entries, keys)
 	if !ranked {
 		mergeSort(t, entries, nil, less)
