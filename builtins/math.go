@@ -122,7 +122,8 @@ func addLogarithms(m *value.Module) {
 
 // logarithm also takes an integer that is too large for a float.
 func logarithm(v any, log func(float64) float64) float64 {
-	doublings, x := 0, 0.0
+	var doublings int
+	var x float64
 	if n, ok := v.(*big.Int); !ok {
 		x = value.ToFloat(v)
 	} else if x, _ = n.Float64(); math.IsInf(x, 0) {
