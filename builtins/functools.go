@@ -80,6 +80,14 @@ func keywordDict(keywords []value.Keyword) *value.Dict {
 
 func (*partial) Type() *value.Type { return partialType }
 
+func (f *partial) Duplicate(c *value.Copier) any {
+	return &partial{c.Copy(f.function).(value.Callable), c.CopyAll(f.args), copyKeywords(c, f.keywords)}
+}
+
+func copyKeywords(c *value.Copier, keywords []value.Keyword) []value.Keyword {
+	return value.Keywords(c.Copy(keywordDict(keywords)).(*value.Dict))
+}
+
 func (f *partial) Call(t *value.Thread, args []any, keywords []value.Keyword) any {
 	if len(keywords) == 0 {
 		keywords = f.keywords
@@ -133,6 +141,10 @@ func defineWrapped(m *value.Members, wrapped func(self any) any) {
 }
 
 func (*wrapper) Type() *value.Type { return wrapperType }
+
+func (w *wrapper) Duplicate(c *value.Copier) any {
+	return &wrapper{c.Copy(w.function).(value.Callable), c.Copy(w.wrapped)}
+}
 
 func (w *wrapper) Call(t *value.Thread, args []any, keywords []value.Keyword) any {
 	return callNested(t, w.function, args, keywords)

@@ -60,6 +60,9 @@ func defineMemo(m *value.Members) {
 
 func (*memo) Type() *value.Type { return memoType }
 
+// Duplicate starts with an empty cache.
+func (f *memo) Duplicate(c *value.Copier) any { return newMemo(c.Copy(f.function), f.limit, f.typed) }
+
 func (f *memo) Call(t *value.Thread, args []any, keywords []value.Keyword) any {
 	t.Affect(value.WorldEffect)
 	key := f.key(args, keywords)

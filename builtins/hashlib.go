@@ -128,6 +128,9 @@ func (d *digest) clone() *digest {
 	return twin
 }
 
+// Duplicate implements value.Duplicable.
+func (d *digest) Duplicate(*value.Copier) any { return d.clone() }
+
 func defineDigest(m *value.Members) {
 	m.Property("name", func(_ *value.Thread, self any) any { return self.(*digest).algorithm.name })
 	m.Property("digest_size", func(_ *value.Thread, self any) any { return self.(*digest).state.Size() })

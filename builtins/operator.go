@@ -125,6 +125,10 @@ type getter struct {
 func (g *getter) Type() *value.Type     { return g.typ }
 func (g *getter) Repr(p *value.Printer) { printCall(p, g.typ, g.args, g.keywords) }
 
+func (g *getter) Duplicate(c *value.Copier) any {
+	return g.typ.Call(c.Thread, c.CopyAll(g.args), copyKeywords(c, g.keywords))
+}
+
 func (g *getter) Call(t *value.Thread, args []any, keywords []value.Keyword) any {
 	if len(args) != 1 || len(keywords) > 0 {
 		panic(value.TypeError.New("%s expected 1 argument, got %d", g.typ.Name, len(args)+len(keywords)))

@@ -30,6 +30,9 @@ func (c *Cell) IsGlobal() bool { return c.globals != nil }
 // Stamp changes whenever the variable does.
 func (c *Cell) Stamp() int { return c.stamp }
 
+// Fill sets a variable from Scope.With that no code has read yet.
+func (c *Cell) Fill(v any) { c.set(v, true) }
+
 func (c *Cell) set(v any, bound bool) {
 	c.value, c.bound = v, bound
 	c.stamp++

@@ -30,6 +30,9 @@ type Shell interface {
 	Services() *Services
 	// Source runs a script in the session, and gives its status.
 	Source(t *value.Thread, source *syntax.Source) (status int, err error)
+	// Fork makes a session with this one's input and output, copies of its folders
+	// and environment, and no variables. It runs under the given lock.
+	Fork(turns *value.Turns) Shell
 }
 
 // Exit is the error that ends the script or the shell.

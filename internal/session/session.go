@@ -45,10 +45,12 @@ type Session struct {
 }
 
 // New makes a session. It must be closed.
-func New(config Config) *Session {
+func New(config Config) *Session { return newSession(config, value.NewTurns()) }
+
+func newSession(config Config, turns *value.Turns) *Session {
 	s := &Session{
 		config:    config,
-		turns:     value.NewTurns(),
+		turns:     turns,
 		operators: ops.Table(),
 		stdin:     config.Stdin,
 		output:    stream.NewOutput(config.Stdout),

@@ -1,0 +1,17 @@
+package session
+
+import (
+	"marceau/internal/op"
+	"marceau/internal/value"
+)
+
+// Fork implements op.Shell. Closing its services is all that the new session needs.
+func (s *Session) Fork(turns *value.Turns) op.Shell {
+	config := s.config
+	config.Stdin, config.Dir, config.Environ = s.Stdin(), s.Dir(), s.environ.Entries()
+	child := newSession(config, turns)
+	child.operators, child.output, child.stderr = s.operators, s.output, s.stderr
+	child.folders.SetStack(s.folders.Stack())
+	*op.Service[op.Trace](&child.services) = *op.Service[op.Trace](&s.services)
+	return child
+}
