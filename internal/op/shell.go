@@ -43,6 +43,9 @@ type Exit struct {
 
 func (e *Exit) Error() string { return "exit" }
 
+// RaiseExit ends the script from inside an expression.
+func RaiseExit(status int) { panic(&value.Interrupt{Cause: &Exit{Status: &status}}) }
+
 // Services holds one value of each type that has been asked for. It lets a few
 // operators share state without the session knowing about it.
 type Services struct {

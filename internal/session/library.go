@@ -62,8 +62,11 @@ func (l *library) module(name string) *value.Module {
 		panic(value.ModuleNotFoundError.New("marceau has no module named '%s'", name).
 			WithHint(cmp.Or(spell.Suggest(name, names), "the modules are: "+strings.Join(names, " "))))
 	}
-	l.modules[name] = maker()
-	return l.modules[name]
+	module := maker()
+	if l.modules[name] = module; module.Attach != nil {
+		module.Attach(l.session)
+	}
+	return module
 }
 
 // Predefined implements engine.Library.

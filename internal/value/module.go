@@ -10,7 +10,9 @@ import (
 // Module is an importable namespace. Each session makes its own, so a module
 // may have state.
 type Module struct {
-	Name    string
+	Name string
+	// Attach, if set, is called once with the session that imports the module.
+	Attach  func(Host)
 	members map[string]any
 }
 

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sys/unix"
+
 	"marceau/internal/account"
 	"marceau/internal/diag"
 	"marceau/internal/file"
@@ -51,19 +53,23 @@ func Match(c *op.Call, args []op.Argument) (Matches, error) {
 	return m, diag.At(args[0].Syntax, "no file matches %s", strings.Join(written, " or "))
 }
 
-// One gives the path that an argument stands for, and fails unless there is just one.
-func One(c *op.Call, arg op.Argument) (string, error) {
+// Folder gives the folder that an argument stands for, and fails unless there is just one.
+func Folder(c *op.Call, arg op.Argument) (string, error) {
 	m, err := Match(c, []op.Argument{arg})
-	switch {
-	case err != nil:
+	if err != nil {
 		return "", err
-	case len(m.Missing) > 0:
+	} else if len(m.Missing) > 0 {
 		return "", m.Missing[0]
-	case len(m.Paths) > 1:
-		return "", diag.At(arg.Syntax, "wants one name, but %d match, such as %s and %s",
-			len(m.Paths), m.Paths[0], m.Paths[1])
 	}
-	return string(m.Paths[0]), nil
+	first := string(m.Paths[0])
+	folders := slices.DeleteFunc(m.Paths, func(path file.Path) bool { return !file.Is(c.Thread, string(path), unix.S_IFDIR) })
+	switch len(folders) {
+	case 0:
+		return "", diag.At(arg.Syntax, "%s is not a folder", first)
+	case 1:
+		return string(folders[0]), nil
+	}
+	return "", diag.At(arg.Syntax, "wants one folder, but %d match, such as %s and %s", len(folders), folders[0], folders[1])
 }
 
 // Name gives the name of an output or a script, which gets ~ but no wildcards

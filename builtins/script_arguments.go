@@ -1,0 +1,7 @@
+package builtins
+
+import (
+	"marceau/builtins/internal/scriptargs"
+)
+
+func init() { predefine(scriptargs.Add) }
