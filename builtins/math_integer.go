@@ -50,7 +50,9 @@ func commonDivisor(a, b any) any {
 	x, xSmall := a.(int)
 	y, ySmall := b.(int)
 	if !xSmall || !ySmall {
-		return value.FromBig(new(big.Int).GCD(nil, nil, value.ToBig(a), value.ToBig(b)))
+		x, y, divisor := value.ToBig(a), value.ToBig(b), new(big.Int)
+		value.Aside(float64(min(x.BitLen(), y.BitLen())), func() { divisor.GCD(nil, nil, x, y) })
+		return value.FromBig(divisor)
 	}
 	for y != 0 {
 		x, y = y, x%y
@@ -71,7 +73,9 @@ func integerRoot(_ *value.Thread, args []any) any {
 	if small, ok := n.(int); ok && small < value.ExactFloatLimit/2 {
 		return int(math.Sqrt(float64(small)))
 	}
-	return value.FromBig(new(big.Int).Sqrt(value.ToBig(n)))
+	square, root := value.ToBig(n), new(big.Int)
+	value.Aside(float64(square.BitLen()), func() { root.Sqrt(square) })
+	return value.FromBig(root)
 }
 
 func choose(t *value.Thread, args []any) any {

@@ -6,6 +6,8 @@ import (
 	"os/signal"
 	"syscall"
 	"time"
+
+	"marceau/internal/value"
 )
 
 // cleanUpTime is how long an interrupted script gets to end its children and
@@ -19,7 +21,7 @@ func untilSignal(run func(ctx context.Context) int) int {
 	// With a handler, a write to a closed pipe fails instead of killing us.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	signals := make(chan os.Signal, 1)
-	for _, ending := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
+	for _, ending := range []os.Signal{syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP} {
 		if !signal.Ignored(ending) {
 			signal.Notify(signals, ending)
 		}
@@ -29,6 +31,7 @@ func untilSignal(run func(ctx context.Context) int) int {
 		status := 128 + int((<-signals).(syscall.Signal))
 		caught <- status
 		cancel()
+		value.AbandonArithmetic()
 		time.Sleep(cleanUpTime)
 		os.Exit(status)
 	}()

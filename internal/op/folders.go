@@ -26,6 +26,9 @@ func NewFolders(dir string, globals *engine.Globals, environ *value.Environ) *Fo
 	return &Folders{stack: []string{dir}, globals: globals, environ: environ}
 }
 
+// Private gives a copy whose changes touch no variable, for a job in the background.
+func (f *Folders) Private() *Folders { return &Folders{stack: f.Stack(), previous: f.previous} }
+
 // Current is the current folder.
 func (f *Folders) Current() string { return f.stack[len(f.stack)-1] }
 
@@ -40,7 +43,9 @@ func (f *Folders) SetStack(stack []string) {
 	if stack[len(stack)-1] != f.Current() {
 		f.previous = f.Current()
 	}
-	f.stack = stack
+	if f.stack = stack; f.globals == nil {
+		return
+	}
 	f.environ.Set("PWD", f.Current())
 	f.globals.Refresh("PWD")
 	f.globals.Refresh("DIRS")

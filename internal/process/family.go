@@ -37,6 +37,7 @@ type Family struct {
 
 	mutex    sync.Mutex
 	children []*Child
+	latest   int
 	// claimants are the children that use the terminal. While lent is set, the last has it.
 	claimants []*Child
 	lent      bool
@@ -77,7 +78,7 @@ func (f *Family) Start(spec Spec) (*Child, error) {
 		return nil, err
 	}
 	child := &Child{pid: pid, family: f, done: make(chan struct{})}
-	f.children = append(f.children, child)
+	f.children, f.latest = append(f.children, child), pid
 	if spec.WantsTerminal && (terminal != nil || !f.lent) {
 		f.claimants = append(f.claimants, child)
 	}
@@ -88,14 +89,15 @@ func (f *Family) Start(spec Spec) (*Child, error) {
 	return child, nil
 }
 
-// Leader gives the process id of the oldest running program, if there is one.
-func (f *Family) Leader() (pid int, ok bool) {
+// Leader gives the process id of the oldest running program, else of the latest to
+// have run, else 0.
+func (f *Family) Leader() int {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	if len(f.children) == 0 {
-		return 0, false
+		return f.latest
 	}
-	return f.children[0].pid, true
+	return f.children[0].pid
 }
 
 // Pause stops the programs, and takes the terminal back in the modes it had.

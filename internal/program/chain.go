@@ -118,7 +118,7 @@ func (ch *chain) begin() error {
 	go func() {
 		defer close(ch.followed)
 		t := ch.tail.Thread.Child()
-		t.Turns().Take()
+		t.Take()
 		defer t.Turns().Give()
 		raised := t.Try(func() { ch.outcome = ch.follow() })
 		ch.outcome, ch.over = cmp.Or(raised, ch.outcome), true

@@ -51,7 +51,7 @@ func (s *Session) runCommand(t *value.Thread, written syntax.Command) (status in
 	case *syntax.Assignment:
 		err = s.assign(t, written)
 	case *syntax.Pipeline:
-		context := pipeline.Context{Shell: s, Command: command, Thread: t}
+		context := pipeline.Context{Shell: s.shellOf(t), Command: command, Thread: t}
 		err = context.Print(&engine.Pipeline{Syntax: written, Scope: s.globals.Scope()})
 	}
 	var fatal error

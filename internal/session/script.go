@@ -18,7 +18,7 @@ import (
 
 // RunScript runs a whole text, unless it has a syntax error, and gives the exit status.
 func (s *Session) RunScript(ctx context.Context, source *syntax.Source) int {
-	return s.exitStatus(s.Do(ctx, nil, func(t *value.Thread) error {
+	return s.exitStatus(s.withJobs(ctx, func(t *value.Thread) error {
 		_, err := s.Source(t, source)
 		return err
 	}))
@@ -28,7 +28,7 @@ func (s *Session) RunScript(ctx context.Context, source *syntax.Source) int {
 // exit status. Name is what messages call the input.
 func (s *Session) RunInput(ctx context.Context, name string) int {
 	input := bufio.NewReader(s.config.Stdin)
-	return s.exitStatus(s.Do(ctx, nil, func(t *value.Thread) error {
+	return s.exitStatus(s.withJobs(ctx, func(t *value.Thread) error {
 		for linesBefore, more := 0, true; more; {
 			source := &syntax.Source{Name: name, LinesBefore: linesBefore}
 			var err error
@@ -72,6 +72,12 @@ func (s *Session) Source(t *value.Thread, source *syntax.Source) (status int, er
 	for _, chain := range script.Chains {
 		if err := t.Check(); err != nil {
 			return status, err
+		}
+		if chain.Background {
+			if err := s.startBackground(t, chain); err != nil {
+				return status, err
+			}
+			continue
 		}
 		outcome, err := s.RunChain(t, chain)
 		if outcome.Status != 0 && !outcome.Excused {

@@ -6,8 +6,10 @@ import (
 	"context"
 	"errors"
 	"io"
+	"sync/atomic"
 
 	"marceau/internal/engine"
+	"marceau/internal/job"
 	"marceau/internal/op"
 	"marceau/internal/process"
 	"marceau/internal/stream"
@@ -42,6 +44,8 @@ type Session struct {
 	folders   *op.Folders
 	// status is that of the last failure, or 0.
 	status int
+	// interactive is set once there is a prompt.
+	interactive atomic.Bool
 }
 
 // New makes a session. It must be closed.
@@ -63,23 +67,28 @@ func newSession(config Config, turns *value.Turns) *Session {
 	return s
 }
 
-// Close releases what the session holds.
+// Close ends the jobs, and releases what the session holds.
 func (s *Session) Close() error {
-	s.turns.Take()
-	defer s.turns.Give()
-	return errors.Join(s.services.Close(), s.output.Flush())
+	return s.Do(context.Background(), nil, func(t *value.Thread) error {
+		job.Of(s).KillAll(t)
+		return errors.Join(s.services.Close(), s.output.Flush())
+	})
 }
 
 // Do runs work as one job, holding the turn. Control, unless nil, can pause it.
 func (s *Session) Do(ctx context.Context, control *value.Control, work func(t *value.Thread) error) error {
+	return s.do(ctx, control, s, work)
+}
+
+func (s *Session) do(ctx context.Context, control *value.Control, host value.Host, work func(t *value.Thread) error) error {
 	if control == nil {
 		control = &value.Control{}
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	ctx = process.WithScriptFamily(ctx, op.Service[process.Supervisor](&s.services), cancel)
-	t := value.NewThread(ctx, s, s.turns, control)
-	s.turns.Take()
+	t := value.NewThread(ctx, host, s.turns, control)
+	t.Take()
 	defer s.turns.Give()
 	var err error
 	if raised := t.Try(func() { err = work(t) }); raised != nil {

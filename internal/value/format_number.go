@@ -63,7 +63,7 @@ func (f *FormatSpec) appendDigits(text []byte, n any, atLeast int) []byte {
 	if small, ok := AsInt(n); ok {
 		digits = strconv.AppendInt(digits, int64(small), f.radix())
 	} else {
-		digits = append(digits, n.(*big.Int).Text(f.radix())...)
+		digits = append(digits, bigText(n.(*big.Int), f.radix())...)
 	}
 	digits, negative := bytes.CutPrefix(digits, []byte("-"))
 	if atLeast > len(digits) {

@@ -132,7 +132,7 @@ func bigBinary(op syntax.BinaryOp, a, b *big.Int) (any, bool) {
 		result.Sub(a, b)
 	case syntax.Mul:
 		CheckIntBits(float64(a.BitLen() + b.BitLen()))
-		result.Mul(a, b)
+		Aside(float64(min(a.BitLen(), b.BitLen())), func() { result.Mul(a, b) })
 	case syntax.Div:
 		return bigDivide(a, b), true
 	case syntax.FloorDiv:
@@ -155,11 +155,12 @@ func bigBinary(op syntax.BinaryOp, a, b *big.Int) (any, bool) {
 	return FromBig(result), true
 }
 
-func bigDivMod(a, b *big.Int) (quotient, remainder *big.Int) {
+func bigDivMod(a, b *big.Int) (_, _ *big.Int) {
 	if b.Sign() == 0 {
 		panic(ZeroDivisionError.New("integer division or modulo by zero"))
 	}
-	quotient, remainder = new(big.Int).QuoRem(a, b, new(big.Int))
+	quotient, remainder := new(big.Int), new(big.Int)
+	Aside(float64(min(a.BitLen(), b.BitLen())), func() { quotient.QuoRem(a, b, remainder) })
 	if remainder.Sign() != 0 && remainder.Sign() != b.Sign() {
 		quotient.Sub(quotient, big.NewInt(1))
 		remainder.Add(remainder, b)
@@ -194,11 +195,14 @@ func bigPow(a, b *big.Int) any {
 	if b.Sign() < 0 {
 		return PowFloats(ToFloat(a), ToFloat(b))
 	}
+	result, size := new(big.Int), 0.0
 	if a.BitLen() > 1 {
 		exponent, _ := b.Float64()
-		CheckIntBits(float64(a.BitLen()-1) * exponent)
+		size = float64(a.BitLen()-1) * exponent
 	}
-	return FromBig(new(big.Int).Exp(a, b, nil))
+	CheckIntBits(size)
+	Aside(size, func() { result.Exp(a, b, nil) })
+	return FromBig(result)
 }
 
 func bigShift(op syntax.BinaryOp, a, b *big.Int) *big.Int {

@@ -68,7 +68,7 @@ func (p *Printer) Repr(v any) {
 	case int:
 		p.text = strconv.AppendInt(p.text, int64(v), 10)
 	case *big.Int:
-		p.text = v.Append(p.text, 10)
+		p.Text(bigText(v, 10))
 	case float64:
 		p.text = AppendFloat(p.text, v)
 	case string:

@@ -43,7 +43,7 @@ func roundToTens(x *big.Rat, zeros int) *big.Int {
 	if zeros > x.Num().BitLen() {
 		return new(big.Int)
 	}
-	unit := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(zeros)), nil)
+	unit := ToBig(bigPow(big.NewInt(10), big.NewInt(int64(zeros))))
 	divisor := new(big.Int).Mul(unit, x.Denom())
 	units, remainder := bigDivMod(x.Num(), divisor)
 	if order := remainder.Lsh(remainder, 1).Cmp(divisor); order > 0 || order == 0 && units.Bit(0) == 1 {

@@ -138,9 +138,15 @@ func (t *Thread) Interrupted() error {
 func (t *Thread) Wait(block func()) {
 	if !t.worker {
 		t.turns.Give()
-		defer t.turns.Take()
+		defer t.Take()
 	}
 	block()
+}
+
+// Take waits for the turn, on behalf of the thread's job.
+func (t *Thread) Take() {
+	t.turns.Take()
+	t.turns.holder.Store(t.control)
 }
 
 // Sleep waits for a time, or until the thread is interrupted.

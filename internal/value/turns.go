@@ -16,6 +16,7 @@ const turnLength = 2 * time.Millisecond
 type Turns struct {
 	token   chan struct{}
 	wanted  atomic.Int32
+	holder  atomic.Pointer[Control]
 	readers []*func()
 }
 
@@ -40,6 +41,9 @@ func (l *Turns) Take() {
 
 // Give gives up the turn.
 func (l *Turns) Give() { <-l.token }
+
+// HeldBy says whether a thread of some job was the latest to take the turn.
+func (l *Turns) HeldBy(job *Control) bool { return l.holder.Load() == job }
 
 // BeforeChange arranges for notify to be called once, by the holder of the
 // turn, just before any value or variable next changes. This is what lets
