@@ -1,6 +1,9 @@
 package ops
 
 import (
+	"cmp"
+
+	"marceau/internal/color"
 	"marceau/internal/op"
 	"marceau/internal/show"
 	"marceau/internal/stream"
@@ -9,14 +12,48 @@ import (
 func init() { declared.Print = &op.Op{Name: "print", Start: startPrint} }
 
 func startPrint(c *op.Call) (op.Stage, error) {
-	output, lines := c.Shell.Output(), show.NewLines(c.Thread)
+	if !c.Shell.Output().IsTerminal() {
+		return op.Stage{Push: printLines(c, show.NewLines(c.Thread))}, nil
+	}
+	p := &terminalPrinter{call: c, plain: printLines(c, show.TerminalLines(c.Thread))}
+	return op.Stage{Push: p.push, Close: func(error) error { return p.endTable() }}, nil
+}
+
+func printLines(c *op.Call, lines *show.Lines) stream.Sink {
+	output := c.Shell.Output()
 	var line []byte
-	return op.Stage{Push: func(row stream.Row) error {
+	return func(row stream.Row) error {
 		if ok, err := c.Attempt(op.NoRow, func() { line = lines.Append(line[:0], row) }); !ok {
 			return err
 		}
 		line = append(line, '\n')
 		_, err := output.Write(line)
 		return err
-	}}, nil
+	}
+}
+
+// terminalPrinter shows each run of records as a table.
+type terminalPrinter struct {
+	call  *op.Call
+	plain stream.Sink
+	table *show.LiveTable // Set during a run of records.
+}
+
+func (p *terminalPrinter) push(row stream.Row) error {
+	if !show.IsRecord(row) {
+		return cmp.Or(p.endTable(), p.plain(row))
+	}
+	if p.table == nil {
+		output, environ := p.call.Shell.Output(), p.call.Shell.Environ()
+		p.table = show.NewLiveTable(show.Table{Bold: color.Enabled(environ, output), Limit: show.Width(output, environ)}, output)
+	}
+	return addEntry(p.call, row, p.table.Add)
+}
+
+func (p *terminalPrinter) endTable() error {
+	table := p.table
+	if p.table = nil; table == nil {
+		return nil
+	}
+	return table.Flush()
 }

@@ -110,7 +110,7 @@ func writeFormat(c *op.Call) writer.Format {
 	case c.Has("format"):
 		return writer.Template(c.Thread, c.Text("format"))
 	}
-	return writer.Text()
+	return writer.Text(c.Thread)
 }
 
 func (w *writing) open() (err error) {

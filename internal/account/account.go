@@ -92,3 +92,21 @@ func ExpandTilde(environ *value.Environ, path string) string {
 	}
 	return path
 }
+
+// UserID finds a user's number by name.
+func UserID(name string) (uid int, ok bool) {
+	found, err := user.Lookup(name)
+	if err == nil {
+		uid, err = strconv.Atoi(found.Uid)
+	}
+	return uid, err == nil
+}
+
+// GroupID finds a group's number by name.
+func GroupID(name string) (gid int, ok bool) {
+	found, err := user.LookupGroup(name)
+	if err == nil {
+		gid, err = strconv.Atoi(found.Gid)
+	}
+	return gid, err == nil
+}

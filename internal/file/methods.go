@@ -20,8 +20,8 @@ func defineDisk(m *value.Members) {
 	defineChanging(m)
 }
 
-// onPath declares a method whose body gets the path, and the arguments after it.
-func onPath(header, help string, body func(t *value.Thread, path string, args []any) any) *value.Builtin {
+// OnPath declares a function or a method whose body gets the path, and the arguments after it.
+func OnPath(header, help string, body func(t *value.Thread, path string, args []any) any) *value.Builtin {
 	return value.Worldly(header, help, func(t *value.Thread, args []any) any {
 		return body(t, value.ToPath(args[0]), args[1:])
 	})
@@ -29,7 +29,7 @@ func onPath(header, help string, body func(t *value.Thread, path string, args []
 
 // Action declares a function that works on the disk and gives None.
 func Action(header, help string, act func(t *value.Thread, path string, args []any)) *value.Builtin {
-	return onPath(header, help, func(t *value.Thread, path string, args []any) any {
+	return OnPath(header, help, func(t *value.Thread, path string, args []any) any {
 		act(t, path, args)
 		return nil
 	})
@@ -41,15 +41,15 @@ func defineDerived(m *value.Members) {
 		value.Worldly("home()", "The home folder.", func(t *value.Thread, _ []any) any { return expandUser(t, "~", nil) }),
 	)
 	m.Methods(
-		onPath("absolute(self)", "The path from the root.", func(t *value.Thread, path string, _ []any) any {
+		OnPath("absolute(self)", "The path from the root.", func(t *value.Thread, path string, _ []any) any {
 			return NewPath(t.Path(path))
 		}),
-		onPath("resolve(self, strict=False)", "The absolute path, without links.",
+		OnPath("resolve(self, strict=False)", "The absolute path, without links.",
 			func(t *value.Thread, path string, args []any) any {
 				return Path(Resolve(t, path, value.Truth(args[0])))
 			}),
-		onPath("expanduser(self)", "The path with a home folder for its leading ~.", expandUser),
-		onPath("readlink(self)", "What a link points to.", func(t *value.Thread, path string, _ []any) any {
+		OnPath("expanduser(self)", "The path with a home folder for its leading ~.", expandUser),
+		OnPath("readlink(self)", "What a link points to.", func(t *value.Thread, path string, _ []any) any {
 			return NewPath(ReadLink(t, path))
 		}),
 	)
@@ -65,7 +65,7 @@ func expandUser(t *value.Thread, path string, _ []any) any {
 
 func defineTests(m *value.Members) {
 	is := func(name, what string, kind int) *value.Builtin {
-		return onPath(name+"(self)", "Whether it is "+what+".", func(t *value.Thread, path string, _ []any) any {
+		return OnPath(name+"(self)", "Whether it is "+what+".", func(t *value.Thread, path string, _ []any) any {
 			return Is(t, path, kind)
 		})
 	}
@@ -77,50 +77,50 @@ func defineTests(m *value.Members) {
 		is("is_socket", "a socket", unix.S_IFSOCK),
 		is("is_block_device", "a block device", unix.S_IFBLK),
 		is("is_char_device", "a character device", unix.S_IFCHR),
-		onPath("exists(self)", "Whether the path leads to anything.", func(t *value.Thread, path string, _ []any) any {
+		OnPath("exists(self)", "Whether the path leads to anything.", func(t *value.Thread, path string, _ []any) any {
 			return Exists(t, path, true)
 		}),
-		onPath("is_mount(self)", "Whether a file system starts here.", func(t *value.Thread, path string, _ []any) any {
+		OnPath("is_mount(self)", "Whether a file system starts here.", func(t *value.Thread, path string, _ []any) any {
 			return IsMount(t, path)
 		}),
-		onPath("samefile(self, other_path)", "Whether both paths lead to one file.",
+		OnPath("samefile(self, other_path)", "Whether both paths lead to one file.",
 			func(t *value.Thread, path string, args []any) any { return Same(t, path, value.ToPath(args[0])) }),
 	)
 }
 
 func defineReading(m *value.Members) {
 	m.Methods(
-		onPath("stat(self, *, follow_symlinks=True)", "The metadata, read afresh.",
+		OnPath("stat(self, *, follow_symlinks=True)", "The metadata, read afresh.",
 			func(t *value.Thread, path string, args []any) any {
 				return StatResult(Stat(t, path, value.Truth(args[0])))
 			}),
-		onPath("lstat(self)", "The metadata, of a link itself.", func(t *value.Thread, path string, _ []any) any {
+		OnPath("lstat(self)", "The metadata, of a link itself.", func(t *value.Thread, path string, _ []any) any {
 			return StatResult(Stat(t, path, false))
 		}),
-		onPath("owner(self)", "The name of the owner.", func(t *value.Thread, path string, _ []any) any {
+		OnPath("owner(self)", "The name of the owner.", func(t *value.Thread, path string, _ []any) any {
 			return account.UserName(int(Stat(t, path, true).Uid))
 		}),
-		onPath("group(self)", "The name of the group.", func(t *value.Thread, path string, _ []any) any {
+		OnPath("group(self)", "The name of the group.", func(t *value.Thread, path string, _ []any) any {
 			return account.GroupName(int(Stat(t, path, true).Gid))
 		}),
 		OpenFunction("self"),
-		onPath("read_text(self, encoding=None, errors=None)", "The contents, as text.",
+		OnPath("read_text(self, encoding=None, errors=None)", "The contents, as text.",
 			func(t *value.Thread, path string, args []any) any {
 				return readAll(t, path, Options{Mode: "r", Encoding: args[0], Errors: args[1]})
 			}),
-		onPath("read_bytes(self)", "The contents, as bytes.", func(t *value.Thread, path string, _ []any) any {
+		OnPath("read_bytes(self)", "The contents, as bytes.", func(t *value.Thread, path string, _ []any) any {
 			return readAll(t, path, Options{Mode: "rb"})
 		}),
-		onPath("iterdir(self)", "The paths of a folder's entries, sorted.", func(t *value.Thread, path string, _ []any) any {
+		OnPath("iterdir(self)", "The paths of a folder's entries, sorted.", func(t *value.Thread, path string, _ []any) any {
 			paths := &value.List{}
 			for _, entry := range List(t, path) {
 				paths.Items = append(paths.Items, Path(path).Join(Path(entry.Name())))
 			}
 			return paths.Iter(t)
 		}),
-		onPath("glob(self, pattern)", "The paths under a folder that fit a pattern.",
+		OnPath("glob(self, pattern)", "The paths under a folder that fit a pattern.",
 			func(t *value.Thread, path string, args []any) any { return globUnder(t, path, "", args[0]) }),
-		onPath("rglob(self, pattern)", "The paths at any depth that fit a pattern.",
+		OnPath("rglob(self, pattern)", "The paths at any depth that fit a pattern.",
 			func(t *value.Thread, path string, args []any) any { return globUnder(t, path, "**/", args[0]) }),
 	)
 }
@@ -146,11 +146,11 @@ func defineChanging(m *value.Members) {
 		return ToPath(args[0])
 	}
 	m.Methods(
-		onPath("write_text(self, data, encoding=None, errors=None, newline=None)", "Replace the contents with text.",
+		OnPath("write_text(self, data, encoding=None, errors=None, newline=None)", "Replace the contents with text.",
 			func(t *value.Thread, path string, args []any) any {
 				return writeAll(t, path, args[0], Options{Mode: "w", Encoding: args[1], Errors: args[2], Newline: args[3]})
 			}),
-		onPath("write_bytes(self, data)", "Replace the contents with bytes.",
+		OnPath("write_bytes(self, data)", "Replace the contents with bytes.",
 			func(t *value.Thread, path string, args []any) any {
 				return writeAll(t, path, args[0], Options{Mode: "wb"})
 			}),
@@ -163,8 +163,8 @@ func defineChanging(m *value.Members) {
 			Check(path, unix.Rmdir(t.Path(path)))
 		}),
 		value.Worldly("unlink(self, missing_ok=False)", "Remove the file.", unlink),
-		onPath("rename(self, target)", "Move the file, and give its new path.", rename),
-		onPath("replace(self, target)", "The same as rename: a file at the target is replaced.", rename),
+		OnPath("rename(self, target)", "Move the file, and give its new path.", rename),
+		OnPath("replace(self, target)", "The same as rename: a file at the target is replaced.", rename),
 		Action("chmod(self, mode, *, follow_symlinks=True)", "Set the permissions.",
 			func(t *value.Thread, path string, args []any) {
 				Chmod(t, path, value.ToInt(args[0]), value.Truth(args[1]))

@@ -22,7 +22,7 @@ type Options struct {
 
 // OpenFunction declares open(), with a name for its first parameter.
 func OpenFunction(first string) *value.Builtin {
-	return onPath("open("+first+", mode='r', buffering=-1, encoding=None, errors=None, newline=None)",
+	return OnPath("open("+first+", mode='r', buffering=-1, encoding=None, errors=None, newline=None)",
 		"Open a file. Writes are never held back, so it need not be closed.",
 		func(t *value.Thread, path string, args []any) any {
 			s := newStream(path, Options{value.ToStr(args[0], "the mode"), args[2], args[3], args[4]})

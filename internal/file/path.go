@@ -138,6 +138,17 @@ func (p Path) RelativeTo(base Path) (rest Path, ok bool) {
 	return fromParts("", names[len(start):]), true
 }
 
+// Common gives the deepest path that holds, or is, two paths of the same root.
+func Common(a, b Path) Path {
+	for a.Name() != "" {
+		if _, holds := b.RelativeTo(a); holds {
+			break
+		}
+		a = a.Parent()
+	}
+	return a
+}
+
 // Order compares paths part by part, so that a folder's contents follow it at once.
 func Order(a, b Path) int {
 	if a.root() != b.root() || a == "." || b == "." {

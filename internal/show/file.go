@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"marceau/internal/account"
+	"marceau/internal/color"
 	"marceau/internal/datetime"
 	"marceau/internal/file"
 	"marceau/internal/value"
@@ -34,11 +35,28 @@ func (l *Lines) appendFile(line []byte, f *file.File) []byte {
 		line = fmt.Appendf(line, "  %*s", columns.widths[i], cell)
 	}
 	line = time.Unix(status.Mtim.Unix()).In(columns.zone).AppendFormat(line, "  2006 Jan 02 15:04:05  ")
-	line = append(line, f.Display...)
+	line = append(line, l.paintName(f, int(status.Mode))...)
 	if status.Mode&unix.S_IFMT == unix.S_IFLNK {
-		line = append(append(line, "  ->  "...), file.ReadLink(l.thread, f.FSPath())...)
+		line = append(append(line, "  ->  "...), l.safe(file.ReadLink(l.thread, f.FSPath()))...)
 	}
 	return line
+}
+
+func (l *Lines) paintName(f *file.File, mode int) string {
+	name, key := l.safe(f.Display), color.FileFile
+	switch kind := mode & unix.S_IFMT; {
+	case l.scheme == nil:
+		return name
+	case kind == unix.S_IFDIR:
+		key = color.FileDir
+	case kind == unix.S_IFLNK && file.Exists(l.thread, f.FSPath(), true):
+		key = color.FileLink
+	case kind == unix.S_IFLNK:
+		key = color.FileLinkBroken
+	case mode&0o111 != 0:
+		key = color.FileExecutable
+	}
+	return l.scheme.PaintName(key, f.Suffix(), name)
 }
 
 func appendMode(line []byte, mode int) []byte {

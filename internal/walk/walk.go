@@ -94,13 +94,7 @@ func (m Matches) start(c *op.Call, visit func(Entry) error) (*walker, error) {
 
 // base is the deepest folder that holds, or is, every match.
 func (m Matches) base() file.Path {
-	base, last := m.Paths[0], m.Paths[len(m.Paths)-1]
-	for {
-		if _, holds := last.RelativeTo(base); holds {
-			break
-		}
-		base = base.Parent()
-	}
+	base := file.Common(m.Paths[0], m.Paths[len(m.Paths)-1])
 	if info, err := os.Stat(string(base)); err != nil || !info.IsDir() {
 		return base.Parent()
 	}

@@ -3,6 +3,7 @@ package writer
 
 import (
 	"marceau/internal/json"
+	"marceau/internal/show"
 	"marceau/internal/stream"
 	"marceau/internal/value"
 )
@@ -25,9 +26,7 @@ func (l Lines) Append(text []byte, row stream.Row) []byte { return append(l(text
 func (Lines) End() string { return "" }
 
 // Text writes rows as they print.
-func Text() Format {
-	return Lines(func(text []byte, row stream.Row) []byte { return row.AppendText(text) })
-}
+func Text(t *value.Thread) Format { return Lines(show.NewLines(t).Append) }
 
 // Template writes str.format of each row's fields.
 func Template(t *value.Thread, template string) Format {
