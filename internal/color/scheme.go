@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"marceau/internal/file"
 	"marceau/internal/spell"
@@ -44,8 +45,10 @@ const extensionsKey = "file_extension"
 // Variable is the name under which a session has its Scheme.
 const Variable = "COLOR_SCHEME"
 
-// Scheme is a session's colours. Its user holds the turn. A nil Scheme paints nothing.
+// Scheme is a session's colours. Its user holds the turn, except to Paint. A nil
+// Scheme paints nothing.
 type Scheme struct {
+	mutex      sync.Mutex  // Held to change colors, and to read them without the turn.
 	colors     map[Key]any // A Color, or nil.
 	extensions *value.Dict
 }
@@ -84,10 +87,13 @@ func Of(host value.Host) *Scheme {
 
 // Paint gives text in a key's colour, if it has one.
 func (s *Scheme) Paint(key Key, text string) string {
-	if s != nil {
-		if c, ok := s.colors[key].(Color); ok {
-			return c.Paint(text)
-		}
+	if s == nil {
+		return text
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if c, ok := s.colors[key].(Color); ok {
+		return c.Paint(text)
 	}
 	return text
 }
@@ -111,6 +117,8 @@ func (s *Scheme) Set(key string, c any) {
 		panic(value.ValueError.New("the colour scheme has no colour named %s", value.Repr(key)).
 			WithHint(cmp.Or(spell.Suggest(key, s.keys()), "the keys are: "+strings.Join(s.keys(), " "))))
 	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
 	s.colors[Key(key)] = checked(c)
 }
 

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"strings"
 	"syscall"
 
+	"marceau/internal/color"
 	"marceau/internal/diag"
 	"marceau/internal/engine"
 	"marceau/internal/op"
@@ -88,5 +90,11 @@ func (s *Session) assign(t *value.Thread, assignment *syntax.Assignment) error {
 	return s.SetVariable(assignment.Name.ID, v)
 }
 
-// Report shows a failure.
-func (s *Session) Report(failure *diag.Error) { _, _ = io.WriteString(s.stderr, failure.Report()) }
+// Report shows a failure. Its caller need not hold the turn.
+func (s *Session) Report(failure *diag.Error) {
+	headline, details, _ := strings.Cut(failure.Report(), "\n")
+	if color.Enabled(s.environ, s.stderr) {
+		headline = s.scheme.Paint(color.Error, headline)
+	}
+	_, _ = io.WriteString(s.stderr, headline+"\n"+details)
+}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"sync/atomic"
 
+	"marceau/internal/color"
 	"marceau/internal/engine"
 	"marceau/internal/job"
 	"marceau/internal/op"
@@ -42,6 +43,7 @@ type Session struct {
 	stderr    *errorOutput
 	environ   *value.Environ
 	folders   *op.Folders
+	scheme    *color.Scheme
 	// status is that of the last failure, or 0.
 	status int
 	// interactive is set once there is a prompt.
@@ -64,6 +66,7 @@ func newSession(config Config, turns *value.Turns) *Session {
 	s.library = newLibrary(s)
 	s.globals = engine.NewGlobals(s.library, s.turns)
 	s.folders = op.NewFolders(config.Dir, s.globals, s.environ)
+	s.scheme = color.Of(s)
 	return s
 }
 
