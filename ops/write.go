@@ -10,6 +10,7 @@ import (
 	"marceau/internal/program"
 	"marceau/internal/stream"
 	"marceau/internal/syntax"
+	"marceau/internal/walk"
 	"marceau/internal/writer"
 )
 
@@ -65,7 +66,7 @@ func startWrite(c *op.Call) (op.Stage, error) {
 	w := &writing{Call: c, format: writeFormat(c)}
 	if c.Has("FILE") {
 		var err error
-		if w.name, err = outfile.Name(c, c.Arg("FILE").Syntax); err != nil {
+		if w.name, err = walk.Name(c, c.Arg("FILE")); err != nil {
 			return op.Stage{}, err
 		}
 		if program.Redirect(c, w.name) {

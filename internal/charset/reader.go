@@ -14,8 +14,15 @@ func (e *Encoding) NewReader(encoded io.Reader) io.Reader {
 	return transform.NewReader(encoded, &decoder{encoding: e})
 }
 
+// NewMarkingReader is NewReader, except that it goes on after bytes that are not
+// valid, and leaves in their place one that is never found in UTF-8.
+func (e *Encoding) NewMarkingReader(encoded io.Reader) io.Reader {
+	return transform.NewReader(encoded, &decoder{encoding: e, marking: true})
+}
+
 type decoder struct {
 	transform.NopResetter
+	marking  bool
 	encoding *Encoding
 	offset   int
 }
@@ -34,13 +41,16 @@ func (d *decoder) Transform(out, in []byte, atEOF bool) (written, read int, err 
 	}
 	for data != "" && err == nil {
 		char, size, ok := d.encoding.DecodeChar(data)
-		switch {
+		switch valid := ok && (char == NoChar || utf8.ValidRune(char)); {
 		case !ok && !atEOF && len(data) < longestChar:
 			err = transform.ErrShortSrc
-		case !ok || char != NoChar && !utf8.ValidRune(char):
-			err = fmt.Errorf("the byte %#02x at offset %d is not valid %s", data[0], d.offset+len(in)-len(data), d.encoding.Name)
 		case len(out)-written < utf8.UTFMax:
 			err = transform.ErrShortDst
+		case !valid && d.marking:
+			out[written] = 0xff
+			written, data = written+1, data[size:]
+		case !valid:
+			err = fmt.Errorf("the byte %#02x at offset %d is not valid %s", data[0], d.offset+len(in)-len(data), d.encoding.Name)
 		default:
 			if char != NoChar {
 				written += utf8.EncodeRune(out[written:], char)

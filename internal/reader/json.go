@@ -1,0 +1,167 @@
+package reader
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"marceau/internal/diag"
+	"marceau/internal/json"
+	"marceau/internal/stream"
+	"marceau/internal/value"
+)
+
+const jsonSpace = " \t\r\n"
+
+// startJSON tells a document from JSON Lines. A document on one line is both.
+func (s *Source) startJSON() (stream.Chunk, error) {
+	if s.options.Format == JSONLines {
+		s.next = s.lines(fillJSONLines)
+		return nil, nil
+	}
+	sample, err := s.blocks.sample(func(lines string) bool { return strings.Trim(lines, jsonSpace) != "" })
+	if err != nil {
+		return nil, err
+	}
+	if isJSONLines(sample) {
+		s.next = s.lines(fillJSONLines)
+	} else {
+		s.next = s.document()
+	}
+	return nil, nil
+}
+
+// isJSONLines says whether the first line is a whole value or, in case that one is
+// damaged, the next two are, which no document allows.
+func isJSONLines(sample string) bool {
+	var decoder json.Decoder
+	takeWhole := func() bool {
+		var line string
+		line, sample = cutLine(strings.TrimLeft(sample, jsonSpace))
+		_, err := decoder.Decode(line)
+		return err == nil
+	}
+	if takeWhole() {
+		return true
+	}
+	second := takeWhole()
+	return second && takeWhole()
+}
+
+// document gives the step that gathers the whole input.
+func (s *Source) document() func() (stream.Chunk, error) {
+	whole := block{line: s.blocks.line}
+	var parts []string
+	size := 0
+	return func() (stream.Chunk, error) {
+		next, err := s.blocks.next(blockSize)
+		if errors.Is(err, errTooLong) {
+			return nil, errors.New(err.Error()) // The end of the document, not just of a line.
+		} else if err != nil && err != io.EOF {
+			return nil, err
+		} else if err == nil {
+			parts, size = append(parts, next.text), size+len(next.text)
+			whole.transcoded, whole.loneReturns = next.transcoded, whole.loneReturns || next.loneReturns
+			return nil, value.Try(func() { value.CheckSize(size, 1) })
+		}
+		whole.text = strings.Join(parts, "")
+		s.next = func() (stream.Chunk, error) { return nil, io.EOF }
+		// A first line too long for the sample is only now seen to be whole.
+		if first, rest := cutLine(whole.text); len(first) >= maxSample && strings.Trim(rest, jsonSpace) != "" && isJSONLines(first) {
+			return &chunk{whole, s, fillJSONLines}, nil
+		}
+		return &chunk{whole, s, fillDocument}, nil
+	}
+}
+
+// decoders keeps what they have learnt about keys from one block to the next.
+var decoders = sync.Pool{New: func() any { return &json.Decoder{Records: true} }}
+
+// jsonRows makes the rows of a chunk of JSON.
+type jsonRows struct {
+	*chunk
+	batch   *stream.Batch
+	column  *stream.Column
+	decoder *json.Decoder
+}
+
+func (c *chunk) startJSON(b *stream.Batch) jsonRows {
+	decoder := decoders.Get().(*json.Decoder)
+	decoder.Poll = func() {
+		if c.source.ctx.Err() != nil {
+			panic(c.source.interrupt())
+		}
+	}
+	return jsonRows{c, b, &c.start(b, stream.Shape{Single: true}, 1, stream.Values)[0], decoder}
+}
+
+func (r jsonRows) close() {
+	r.decoder.Poll = nil
+	decoders.Put(r.decoder)
+	r.finish(r.batch)
+}
+
+// add makes a row of a value, whose text starts at a line.
+func (r jsonRows) add(text string, line int) {
+	v, err := r.decoder.Decode(text)
+	if err != nil {
+		r.rejectJSON(err, line)
+	} else if list, ok := v.(*value.List); ok && r.source.input.Label != nil {
+		r.addOdd(r.batch, line, append(r.newFields(len(list.Items)), list.Items...), nil)
+	} else {
+		r.column.Values, r.batch.Lines = append(r.column.Values, v), append(r.batch.Lines, line)
+	}
+}
+
+func (r jsonRows) rejectJSON(err error, line int) {
+	if wrong, ok := errors.AsType[*json.Error](err); ok {
+		line += wrong.Line - 1
+		explained := &diag.Error{Cause: fmt.Errorf("%s is not valid JSON at line %d, column %d: %s",
+			r.source.input.Name, line, wrong.Column, wrong.Reason)}
+		switch {
+		case wrong.Reason == json.ExtraData && wrong.Line > 1:
+			explained.Hint = "a file holds one document, or else one on each line"
+		case r.source.options.Format == JSONLines && line == 1:
+			explained.Hint = "for one document of many lines, use --json"
+		}
+		err = explained
+	}
+	r.reject(r.batch, line, err)
+}
+
+func fillJSONLines(c *chunk, b *stream.Batch) {
+	rows := c.startJSON(b)
+	defer rows.close()
+	text, suspect := c.decoded()
+	for number := c.line; text != ""; number++ {
+		var line string
+		line, text = c.cutLine(text)
+		// Files that were joined each bring their byte order mark.
+		switch line = strings.TrimPrefix(line, byteOrderMark); {
+		case line == "" || line[0] <= ' ' && strings.Trim(line, jsonSpace) == "":
+		case suspect && !utf8.ValidString(line):
+			c.reject(b, number, c.errEncoding())
+		default:
+			// A copy, so that a value that is kept does not keep the whole block.
+			rows.add(strings.Clone(line), number)
+		}
+	}
+}
+
+func fillDocument(c *chunk, b *stream.Batch) {
+	rows := c.startJSON(b)
+	defer rows.close()
+	text, suspect := c.decoded()
+	if !suspect {
+		rows.add(strings.TrimRight(text, jsonSpace), c.line)
+		return
+	}
+	number := c.line
+	for line, rest := cutLine(text); utf8.ValidString(line); line, rest = cutLine(rest) {
+		number++
+	}
+	c.reject(b, number, c.errEncoding())
+}

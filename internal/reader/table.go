@@ -1,0 +1,219 @@
+package reader
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"marceau/internal/stream"
+	"marceau/internal/value"
+)
+
+// cellsPerBlock bounds a batch's memory however wide the table, since a short line is padded.
+const cellsPerBlock = 2 << 20
+
+// table is what is known of a table once its first lines have been seen.
+type table struct {
+	separator string
+	headings  Headings
+	// width is the number of headings, or else the usual number of cells.
+	width int
+	class *value.TupleClass
+	// endsCell marks the bytes that end a cell without quotes.
+	endsCell [256]bool
+}
+
+// startTable learns the separator from a first line that declares it.
+func (s *Source) startTable() (stream.Chunk, error) {
+	sample, err := s.blocks.sample(func(string) bool { return true })
+	if err != nil {
+		return nil, err
+	}
+	t, skip := &table{separator: s.options.Separator, headings: s.options.Headings}, 0
+	if declared := declaredSeparator(sample); declared != "" {
+		if skip = 1; t.separator == "" {
+			t.separator = declared
+		}
+	}
+	if s.options.Skip != nil {
+		skip = max(skip, *s.options.Skip)
+	}
+	s.next = s.afterLine(skip, func() (stream.Chunk, error) { return nil, s.surveyTable(t) })
+	return nil, nil
+}
+
+// surveyTable learns the separator and the titles from a sample.
+func (s *Source) surveyTable(t *table) error {
+	sample, err := s.blocks.sample(func(lines string) bool { return t.hasRow(repair(lines)) })
+	if err != nil {
+		return err
+	}
+	sample = repair(sample)
+	if t.separator == "" {
+		if t.separator, err = findSeparator(sample); err != nil {
+			return err
+		}
+	}
+	lines := survey(sample, t.separator)
+	t.width, _ = usualWidth(lines)
+	t.endsCell['\n'], t.endsCell['\r'], t.endsCell[t.separator[0]] = true, true, true
+	s.blocks.separator = []byte(t.separator)
+	s.blocks.restart()
+	if t.headings == NoHeadings {
+		s.next = s.rowsOf(t)
+		return nil
+	}
+	titles := 0
+	if s.options.Skip == nil {
+		if titles, err = countTitleLines(lines, s.blocks.line); err != nil {
+			return err
+		}
+	}
+	s.next = s.afterLine(s.blocks.line-1+titles, func() (stream.Chunk, error) { return nil, s.readHeadings(t) })
+	return nil
+}
+
+// hasRow says whether a sample reaches the first row, so that to wait for more would hold it back.
+func (t *table) hasRow(sample string) bool {
+	separator := t.separator
+	if separator == "" {
+		separator, _ = findSeparator(sample)
+	}
+	lines := slices.DeleteFunc(survey(sample, separator), func(l sampleLine) bool { return l.err != nil })
+	if t.headings == NoHeadings {
+		return len(lines) > 0
+	}
+	if titles := countNarrow(lines); titles < len(lines) {
+		lines = lines[titles:]
+	}
+	// What seems one heading above one cell may be a title above headings with another separator.
+	return len(lines) > 2 || len(lines) == 2 && (len(lines[0].cells) > 1 || !strings.ContainsAny(lines[1].cells[0], rivalSeparators))
+}
+
+// readHeadings takes one record, which is the headings unless it is blank.
+func (s *Source) readHeadings(t *table) error {
+	next, err := s.blocks.next(1)
+	if err != nil {
+		return err
+	}
+	c := &chunk{block: next, source: s}
+	text, suspect := c.decoded()
+	var r record
+	switch r.split(text, t.separator); {
+	case r.isBlank():
+		return nil
+	case t.headings == SkipHeadings:
+	case r.err != nil:
+		return r.err
+	case suspect:
+		return c.errEncoding()
+	default:
+		if t.width = len(r.cells); s.input.Label != nil {
+			r.cells = slices.Insert(r.cells, 0, "LABEL")
+		}
+		t.class = value.NewTableClass(r.cells)
+	}
+	s.next = s.rowsOf(t)
+	return nil
+}
+
+func (s *Source) rowsOf(t *table) func() (stream.Chunk, error) {
+	return s.records(min(blockSize, cellsPerBlock/t.width), t.fill)
+}
+
+// fill makes a row of each record.
+func (t *table) fill(c *chunk, b *stream.Batch) {
+	columns := c.start(b, stream.Shape{Class: t.class}, t.width, stream.Strs)
+	for i := range columns {
+		columns[i].Strs = slices.Grow(columns[i].Strs, c.count)[:c.count]
+	}
+	text, suspect := c.decoded()
+	quick := len(t.separator) == 1 && !suspect
+	var r record
+	for line := c.line; text != ""; {
+		if quick {
+			if length := t.splitQuickly(text, columns, len(b.Lines)); length > 0 {
+				text, b.Lines = text[length:], append(b.Lines, line)
+				line++
+				continue
+			}
+		}
+		rest := r.split(text, t.separator)
+		if suspect && !utf8.ValidString(text[:len(text)-len(rest)]) {
+			r.err = c.errEncoding()
+		}
+		t.place(c, b, columns, &r, line)
+		text, line = rest, line+r.lines
+	}
+	for i := range columns {
+		columns[i].Strs = columns[i].Strs[:len(b.Lines)]
+	}
+	c.finish(b)
+}
+
+// splitQuickly puts the cells of an ordinary line in a row of the columns, and gives
+// the line's length. It gives zero for one that needs more care: blank, of another
+// width, or with a quote or a line end in a quoted cell. Text ends in a line end.
+func (t *table) splitQuickly(text string, columns []stream.Column, row int) int {
+	separator, at, content := t.separator[0], 0, 0
+	for i := range columns {
+		start, end := at, 0
+		if text[at] == '"' {
+			for at++; text[at] != '"'; at++ {
+				if isLineEnd(text[at]) {
+					return 0
+				}
+			}
+			start, end = start+1, at
+			at++
+		} else {
+			for !t.endsCell[text[at]] {
+				at++
+			}
+			end = at
+		}
+		columns[i].Strs[row] = text[start:end]
+		content |= end - start
+		if i == len(columns)-1 {
+			break
+		} else if text[at] != separator {
+			return 0
+		}
+		at++
+	}
+	if content == 0 || !isLineEnd(text[at]) {
+		return 0
+	}
+	return afterLineEnd(text, at)
+}
+
+// place puts a record in the columns if it fits, and among the odd rows if not.
+func (t *table) place(c *chunk, b *stream.Batch, columns []stream.Column, r *record, line int) {
+	switch {
+	case r.err != nil:
+		c.reject(b, line, r.err)
+	case len(r.cells) == 0, t.headings != NoHeadings && (r.filled() == 0 || t.width > 1 && r.isBlank()):
+	case len(r.cells) == t.width, t.class != nil && len(r.cells) > t.width && r.filled() <= t.width:
+		for i := range columns {
+			columns[i].Strs[len(b.Lines)] = r.cells[i]
+		}
+		b.Lines = append(b.Lines, line)
+	case t.class == nil:
+		c.addOdd(b, line, c.fieldsOf(r.cells, len(r.cells)), nil)
+	case len(r.cells) < t.width:
+		c.addOdd(b, line, t.class.New(c.fieldsOf(r.cells, t.width)...), nil)
+	default:
+		c.addOdd(b, line, c.fieldsOf(r.cells, len(r.cells)), advise(
+			"if the wrong line was taken for the headings, use --skip N; if the separator is wrong, --delimiter",
+			"the line has %d cells, but the headings name only %d", len(r.cells), t.width))
+	}
+}
+
+// fieldsOf boxes cells, and pads them with None to a width.
+func (c *chunk) fieldsOf(cells []string, width int) value.Tuple {
+	fields := c.newFields(width)
+	for _, cell := range cells {
+		fields = append(fields, strings.Clone(cell))
+	}
+	return fields[:cap(fields)]
+}

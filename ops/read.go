@@ -1,0 +1,167 @@
+package ops
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"marceau/internal/charset"
+	"marceau/internal/diag"
+	"marceau/internal/file"
+	"marceau/internal/infile"
+	"marceau/internal/op"
+	"marceau/internal/reader"
+	"marceau/internal/stream"
+	"marceau/internal/syntax"
+	"marceau/internal/value"
+	"marceau/internal/walk"
+)
+
+func init() {
+	declare(op.Op{
+		Name:    "read",
+		Summary: "Emit the lines or records of files.",
+		Details: "It reads the files that are named, or else the Files that are piped in, or else the standard input. " +
+			"`FILE <` is short for `read FILE`.\n\n" +
+			"Compression (gzip, zstd, bzip2), UTF-16, a table's separator and the titles above its headings are " +
+			"found out from each file. Cells stay strings. A bad line is an error row, and the rest is still read.",
+		Place: op.Anywhere,
+		Flags: append([]op.Flag{
+			{Short: 'c', Long: "csv", Help: "Emit the cells of each line of a table."},
+			{Short: 't', Long: "tsv", Help: "The same, with tabs between the cells."},
+			{Short: 'j', Long: "json", Help: "Emit each file's JSON document, or its JSON Lines."},
+			{Long: "jsonl", Help: "Emit the JSON value on each line."},
+			{Short: 'h', Long: "headings", Help: "Make each line of a table one value, whose fields the headings name."},
+			{Short: 's', Long: "skip-headings", Help: "Drop a table's headings."},
+			{Short: 'l', Long: "label", Help: "Put the File first in each row."},
+			{Long: "delimiter", Value: "CHAR", Help: "What separates a table's cells; `tab` is a tab."},
+			{Long: "encoding", Value: "NAME", Help: "The encoding, by its name in Python."},
+			{Long: "skip", Value: "N", Kind: op.Integer, Help: "Drop the first N lines of each file, and look for no titles."},
+			{Long: "follow", Help: "Go on reading as the files grow."},
+		}, walk.DepthFlags...),
+		Exclusive: [][]string{{"csv", "tsv", "json", "jsonl"}, {"headings", "skip-headings"}, walk.DepthNames},
+		Operands: []op.Operand{
+			{Name: "NAME", Kind: op.Path, Optional: true, Many: true, Help: "Files, folders and wildcards, as for `ls`."},
+		},
+		Examples: []op.Example{
+			{Run: "gen 2 > n.txt\nread --label n.txt", Want: "(n.txt, '0')\n(n.txt, '1')\n"},
+			{
+				Run:  "(['Item;Unit Price', 'tea;2,50']) | expand > stock.csv\nread -ch stock.csv | (r: (r.item, r['Unit Price']))",
+				Want: "('tea', '2,50')\n",
+			},
+		},
+		Start: startRead,
+	})
+}
+
+func startRead(c *op.Call) (op.Stage, error) {
+	options, err := readOptions(c)
+	if err != nil {
+		return op.Stage{}, err
+	}
+	files := infile.New(c, options, c.Has("label"), c.Has("follow"))
+	stage := op.Stage{End: files.Follow, Close: files.Close}
+	switch {
+	case !c.First && c.Has("NAME"):
+		err = diag.At(c.Arg("NAME").Syntax, "it reads either the files named or those piped in, not both")
+	case !c.First:
+		stage.Push = func(row stream.Row) error { return readPiped(c, files, row) }
+	case c.Has("NAME"):
+		var matches walk.Matches
+		matches, err = walk.Match(c, c.All("NAME"))
+		stage.Run = func() error { return readMatches(c, files, matches) }
+	default:
+		stage.Run = files.ReadStdin
+	}
+	return stage, err
+}
+
+func readOptions(c *op.Call) (options reader.Options, err error) {
+	switch {
+	case c.Has("csv"):
+		options.Format = reader.Table
+	case c.Has("tsv"):
+		options.Format, options.Separator = reader.Table, "\t"
+	case c.Has("json"):
+		options.Format = reader.JSON
+	case c.Has("jsonl"):
+		options.Format = reader.JSONLines
+	}
+	if c.Has("headings") {
+		options.Headings = reader.UseHeadings
+	} else if c.Has("skip-headings") {
+		options.Headings = reader.SkipHeadings
+	}
+	if c.Has("skip") {
+		if options.Skip = new(c.Int("skip", 0)); *options.Skip < 0 {
+			return options, diag.At(c.Arg("skip").Syntax, "--skip cannot be negative")
+		}
+	}
+	if c.Has("encoding") {
+		var known bool
+		if options.Encoding, known = charset.Lookup(c.Text("encoding")); !known {
+			return options, diag.At(c.Arg("encoding").Syntax, "unknown encoding %s", value.Repr(c.Text("encoding"))).
+				WithHint("common ones are utf-8, utf-16, windows-1252, latin-1, shift_jis and gbk")
+		}
+	}
+	if c.Has("delimiter") {
+		if options.Separator, err = readDelimiter(c.Arg("delimiter")); err != nil {
+			return options, err
+		}
+	}
+	return options, needsTable(c, "headings", "skip-headings", "delimiter")
+}
+
+func readDelimiter(arg op.Argument) (string, error) {
+	text := arg.Value.(string)
+	if text == `\t` || text == "tab" {
+		return "\t", nil
+	}
+	if utf8.RuneCountInString(text) != 1 || !utf8.ValidString(text) || strings.ContainsAny(text, "\"\r\n") {
+		return "", diag.At(arg.Syntax, "--delimiter wants one character, other than a quote or a line end, not %s", value.Repr(text))
+	}
+	return text, nil
+}
+
+func readMatches(c *op.Call, files *infile.Files, matches walk.Matches) error {
+	// A pipe or a device may never end, so it is read only if it was asked for by name.
+	spelledOut := !slices.ContainsFunc(c.All("NAME"), hasWildcard)
+	return matches.WalkEach(c, func(entry walk.Entry) error {
+		if kind := entry.TargetKind(); kind.IsRegular() || kind != fs.ModeDir && entry.Named && spelledOut {
+			return files.Read(entry.File)
+		}
+		return nil
+	})
+}
+
+func hasWildcard(arg op.Argument) bool {
+	word, ok := arg.Syntax.(*syntax.Word)
+	return ok && slices.ContainsFunc(word.Parts, func(part syntax.Part) bool { return strings.ContainsAny(part.Text, "*?[") })
+}
+
+func readPiped(c *op.Call, files *infile.Files, row stream.Row) error {
+	var f *file.File
+	switch whole := row.Whole().(type) {
+	case *file.File:
+		f = whole
+	case file.Path:
+		f = file.New(string(whole))
+	default:
+		return c.Reject(row, &diag.Error{
+			Cause: fmt.Errorf("wants a row of one File, not a value of type %s", value.TypeName(whole)),
+			Hint:  "make a File of a name with (s: File(s))",
+		})
+	}
+	path := c.Thread.Path(string(f.Path))
+	info, err := os.Stat(path)
+	if err != nil {
+		info, err = os.Lstat(path) // A dangling link is one more thing that is not a file.
+	}
+	if err == nil && !info.Mode().IsRegular() {
+		return nil
+	}
+	return files.Read(f)
+}
