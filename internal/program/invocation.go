@@ -14,6 +14,7 @@ import (
 	"marceau/internal/process"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
+	"marceau/internal/walk"
 )
 
 // Invocation is what a stage asks to run.
@@ -91,7 +92,7 @@ func (m *member) addRedirections(c *op.Call) (err error) {
 	for _, written := range c.Syntax.Stderr {
 		r := redirection{StderrRedirect: written}
 		if written.Target != nil {
-			if r.name, err = outfile.Name(c, written.Target); err != nil {
+			if r.name, err = walk.Name(c, op.Argument{Syntax: written.Target}); err != nil {
 				return err
 			}
 		}
