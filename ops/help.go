@@ -1,38 +1,52 @@
 package ops
 
 import (
+	"cmp"
 	"strings"
 
 	"marceau/internal/diag"
 	"marceau/internal/help"
 	"marceau/internal/op"
 	"marceau/internal/spell"
+	"marceau/internal/stream"
+	"marceau/internal/value"
 )
 
 func init() {
 	declare(op.Op{
-		Name:     "help",
-		Summary:  "Describe an operator.",
-		Place:    op.Anywhere,
-		Operands: []op.Operand{{Name: "SUBJECT", Optional: true, Help: "What to describe."}},
-		Examples: []op.Example{{Run: "help reverse", Want: "reverse\n\nEmit the rows from the last to the first.\n...\n"}},
+		Name:    "help",
+		Summary: "Describe an operator, a stored pipeline, a function, a module, a type, a value or a topic.",
+		Details: "It emits the page as one string, and then an empty row. Without SUBJECT it lists the topics.",
+		Place:   op.Anywhere, // Any stage with --help becomes this one.
+		Operands: []op.Operand{{Name: "SUBJECT", Kind: op.Value, Optional: true,
+			Help: "A name, such as `sort`, `overview` or `str.split`, or an expression whose value to describe."}},
+		Examples: []op.Example{{Run: "help str.upper", Want: "str.upper\n\n...\n"}},
 		Start:    startHelp,
 	})
 }
 
 func startHelp(c *op.Call) (op.Stage, error) {
-	operators, name := c.Shell.Operators(), strings.ToLower(c.Text("SUBJECT"))
-	page := help.Operators(operators)
-	if found := operators.Find(name); found != nil {
-		page = help.Operator(found)
-	} else if c.Has("SUBJECT") {
-		return op.Stage{}, diag.At(c.Arg("SUBJECT").Syntax, "there is no help on that").WithHint(spell.Suggest(name, operators.Names()))
+	subject := c.Arg("SUBJECT")
+	if subject.Syntax == nil {
+		subject.Value = help.DefaultTopic
 	}
-	emit := func() error {
-		if err := c.EmitValue(page.Text(help.Style{Width: 80})); err != nil {
-			return err
-		}
-		return c.EmitValue("")
+	var page *help.Page
+	if name, isName := subject.Value.(string); !isName {
+		page = help.Value(strings.Join(strings.Fields(subject.Syntax.Where().Text()), " "), subject.Value)
+	} else if page = help.Find(c, name); page == nil {
+		return op.Stage{}, diag.At(subject.Syntax, "there is no help on %s", value.Repr(name)).WithHint(helpHint(c, name))
 	}
-	return op.Stage{End: emit}, nil
+	return op.Stage{
+		Push: func(stream.Row) error { return c.Stop() },
+		End: func() error {
+			return c.EmitAll([]stream.Row{stream.Of(page.Text(help.StyleOf(c.Shell))), stream.Of("")})
+		},
+	}, nil
+}
+
+func helpHint(c *op.Call, name string) string {
+	if c.Shell.Operators().IsProgram(c.Shell, name) {
+		return "it is a program; try man " + name
+	}
+	return cmp.Or(spell.Suggest(name, help.Subjects(c.Shell)), "the topics are: "+strings.Join(help.Topics(), " "))
 }

@@ -168,3 +168,8 @@ func (s *Scheme) Repr(p *value.Printer) {
 	}
 	p.Text(")")
 }
+
+// Duplicate implements value.Duplicable.
+func (s *Scheme) Duplicate(c *value.Copier) any {
+	return &Scheme{colors: maps.Clone(s.colors), extensions: c.Copy(s.extensions).(*value.Dict)}
+}

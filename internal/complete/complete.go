@@ -2,6 +2,7 @@
 package complete
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"marceau/builtins"
 	"marceau/internal/editor/line"
 	"marceau/internal/engine"
+	"marceau/internal/help"
 	"marceau/internal/lex"
 	"marceau/internal/op"
 	"marceau/internal/value"
@@ -95,7 +97,9 @@ func (c completer) operands(operator *op.Op) []line.Choice {
 	}
 	switch operator.Name {
 	case "help":
-		return c.named(Commands(c.shell), "", c.describeCommand)
+		return c.named(append(Commands(c.shell), help.Topics()...), "", func(name string) string {
+			return cmp.Or(c.describeCommand(name), help.TopicSummary(name))
+		})
 	case "import":
 		return c.imports()
 	case "cd", "pushd":

@@ -12,7 +12,7 @@ func TestDocs(t *testing.T) {
 		if steps := consoleSteps(t, page); len(steps) > 0 {
 			runSteps(t, steps, showsOutput)
 		}
-	}, "README.md", "docs/*.md")
+	}, "README.md", "docs/*.md", "internal/help/topics/*.md")
 }
 
 func consoleSteps(t *testing.T, page string) []step {

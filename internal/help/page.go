@@ -39,6 +39,20 @@ func (p *Page) addProse(prose string) {
 	}
 }
 
+// addList adds a section, unless it would be empty.
+func (p *Page) addList(title heading, list definitions) {
+	if len(list) > 0 {
+		p.add(title, list)
+	}
+}
+
+// addNames is addList for names that need no explaining.
+func (p *Page) addNames(title heading, names []string) {
+	if len(names) > 0 {
+		p.add(title, paragraph(strings.Join(names, ", ")))
+	}
+}
+
 // Operator is an operator's page.
 func Operator(o *op.Op) *Page {
 	page := &Page{Title: o.Name}
@@ -81,11 +95,10 @@ func transcript(example op.Example) string {
 	return strings.TrimRight(commands+"\n"+example.Want, "\n")
 }
 
-// Operators is the page that lists the operators.
-func Operators(table *op.Table) *Page {
+func operators(table *op.Table) definitions {
 	var list definitions
 	for _, o := range table.Operators {
 		list = append(list, definition{o.Name, o.Summary})
 	}
-	return &Page{Title: "operators", blocks: []block{list}}
+	return list
 }

@@ -4,27 +4,43 @@ import (
 	"strings"
 
 	"github.com/rivo/uniseg"
+	"golang.org/x/term"
 
+	"marceau/internal/color"
 	"marceau/internal/diag"
+	"marceau/internal/op"
 )
 
 // Style is how a page is set as text.
 type Style struct {
 	Width int
-	// Title, Heading and Code are the escape sequences that start each kind of
-	// text, or are empty for plain text.
-	Title, Heading, Code string
+	// Colors is nil for plain text, which keeps the backquotes around code.
+	Colors *color.Scheme
+}
+
+// StyleOf is the style that suits a session's output.
+func StyleOf(shell op.Shell) Style {
+	style := Style{Width: plainWidth, Colors: color.For(shell, shell.Output())}
+	if shell.Output().IsTerminal() {
+		if width, _, err := term.GetSize(int(shell.Output().File().Fd())); err == nil && width > 0 {
+			style.Width = min(width, widestPage)
+		}
+	}
+	return style
 }
 
 const (
-	indent = "  "
+	plainWidth = 80
+	// Lines longer than widestPage are hard to read.
+	widestPage = 100
+	indent     = "  "
 	// A longer term than widestTerm has its meaning on the next line.
 	widestTerm = 24
 )
 
 // Text sets the page, without a final line end.
 func (p *Page) Text(style Style) string {
-	parts := []string{paint(style.Title, p.Title)}
+	parts := []string{style.paint(color.HelpName, p.Title)}
 	for _, b := range p.blocks {
 		parts = append(parts, b.text(style))
 	}
@@ -32,23 +48,23 @@ func (p *Page) Text(style Style) string {
 }
 
 // paint colours a line of text, and shows any control characters of its own escaped.
-func paint(start, text string) string {
-	if text = diag.Escape(text); start == "" || text == "" {
-		return text
+func (s Style) paint(key color.Key, text string) string {
+	if text == "" {
+		return ""
 	}
-	return start + text + "\x1b[0m"
+	return s.Colors.Paint(key, diag.Escape(text))
 }
 
-func (h heading) text(style Style) string   { return paint(style.Heading, string(h)) }
+func (h heading) text(style Style) string   { return style.paint(color.HelpBold, string(h)) }
 func (p paragraph) text(style Style) string { return style.wrap(string(p), 0) }
 
 func (v verbatim) text(style Style) string {
 	lines := strings.Split(string(v), "\n")
 	for i, line := range lines {
 		if command, typed := strings.CutPrefix(line, "$ "); typed {
-			lines[i] = indent + "$ " + paint(style.Code, command)
+			lines[i] = indent + "$ " + style.paint(color.HelpReference, command)
 		} else if line != "" {
-			lines[i] = indent + paint("", line)
+			lines[i] = indent + diag.Escape(line)
 		}
 	}
 	return strings.Join(lines, "\n")
@@ -68,7 +84,7 @@ func (list definitions) text(style Style) string {
 		if width := uniseg.StringWidth(d.term); width <= termWidth {
 			gap = strings.Repeat(" ", termWidth-width) + indent
 		}
-		if lines[i] = indent + paint(style.Code, d.term); d.meaning != "" {
+		if lines[i] = indent + style.paint(color.HelpReference, d.term); d.meaning != "" {
 			lines[i] += gap + style.wrap(d.meaning, margin)
 		}
 	}
@@ -81,11 +97,11 @@ func (s Style) wrap(prose string, margin int) string {
 	column, inCode := margin, false
 	for word := range strings.FieldsSeq(prose) {
 		width := uniseg.StringWidth(word)
-		if s.Code != "" {
+		if s.Colors != nil {
 			width -= strings.Count(word, "`")
 			word = s.paintCode(word, &inCode)
 		} else {
-			word = paint("", word)
+			word = diag.Escape(word)
 		}
 		if column > margin && column+1+width > s.Width {
 			text.WriteString("\n" + strings.Repeat(" ", margin))
@@ -105,9 +121,9 @@ func (s Style) paintCode(word string, inCode *bool) string {
 	pieces := strings.Split(word, "`")
 	for i, piece := range pieces {
 		if *inCode = *inCode != (i > 0); *inCode {
-			pieces[i] = paint(s.Code, piece)
+			pieces[i] = s.paint(color.HelpReference, piece)
 		} else {
-			pieces[i] = paint("", piece)
+			pieces[i] = diag.Escape(piece)
 		}
 	}
 	return strings.Join(pieces, "")

@@ -21,7 +21,11 @@ func (r *run) addPipeline(p *syntax.Pipeline, scope *engine.Scope, depth int) er
 	for i, written := range p.Stages {
 		name, _ := written.Name.Literal()
 		var err error
-		if stored := storedPipeline(scope, name); stored != nil && written.Form == syntax.Named {
+		stored := storedPipeline(scope, name)
+		if stored != nil && asksForHelp(written) && !hasParameter(stored.Syntax, "help") {
+			written = helpRequest(written)
+		}
+		if stored != nil && written.Form == syntax.Named {
 			err = r.addStored(written, stored, scope, depth+1)
 		} else {
 			last := r.prints && depth == 0 && i == len(p.Stages)-1
@@ -122,9 +126,7 @@ func (r *run) findOperator(written *syntax.Stage, scope *engine.Scope) (*op.Op, 
 	case operator.OwnFlags:
 		return operator, written, nil
 	case asksForHelp(written):
-		request := *written
-		request.Args = []syntax.Arg{written.Name}
-		return operators.Find("help"), &request, nil
+		return operators.Find("help"), helpRequest(written), nil
 	case written.Form == syntax.Shorthand && len(written.Env) == 0 && r.endsInProgram():
 		// In prog > file 2>&1, the redirection is the program's.
 		return operator, written, nil
@@ -137,6 +139,16 @@ func asksForHelp(written *syntax.Stage) bool {
 		text, _ := op.FlagText(arg)
 		return text == "--help"
 	})
+}
+
+// helpRequest is the stage "help NAME", in the place of one that asks for help.
+func helpRequest(written *syntax.Stage) *syntax.Stage {
+	name := &syntax.Word{Span: written.Name.Span, Parts: []syntax.Part{{Span: written.Name.Span, Text: "help"}}}
+	return &syntax.Stage{Span: written.Span, Form: syntax.Shorthand, Name: name, Args: []syntax.Arg{written.Name}}
+}
+
+func hasParameter(p *syntax.Pipeline, name string) bool {
+	return slices.ContainsFunc(p.Params, func(param *syntax.Name) bool { return param.ID == name })
 }
 
 func refuseProgramSyntax(written *syntax.Stage) error {

@@ -66,13 +66,16 @@ func (c *Copier) module(m *value.Module) any {
 	return m
 }
 
-// isDeclared tells a module's or a type's function from one that another function
-// made, which may have captured anything.
-func (c *Copier) isDeclared(b *value.Builtin) bool {
+// builtin gives the session's own instance of a predefined function. One that is
+// no module's or type's was made by another function, and may have captured anything.
+func (c *Copier) builtin(b *value.Builtin) any {
 	if b.QualifiedName() != b.Name() {
-		return true
+		return b
 	}
 	found, _ := c.Thread.Host.Import(value.BuiltinsModule).Field(b.Name())
-	declared, ok := found.(*value.Builtin)
-	return ok && declared.Header == b.Header
+	if own, ok := found.(*value.Builtin); ok && own.Header == b.Header {
+		c.Bound = true
+		return own
+	}
+	return c.share(b)
 }

@@ -51,6 +51,8 @@ func (c *Copier) copyOther(object any) any {
 		return c.Once(v, func() any { return c.pipeline(v) })
 	case *value.Module:
 		return c.module(v)
+	case *value.Builtin:
+		return c.builtin(v)
 	case *value.BoundMethod:
 		return &value.BoundMethod{Self: c.Copy(v.Self), Method: v.Method}
 	case *value.Iterator:
@@ -65,11 +67,9 @@ func (c *Copier) copyOther(object any) any {
 // isUnchanging goes by Python's rule that only such a value hashes by its
 // contents, or else by the declared effects of its methods.
 func (c *Copier) isUnchanging(v any) bool {
-	switch v := v.(type) {
+	switch v.(type) {
 	case *value.Type:
 		return true
-	case *value.Builtin:
-		return c.isDeclared(v)
 	case value.Callable:
 		return false
 	case value.Hashable:
