@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"os/signal"
 	"strings"
 	"syscall"
 
@@ -48,11 +47,7 @@ type editor struct {
 
 // Run prompts until the user leaves, and gives the exit status.
 func Run(s *session.Session, config Config) (status int, err error) {
-	// These must not end a shell. Programs still get them, which they would not if they were ignored.
-	survived := make(chan os.Signal, 1)
-	signal.Notify(survived, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGPIPE)
-	defer signal.Stop(survived)
-
+	s.ListenForSignals()
 	e := &editor{config: config, session: s}
 	e.places = places.Find(e.text("HOME"), s.Environ().Get)
 	if e.isDumb() {
@@ -78,6 +73,7 @@ func (e *editor) step() bool {
 	draft := e.prepare()
 	prompt := e.prompt()
 	e.reader.FreshRow()
+	e.session.AnnounceJobs()
 	entry, err := e.reader.Read(prompt, draft)
 	if ended, ok := errors.AsType[line.Signalled](err); ok {
 		e.status = 128 + int(ended.Signal.(syscall.Signal))
