@@ -1,7 +1,7 @@
 PREFIX ?= /usr/local
 GOLANGCI_LINT ?= golangci-lint
 
-.PHONY: build docs test lint install
+.PHONY: build docs test test-integration lint install
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/marceau ./cmd/marceau
@@ -12,8 +12,11 @@ docs:
 test:
 	go test ./...
 
+test-integration:
+	go test -tags integration -count=1 ./internal/integration
+
 lint:
-	go vet ./...
+	go vet -tags integration ./...
 	$(GOLANGCI_LINT) run
 
 install: build
