@@ -3,6 +3,8 @@
 package held
 
 import (
+	"slices"
+
 	"marceau/internal/stream"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
@@ -34,7 +36,7 @@ func (r *Rows) Add(t *value.Thread, row stream.Row, key any) error {
 	if !r.Keyed {
 		key = row.Value
 	}
-	if r.pruned && !r.before(key, r.key(r.Limit-1)) {
+	if r.pruned && !r.before(t, key, r.key(r.Limit-1)) {
 		return nil
 	}
 	r.append(row, key)
@@ -61,9 +63,12 @@ func (r *Rows) prune(t *value.Thread) {
 
 // Sorted emits the rows in order.
 func (r *Rows) Sorted(t *value.Thread, emit stream.Sink) error {
-	for _, e := range r.sort(t) {
-		if err := r.emit(t, e.index, emit); err != nil {
-			return err
+	for entries := range slices.Chunk(r.sort(t), prefetchLength) {
+		r.prefetch(entries)
+		for _, e := range entries {
+			if err := r.emit(t, e.index, emit); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -95,12 +100,12 @@ func (r *Rows) key(i int) any {
 }
 
 // before says whether one key sorts strictly ahead of another.
-func (o Order) before(a, b any) bool {
+func (o Order) before(t *value.Thread, a, b any) bool {
 	if o.Descending {
 		a, b = b, a
 	}
 	if o.Keyed {
-		return value.Less(a, b)
+		return value.Compare(t, syntax.Less, a, b)
 	}
 	return value.Nesting(0).OrderItems(syntax.Less, stream.Of(a).Fields(), stream.Of(b).Fields())
 }

@@ -53,7 +53,7 @@ func (r *Rows) sort(t *value.Thread) []entry {
 	for _, entries := range s.unranked {
 		slices.SortStableFunc(entries, func(a, b entry) int {
 			t.Poll()
-			return -value.BoolToInt(r.before(r.key(a.index), r.key(b.index)))
+			return -value.BoolToInt(r.before(t, r.key(a.index), r.key(b.index)))
 		})
 	}
 	return all.entries

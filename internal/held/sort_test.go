@@ -43,7 +43,7 @@ func TestSortAgreesWithComparing(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			slices.SortStableFunc(want, func(a, b stream.Row) int { return -value.BoolToInt(order.before(a.Value, b.Value)) })
+			slices.SortStableFunc(want, func(a, b stream.Row) int { return -value.BoolToInt(order.before(thread, a.Value, b.Value)) })
 			var got []stream.Row
 			if err := rows.Sorted(thread, func(row stream.Row) error { got = append(got, row); return nil }); err != nil {
 				t.Fatal(err)

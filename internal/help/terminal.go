@@ -4,11 +4,11 @@ import (
 	"strings"
 
 	"github.com/rivo/uniseg"
-	"golang.org/x/term"
 
 	"marceau/internal/color"
 	"marceau/internal/diag"
 	"marceau/internal/op"
+	"marceau/internal/show"
 )
 
 // Style is how a page is set as text.
@@ -20,17 +20,11 @@ type Style struct {
 
 // StyleOf is the style that suits a session's output.
 func StyleOf(shell op.Shell) Style {
-	style := Style{Width: plainWidth, Colors: color.For(shell, shell.Output())}
-	if shell.Output().IsTerminal() {
-		if width, _, err := term.GetSize(int(shell.Output().File().Fd())); err == nil && width > 0 {
-			style.Width = min(width, widestPage)
-		}
-	}
-	return style
+	width := show.Width(shell.Output(), shell.Environ())
+	return Style{Width: min(width, widestPage), Colors: color.For(shell, shell.Output())}
 }
 
 const (
-	plainWidth = 80
 	// Lines longer than widestPage are hard to read.
 	widestPage = 100
 	indent     = "  "
