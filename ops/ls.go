@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"marceau/internal/op"
-	"marceau/internal/stream"
 	"marceau/internal/walk"
 )
 
@@ -50,7 +49,7 @@ func startLs(c *op.Call) (op.Stage, error) {
 			if kinds != nil && !slices.Contains(kinds, entry.Kind) {
 				return nil
 			}
-			return c.Emit(stream.Of(entry.File))
+			return c.EmitValue(entry.File)
 		})
 	}}, nil
 }

@@ -3,10 +3,10 @@ package file
 import (
 	"cmp"
 	"io"
-	"os"
 
 	"golang.org/x/term"
 
+	"marceau/internal/stream"
 	"marceau/internal/value"
 )
 
@@ -120,9 +120,6 @@ func defineStreamData(m *value.Members) {
 
 // IsTerminal says whether a reader or a writer is a terminal, or wraps one.
 func IsTerminal(end any) bool {
-	if wrapper, ok := end.(interface{ File() *os.File }); ok {
-		end = wrapper.File()
-	}
-	file, _ := end.(*os.File)
+	file := stream.FileBehind(end)
 	return file != nil && term.IsTerminal(int(file.Fd()))
 }

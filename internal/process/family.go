@@ -100,6 +100,14 @@ func (f *Family) Leader() int {
 	return f.children[0].pid
 }
 
+// LeavesTerminalFree says whether the job is in the foreground, and has no program
+// that might write to the terminal.
+func (f *Family) LeavesTerminalFree() bool {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	return !f.background && !f.paused && len(f.children) == 0
+}
+
 // Pause stops the programs, and takes the terminal back in the modes it had.
 func (f *Family) Pause() {
 	f.mutex.Lock()

@@ -13,6 +13,7 @@ import (
 	"marceau/internal/op"
 	"marceau/internal/outfile"
 	"marceau/internal/process"
+	"marceau/internal/stream"
 )
 
 // launcher connects and starts the programs of a chain.
@@ -210,8 +211,8 @@ func isFileAt(file *os.File, path string) bool {
 }
 
 func (l *launcher) shellStderr(stderr io.Writer) (*os.File, error) {
-	if backed, ok := stderr.(interface{ File() *os.File }); ok && backed.File() != nil {
-		return backed.File(), nil
+	if file := stream.FileBehind(stderr); file != nil {
+		return file, nil
 	}
 	reader, writer, err := l.pipeFromProgram()
 	if err != nil {

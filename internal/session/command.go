@@ -12,6 +12,7 @@ import (
 	"marceau/internal/engine"
 	"marceau/internal/op"
 	"marceau/internal/pipeline"
+	"marceau/internal/process"
 	"marceau/internal/stream"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
@@ -49,6 +50,7 @@ func (s *Session) RunChain(t *value.Thread, chain *syntax.Chain) (outcome Outcom
 
 func (s *Session) runCommand(t *value.Thread, written syntax.Command) (status int, err error) {
 	command := &op.Command{Report: s.Report}
+	defer s.progress.Watch(&command.Progress, process.FamilyOf(t.Context()).LeavesTerminalFree)()
 	switch written := written.(type) {
 	case *syntax.Assignment:
 		err = s.assign(t, written)

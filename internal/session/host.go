@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"marceau/internal/op"
+	"marceau/internal/progress"
 	"marceau/internal/stream"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
@@ -97,9 +98,10 @@ func (s *Session) Eval(t *value.Thread, text string, locals map[string]any) any 
 
 // errorOutput keeps messages in order with the rows printed before them.
 type errorOutput struct {
-	mutex  sync.Mutex
-	target io.Writer
-	stdout *stream.Output
+	mutex    sync.Mutex
+	target   io.Writer
+	stdout   *stream.Output
+	progress *progress.Line
 }
 
 func (e *errorOutput) Write(text []byte) (int, error) {
@@ -111,6 +113,6 @@ func (e *errorOutput) Write(text []byte) (int, error) {
 
 // File is the file behind the output, for a child process to inherit, or nil.
 func (e *errorOutput) File() *os.File {
-	file, _ := e.target.(*os.File)
-	return file
+	e.progress.MakeWay()
+	return stream.FileBehind(e.target)
 }

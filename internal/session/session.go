@@ -13,6 +13,7 @@ import (
 	"marceau/internal/job"
 	"marceau/internal/op"
 	"marceau/internal/process"
+	"marceau/internal/progress"
 	"marceau/internal/stream"
 	"marceau/internal/value"
 	"marceau/ops"
@@ -41,6 +42,7 @@ type Session struct {
 	stdin     io.Reader
 	output    *stream.Output
 	stderr    *errorOutput
+	progress  *progress.Line
 	environ   *value.Environ
 	folders   *op.Folders
 	scheme    *color.Scheme
@@ -59,10 +61,11 @@ func newSession(config Config, turns *value.Turns) *Session {
 		turns:     turns,
 		operators: ops.Table(),
 		stdin:     config.Stdin,
-		output:    stream.NewOutput(config.Stdout),
 		environ:   value.NewEnviron(config.Environ),
 	}
-	s.stderr = &errorOutput{target: config.Stderr, stdout: s.output}
+	s.progress = progress.New(config.Stderr, s.environ.Get("TERM"))
+	s.output = stream.NewOutput(s.progress.Guard(config.Stdout))
+	s.stderr = &errorOutput{target: s.progress.Guard(config.Stderr), stdout: s.output, progress: s.progress}
 	s.library = newLibrary(s)
 	s.globals = engine.NewGlobals(s.library, s.turns)
 	s.folders = op.NewFolders(config.Dir, s.globals, s.environ)

@@ -30,8 +30,14 @@ type Output struct {
 func NewOutput(target io.Writer) *Output { return &Output{target: target} }
 
 // File is the file behind the output, for a child process to inherit, or nil.
-func (o *Output) File() *os.File {
-	file, _ := o.target.(*os.File)
+func (o *Output) File() *os.File { return FileBehind(o.target) }
+
+// FileBehind gives the file that a reader or a writer is or stands in front of, or nil.
+func FileBehind(end any) *os.File {
+	if wrapper, ok := end.(interface{ File() *os.File }); ok {
+		return wrapper.File()
+	}
+	file, _ := end.(*os.File)
 	return file
 }
 
