@@ -88,7 +88,7 @@ func quote(text, open string) string {
 		case open == `'` && char == '\'', open == `"` && strings.ContainsRune("\"\\$`", char):
 			plain = open + `\` + plain + open
 		case open != "":
-		case char == '\n' || char == '\r': // After a backslash it would continue the line.
+		case char == '\n', unicode.IsSpace(char) && strings.HasSuffix(text, plain): // A backslash might continue the line.
 			plain = "'" + plain + "'"
 		case needsBackslash(char):
 			plain = `\` + plain

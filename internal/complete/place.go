@@ -42,6 +42,13 @@ type place struct {
 // locate reads the text before the cursor. It fails in a comment or after a mistake.
 func locate(before string) (p place, ok bool) {
 	tokens, err := lex.Script(&syntax.Source{Text: before})
+	if err != nil && err.Text() == `\` && err.End < len(before) && !strings.HasSuffix(before, "\n") {
+		// An escaped space at the end continues the line, unless more follows it.
+		p, ok = locate(before + "_")
+		p.current.text = strings.TrimSuffix(p.current.text, "_")
+		p.current.start = min(p.current.start, len(before))
+		return p, ok && !p.inExpression
+	}
 	p.tokens = tokens
 	var outer []stage
 	depth := 0 // of expressions

@@ -1,6 +1,7 @@
 package editor_test
 
 import (
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -49,9 +50,8 @@ func TestDumbTerminal(t *testing.T) {
 
 func TestStockPrompt(t *testing.T) {
 	box := sandbox(t, "USER=ann")
-	writeInHome(box, "sub\x1b[2J/file", "")
+	box.Dir = filepath.Dir(writeInHome(box, "sub\x1b[2J/file", ""))
 	s := open(t, box, "--norc")
-	s.Run("cd ~/sub*")
 	if row := s.View().CursorRow(); !regexp.MustCompile(`^ann@\S+ ~/sub\\x1b\[2J\$$`).MatchString(row) {
 		t.Errorf("the prompt is %q", row)
 	}

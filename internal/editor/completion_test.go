@@ -18,7 +18,7 @@ func TestCompletion(t *testing.T) {
 	box.WriteFile("myth", "")
 	writeInHome(box, "at home", "")
 	s := open(t, box)
-	runAll(s, "doubled = (| (x: x * 2) |)", "import os", "title = abc")
+	runAll(s, "doubled = (| (x: x * 2) |)", "import urllib.parse", "title = abc")
 	// In each text the cursor ends up at ¦.
 	for _, test := range []struct{ typed, want string }{
 		{"sele¦", "select ¦"},
@@ -32,7 +32,7 @@ func TestCompletion(t *testing.T) {
 		{"help rever¦", "help reverse¦"},
 		{"import itert¦", "import itertools ¦"},
 		{"import math facto¦", "import math factorial ¦"},
-		{"cd my¦", `cd my\ docs/¦`},
+		{`ls my\ ¦`, `ls my\ docs/¦`},
 		{`ls my\ docs/r¦`, `ls my\ docs/Report.txt ¦`},
 		{"ls 'my docs/R¦", "ls 'my docs/Report.txt' ¦"},
 		{"ls ~/at¦", `ls ~/at\ home ¦`},
@@ -40,7 +40,7 @@ func TestCompletion(t *testing.T) {
 		{"gen 3 > myt¦", "gen 3 > myth ¦"},
 		{"gen 3 >$ tit¦", "gen 3 >$ title ¦"},
 		{"(sorte¦)", "(sorted¦)"},
-		{"(os.path.basen¦", "(os.path.basename¦"},
+		{"(urllib.parse.urlen¦", "(urllib.parse.urlencode¦"},
 		{"(f'{title.upp¦", "(f'{title.upper¦"},
 		{"map (person: pers¦", "map (person: person¦"},
 		{"ls | (f: f.suffixe¦", "ls | (f: f.suffixes¦"},
@@ -58,7 +58,7 @@ func TestCompletion(t *testing.T) {
 
 func TestCompletedNamesReachTheirFiles(t *testing.T) {
 	box := sandbox(t)
-	names := []string{"a b", "it's", `say "x"`, "$HOME`", `back\slash`, "(1|2)&;<>", "*?[a]", "line\nend", "日本 語", "“odd”", "\x1b[2J"}
+	names := []string{"a b", "space ", "it's", `say "x"`, "$HOME`", `back\slash`, "(1|2)&;<>", "*?[a]", "line\nend", "日本 語", "“odd”", "\x1b[2J"}
 	for i, name := range names {
 		box.WriteFile(fmt.Sprintf("%02d%s", i, name), fmt.Sprintln("found", i))
 	}

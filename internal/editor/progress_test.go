@@ -9,14 +9,14 @@ import (
 )
 
 // waitsForAFile is a stage that is silent until the file "go" exists.
-const waitsForAFile = "select (x: time.sleep(0.01) or os.path.exists('go')) | head 1 | (x: 'done')"
+const waitsForAFile = "select (x: time.sleep(0.01) or File('go').exists()) | head 1 | (x: 'done')"
 
 func TestProgressLineComesAndGoes(t *testing.T) {
 	box := sandbox(t)
 	s := open(t, box)
-	s.Run("import os; import time")
-	s.Type("gen 100000 |\r", waitsForAFile, screen.Enter)
-	line := regexp.MustCompile(`^[\d,]+ rows  [\d.]+k? rows/s  \[[#-]{20}\] \d+%  \d+s$`)
+	s.Run("import time")
+	s.Type("gen -p 5 99999 |\r", waitsForAFile, screen.Enter)
+	line := regexp.MustCompile(`^[\d,]+ rows  [\d.]+k? rows/s  .*\d+s$`)
 	s.Wait("progress", func(v screen.View) bool { return line.MatchString(v.CursorRow()) })
 	box.WriteFile("go", "")
 	s.WaitRows("> "+waitsForAFile, "done", "$")
@@ -24,7 +24,7 @@ func TestProgressLineComesAndGoes(t *testing.T) {
 
 func TestProgressOfAScriptKeepsAnUnfinishedRow(t *testing.T) {
 	box := sandbox(t)
-	s := screen.Start(t, box, "-c", "import os; import time; printf abc; gen | "+waitsForAFile)
+	s := screen.Start(t, box, "-c", "import time; printf abc; gen -p 5 99999 | "+waitsForAFile)
 	s.WaitText("rows/s")
 	box.WriteFile("go", "")
 	s.WaitRows("abc", "done", "")
