@@ -27,9 +27,12 @@ const brightest = 5
 type Color struct{ R, G, B, Style int }
 
 // Start is the escape sequence that selects the colour, and no other style than its own.
-func (c Color) Start() string {
+func (c Color) Start() string { return "\x1b[0;" + c.Codes() + "m" }
+
+// Codes is the parameters of an SGR sequence for the colour and its style.
+func (c Color) Codes() string {
 	style := [...]string{"", "1;", "3;", "1;3;"}[c.Style]
-	return fmt.Sprintf("\x1b[0;%s38;5;%dm", style, 16+36*c.R+6*c.G+c.B)
+	return fmt.Sprintf("%s38;5;%d", style, 16+36*c.R+6*c.G+c.B)
 }
 
 // Paint gives text in the colour.

@@ -1,6 +1,7 @@
 package complete
 
 import (
+	"slices"
 	"strings"
 
 	"marceau/internal/lex"
@@ -41,14 +42,7 @@ type place struct {
 
 // locate reads the text before the cursor. It fails in a comment or after a mistake.
 func locate(before string) (p place, ok bool) {
-	tokens, err := lex.Script(&syntax.Source{Text: before})
-	if err != nil && err.Text() == `\` && err.End < len(before) && !strings.HasSuffix(before, "\n") {
-		// An escaped space at the end continues the line, unless more follows it.
-		p, ok = locate(before + "_")
-		p.current.text = strings.TrimSuffix(p.current.text, "_")
-		p.current.start = min(p.current.start, len(before))
-		return p, ok && !p.inExpression
-	}
+	tokens, err := tokensOf(before)
 	p.tokens = tokens
 	var outer []stage
 	depth := 0 // of expressions
@@ -69,7 +63,7 @@ func locate(before string) (p place, ok bool) {
 	if last := len(p.words) - 1; last >= 0 && p.words[last].end == len(before) {
 		p.current, p.words = p.words[last], p.words[:last]
 	}
-	if err != nil && err.Unfinished && (err.Text() == `'` || err.Text() == `"`) {
+	if err != nil && err.Unfinished && isQuote(err.Text()) {
 		p.openQuote = err.Text()
 	}
 	if len(tokens) == 0 {
@@ -79,6 +73,22 @@ func locate(before string) (p place, ok bool) {
 	unread := strings.TrimSpace(strings.ReplaceAll(before[last.End:], "\\\n", ""))
 	return p, unread == "" && (last.Kind != lex.Comment || last.End < len(before))
 }
+
+// tokensOf lexes a text that has been cut short. Where the lexer would misjudge
+// how it ends, it is shown how the text might go on.
+func tokensOf(before string) ([]lex.Token, *syntax.Error) {
+	tokens, err := lex.Script(&syntax.Source{Text: before})
+	switch {
+	case err == nil || len(tokens) == 0:
+	case err.Text() == `\` && strings.HasSuffix(before, `\ `): // At the end it would continue the line.
+		tokens, err = lex.Script(&syntax.Source{Text: before + "_"})
+	case isQuote(err.Text()) && tokens[len(tokens)-1].End <= err.Start: // An open f-string gives no tokens.
+		tokens, _ = lex.Script(&syntax.Source{Text: before + "}" + err.Text()})
+	}
+	return slices.DeleteFunc(tokens, func(token lex.Token) bool { return token.End > len(before) }), err
+}
+
+func isQuote(text string) bool { return text == `'` || text == `"` }
 
 // read takes a token that is outside all expressions. Outer is the stages whose
 // pipelines are still open.

@@ -6,6 +6,7 @@ import (
 	"marceau/internal/editor/line"
 	"marceau/internal/file"
 	"marceau/internal/lex"
+	"marceau/internal/ps"
 	"marceau/internal/value"
 )
 
@@ -35,9 +36,10 @@ func (c completer) inPython() (start int, choices []line.Choice) {
 func (c completer) namesAfter(tokens []lex.Token) (names []string, find func(name string) any) {
 	if before, dotted := cutDot(tokens); dotted {
 		receiver, known := c.evaluate(before)
-		if !known && c.listsFiles() {
-			receiver = file.Type
-		} else if !known {
+		if !known && before[len(before)-1].Kind == lex.Name {
+			receiver, known = c.likelyRowType()
+		}
+		if !known {
 			return nil, nil
 		}
 		return value.AttrNames(receiver), func(name string) any { v, _ := c.attribute(receiver, name); return v }
@@ -83,8 +85,11 @@ func (c completer) attribute(receiver any, name string) (v any, ok bool) {
 	return v, ok && err == nil
 }
 
-// listsFiles says whether the command starts with ls, so that a parameter is likely to be a File.
-func (c completer) listsFiles() bool { return c.tokens[0].Head && c.tokens[0].Text == "ls" }
+// likelyRowType guesses what a parameter holds from how the command starts.
+func (c completer) likelyRowType() (rowType *value.Type, known bool) {
+	rowType, known = map[string]*value.Type{"ls": file.Type, "ps": ps.Type, "read": value.StrType}[c.tokens[0].Text]
+	return rowType, known
+}
 
 func describe(v any) string {
 	switch v := v.(type) {

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"marceau/internal/e2e/screen"
 )
 
@@ -64,6 +66,14 @@ func TestSetPrompt(t *testing.T) {
 	s.Run("(set_prompt('x', lambda: 1 / 0))")
 	s.WaitText("PROMPT: ZeroDivisionError")
 	s.WaitRows("$")
+}
+
+func TestPromptColors(t *testing.T) {
+	s := open(t, sandbox(t))
+	v := s.Run("(set_prompt('a', Color(5, 0, 0), 'b', lambda: Color(0, 0, 5), '$ '))")
+	if v.Color(0, 1) != nil || v.Color(1, 1) != ansi.IndexedColor(196) || v.Color(2, 1) != ansi.IndexedColor(21) {
+		t.Errorf("the colours are wrong in %q", s.Received())
+	}
 }
 
 func TestStartupFile(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"iter"
 
+	"marceau/internal/color"
 	"marceau/internal/complete"
 	"marceau/internal/editor/line"
 	"marceau/internal/syntax"
@@ -37,4 +38,4 @@ func (e *editor) Expand(text string) string {
 func (e *editor) Recent() iter.Seq[string] { return e.history.Recent() }
 
 // Colorful implements line.Hooks.
-func (e *editor) Colorful() bool { return e.session.Environ().Get("NO_COLOR") == "" }
+func (e *editor) Colorful() bool { return color.Enabled(e.session.Environ(), e.config.Screen) }

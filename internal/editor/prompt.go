@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/signal"
 
+	"marceau/internal/color"
 	"marceau/internal/diag"
 	"marceau/internal/editor/line"
 	"marceau/internal/syntax"
@@ -45,6 +46,10 @@ func (e *editor) evaluatePieces(t *value.Thread, prompt any) (spans []line.Span)
 		}
 		switch piece := piece.(type) {
 		case nil:
+		case color.Color:
+			if e.Colorful() {
+				style = line.Style(piece.Codes())
+			}
 		case value.PathLike:
 			spans = append(spans, line.Span{Text: piece.FSPath(), Style: style})
 		default:

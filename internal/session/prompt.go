@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"marceau/internal/color"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 	"marceau/parser"
@@ -19,9 +20,9 @@ func (s *Session) stockPrompt() *value.List {
 		return s.globals.Scope().Function(lambda.(*syntax.Lambda))
 	}
 	return &value.List{Items: []any{
-		piece("lambda: WORKSPACE and WORKSPACE + ' '"),
-		piece("lambda: USER + '@' + HOST.partition('.')[0] + ' '"),
-		piece("lambda: PROMPT_DIR"),
+		color.Color{R: 4, G: 2}, piece("lambda: WORKSPACE and WORKSPACE + ' '"),
+		color.Color{G: 3}, piece("lambda: USER + '@' + HOST.partition('.')[0] + ' '"),
+		color.Color{G: 2, B: 5, Style: color.Bold}, piece("lambda: PROMPT_DIR"),
 		"$ ",
 	}}
 }
