@@ -40,6 +40,9 @@ type terminalPrinter struct {
 }
 
 func (p *terminalPrinter) push(row stream.Row) error {
+	if row.Value == nil && op.Service[op.Startup](p.call.Shell.Services()).Running {
+		return nil // Calls such as (set_prompt(...)) would greet every shell with None.
+	}
 	if !show.IsRecord(row) {
 		return cmp.Or(p.endTable(), p.plain(row))
 	}

@@ -84,7 +84,6 @@ func runSession(o options) int {
 		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 		Dir: dir, Environ: os.Environ(), Args: argv, StopOnError: o.stopOnError,
 	})
-	surviveClosedPipes()
 	var status int
 	switch {
 	case source != nil:

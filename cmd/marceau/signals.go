@@ -14,14 +14,12 @@ import (
 // remove its temporary files. Only one that is stuck in a system call needs it all.
 const cleanUpTime = time.Second
 
-// surviveClosedPipes makes a write to a closed pipe fail instead of killing us.
-// Ignoring the signal would do that too, but programs would inherit it.
-func surviveClosedPipes() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }
-
 // untilSignal runs a script that Ctrl-C, SIGTERM or SIGHUP interrupts, and gives its status.
 func untilSignal(run func(ctx context.Context) int) int {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
+	// With a handler, a write to a closed pipe fails instead of killing us.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	signals := make(chan os.Signal, 1)
 	for _, ending := range []os.Signal{syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP} {
 		if !signal.Ignored(ending) {

@@ -6,7 +6,6 @@ import (
 	"marceau/internal/editor/line"
 	"marceau/internal/file"
 	"marceau/internal/lex"
-	"marceau/internal/ps"
 	"marceau/internal/value"
 )
 
@@ -87,7 +86,7 @@ func (c completer) attribute(receiver any, name string) (v any, ok bool) {
 
 // likelyRowType guesses what a parameter holds from how the command starts.
 func (c completer) likelyRowType() (rowType *value.Type, known bool) {
-	rowType, known = map[string]*value.Type{"ls": file.Type, "ps": ps.Type, "read": value.StrType}[c.tokens[0].Text]
+	rowType, known = map[string]*value.Type{"ls": file.Type, "read": value.StrType}[c.tokens[0].Text]
 	return rowType, known
 }
 

@@ -71,7 +71,7 @@ func TestSetPrompt(t *testing.T) {
 func TestPromptColors(t *testing.T) {
 	s := open(t, sandbox(t))
 	v := s.Run("(set_prompt('a', Color(5, 0, 0), 'b', lambda: Color(0, 0, 5), '$ '))")
-	if v.Color(0, 1) != nil || v.Color(1, 1) != ansi.IndexedColor(196) || v.Color(2, 1) != ansi.IndexedColor(21) {
+	if v.Color(0, v.Row) != nil || v.Color(1, v.Row) != ansi.IndexedColor(196) || v.Color(2, v.Row) != ansi.IndexedColor(21) {
 		t.Errorf("the colours are wrong in %q", s.Received())
 	}
 }

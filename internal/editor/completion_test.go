@@ -40,7 +40,6 @@ func TestCompletion(t *testing.T) {
 		{"gen 3 > myt¦", "gen 3 > myth ¦"},
 		{"gen 3 >$ tit¦", "gen 3 >$ title ¦"},
 		{"cd my¦", `cd my\ docs/¦`},
-		{"ps | (p: p.ppi¦", "ps | (p: p.ppid¦"},
 		{"(sorte¦)", "(sorted¦)"},
 		{"(urllib.parse.urlen¦", "(urllib.parse.urlencode¦"},
 		{"(f'{title.upp¦", "(f'{title.upper¦"},

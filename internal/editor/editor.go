@@ -70,7 +70,6 @@ func (e *editor) isDumb() bool {
 
 // step reads and runs one entry, and says whether to go on.
 func (e *editor) step() bool {
-	e.session.AnnounceJobs()
 	draft := e.prepare()
 	prompt := e.prompt()
 	e.reader.FreshRow()

@@ -23,7 +23,7 @@ func sandbox(t *testing.T, environ ...string) *e2e.Sandbox {
 	t.Parallel()
 	box := e2e.New(t)
 	box.Env = append(box.Env, environ...)
-	writeInHome(box, startupFile, "PROMPT = '$ '\n")
+	writeInHome(box, startupFile, "(set_prompt('$ '))\n")
 	return box
 }
 

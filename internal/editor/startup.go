@@ -6,7 +6,9 @@ import (
 	"io/fs"
 	"os"
 
+	"marceau/internal/op"
 	"marceau/internal/syntax"
+	"marceau/internal/value"
 )
 
 // startup is what came of reading the startup file the last time.
@@ -26,8 +28,14 @@ func (e *editor) loadStartup() {
 	}
 	e.startup = read
 	if err == nil {
+		e.markStartup(true)
 		e.session.Interact(&syntax.Source{Name: path, Text: read.text})
+		e.markStartup(false)
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		e.report(fmt.Errorf("cannot read the startup file: %w", err))
 	}
+}
+
+func (e *editor) markStartup(running bool) {
+	e.look(func(*value.Thread) { op.Service[op.Startup](e.session.Services()).Running = running })
 }

@@ -2,6 +2,7 @@ package history
 
 import (
 	"fmt"
+	"strconv"
 
 	"marceau/internal/syntax"
 	"marceau/internal/value"
@@ -25,7 +26,10 @@ func (r *Record) Repr(p *value.Printer) {
 }
 
 // Str implements value.Printable.
-func (r *Record) Str() string { return fmt.Sprintf("  %d:  %s", r.ID, r.Command) }
+func (r *Record) Str() string { return Layout(strconv.Itoa(r.ID), r.Command) }
+
+// Layout is how a record prints, given the texts of its parts.
+func Layout(id, command string) string { return "  " + id + ":  " + command }
 
 // Field implements value.HasFields.
 func (r *Record) Field(name string) (any, bool) {

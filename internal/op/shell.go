@@ -46,6 +46,9 @@ func (e *Exit) Error() string { return "exit" }
 // RaiseExit ends the script from inside an expression.
 func RaiseExit(status int) { panic(&value.Interrupt{Cause: &Exit{Status: &status}}) }
 
+// Startup is the service that says whether the startup file is being run.
+type Startup struct{ Running bool }
+
 // Services holds one value of each type that has been asked for. It lets a few
 // operators share state without the session knowing about it.
 type Services struct {

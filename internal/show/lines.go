@@ -5,6 +5,7 @@ import (
 	"marceau/internal/color"
 	"marceau/internal/diag"
 	"marceau/internal/file"
+	"marceau/internal/history"
 	"marceau/internal/ps"
 	"marceau/internal/stream"
 	"marceau/internal/value"
@@ -37,6 +38,8 @@ func (l *Lines) Append(line []byte, row stream.Row) []byte {
 		return l.appendFile(line, v)
 	case *ps.Process:
 		return l.appendProcess(line, v)
+	case *history.Record:
+		return l.appendHistory(line, v)
 	}
 	if l.terminal && mayHoldName(whole) {
 		return append(line, diag.Escape(value.Str(whole))...)
