@@ -82,7 +82,7 @@ func tokensOf(before string) ([]lex.Token, *syntax.Error) {
 	case err == nil || len(tokens) == 0:
 	case err.Text() == `\` && strings.HasSuffix(before, `\ `): // At the end it would continue the line.
 		tokens, err = lex.Script(&syntax.Source{Text: before + "_"})
-	case isQuote(err.Text()) && tokens[len(tokens)-1].End <= err.Start: // An open f-string gives no tokens.
+	case isQuote(err.Text()) && tokens[len(tokens)-1].Kind == lex.String: // An open f-string is not looked into.
 		tokens, _ = lex.Script(&syntax.Source{Text: before + "}" + err.Text()})
 	}
 	return slices.DeleteFunc(tokens, func(token lex.Token) bool { return token.End > len(before) }), err
