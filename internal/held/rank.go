@@ -62,13 +62,23 @@ func rankFloat(v any) (uint64, bool) {
 // textStep is how many bytes of a string fit in a rank, beside their count.
 const textStep = 7
 
+// rankText is the first bytes of a string, then their count, or one more if it goes on.
+func rankText(text string) uint64 {
+	if len(text) > textStep {
+		return binary.BigEndian.Uint64([]byte(text[:textStep+1]))&^0xff | (textStep + 1)
+	}
+	rank := uint64(len(text))
+	for i := range len(text) {
+		rank |= uint64(text[i]) << (8 * (textStep - i))
+	}
+	return rank
+}
+
 // byText sorts strings whose first offset bytes are the same.
 func (s *sorter) byText(all span, p part, offset int, onTie func(span)) bool {
 	ok := rankAll(all, p, func(v any) (uint64, bool) {
 		text, ok := v.(string)
-		var rank [textStep + 1]byte
-		rank[textStep] = byte(copy(rank[:], text[offset:]))
-		return binary.BigEndian.Uint64(rank[:]), ok
+		return rankText(text[offset:]), ok
 	})
 	if ok {
 		s.byRank(all, func(tied span) {
