@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 
+	"marceau/internal/process"
 	"marceau/internal/value"
 )
 
@@ -77,7 +78,11 @@ func inputLine(t *value.Thread, args []any) any {
 	var line []byte
 	var err error
 	input := t.Host.Stdin()
-	t.Wait(func() { line, err = readLineOnly(input) })
+	t.Wait(func() {
+		if err = process.AwaitInput(t.Context(), input); err == nil {
+			line, err = readLineOnly(input)
+		}
+	})
 	t.Poll()
 	switch {
 	case errors.Is(err, io.EOF) && len(line) == 0:

@@ -12,6 +12,7 @@ import (
 
 	"marceau/internal/charset"
 	"marceau/internal/stream"
+	"marceau/internal/process"
 	"marceau/internal/value"
 )
 
@@ -91,6 +92,8 @@ func (s *Stream) fetch(t *value.Thread) bool {
 	var got outcome[[]byte]
 	if s.blocks {
 		if s.pending == nil {
+			t.Wait(func() { _ = process.AwaitInput(t.Context(), input) })
+			t.Poll()
 			s.pending = begin(read)
 		}
 		got, s.pending = await(t, s.pending), nil

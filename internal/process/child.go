@@ -137,8 +137,7 @@ func (c *Child) CutOff(output *os.File) {
 	fd, discarded := int(output.Fd()), make([]byte, pipeCapacity)
 	deadline := time.Now().Add(quietTime)
 	for total := 0; total <= pipeCapacity && time.Now().Before(deadline); {
-		polled := []unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}
-		if ready, _ := unix.Poll(polled, int(time.Until(deadline).Milliseconds())+1); ready <= 0 {
+		if ready, _ := readable(fd, quietTime); !ready {
 			continue
 		}
 		n, err := unix.Read(fd, discarded)

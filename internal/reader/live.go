@@ -2,16 +2,14 @@ package reader
 
 import (
 	"context"
-	"errors"
 	"io"
 	"os"
 	"time"
 
-	"golang.org/x/sys/unix"
+	"marceau/internal/process"
 )
 
-// pollInterval is how often a followed file is looked at, and the longest that
-// a wait outlives its context.
+// pollInterval is how often a followed file is looked at.
 const pollInterval = 50 * time.Millisecond
 
 // piecesAhead is how many reads a pump may be ahead by.
@@ -82,26 +80,14 @@ func (p *pump) Read(into []byte) (int, error) {
 	return n, nil
 }
 
-// interruptible reads only what is there to be read. A read left blocked on the
-// standard input would take what the user types next.
+// interruptible reads only what is there to be read.
 type interruptible struct {
 	ctx  context.Context
 	file *os.File
 }
 
 func (r interruptible) Read(into []byte) (int, error) {
-	raw, err := r.file.SyscallConn()
-	for ready := 0; ready <= 0 && err == nil; {
-		var failure error
-		err = raw.Control(func(fd uintptr) {
-			ready, failure = unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, int(pollInterval.Milliseconds()))
-		})
-		if errors.Is(failure, unix.EINTR) {
-			failure = nil
-		}
-		err = errors.Join(err, failure, r.ctx.Err())
-	}
-	if err != nil {
+	if err := process.AwaitInput(r.ctx, r.file); err != nil {
 		return 0, err
 	}
 	return r.file.Read(into)

@@ -46,6 +46,8 @@ func (s *jobShell) StdinFile() (*os.File, error) {
 	return s.noInput, nil
 }
 
+func (s *jobShell) Fork(turns *value.Turns) op.Shell { return s.fork(turns, s) }
+
 // shellOf gives the session as a thread's job sees it.
 func (s *Session) shellOf(t *value.Thread) op.Shell {
 	if shell, ok := t.Host.(op.Shell); ok {

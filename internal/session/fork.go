@@ -6,12 +6,15 @@ import (
 )
 
 // Fork implements op.Shell. Closing its services is all that the new session needs.
-func (s *Session) Fork(turns *value.Turns) op.Shell {
+func (s *Session) Fork(turns *value.Turns) op.Shell { return s.fork(turns, s) }
+
+// fork takes the input and the folders from a job's view of the session.
+func (s *Session) fork(turns *value.Turns, view op.Shell) op.Shell {
 	config := s.config
-	config.Stdin, config.Dir, config.Environ = s.Stdin(), s.Dir(), s.environ.Entries()
+	config.Stdin, config.Dir, config.Environ = view.Stdin(), view.Dir(), s.environ.Entries()
 	child := newSession(config, turns)
 	child.operators, child.output, child.stderr = s.operators, s.output, s.stderr
-	child.folders.SetStack(s.folders.Stack())
+	child.folders.SetStack(view.Folders().Stack())
 	*op.Service[op.Trace](&child.services) = *op.Service[op.Trace](&s.services)
 	return child
 }

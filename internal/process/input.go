@@ -1,0 +1,56 @@
+package process
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"time"
+
+	"golang.org/x/sys/unix"
+	"golang.org/x/term"
+)
+
+// inputPoll is the longest that a wait for input outlives its context.
+const inputPoll = 20 * time.Millisecond
+
+// AwaitInput waits until a job can read a file at once, or ctx ends. A read left
+// blocked on the terminal would take keys that are meant for the prompt, or for a
+// program. Any reader that is no file counts as ready.
+func AwaitInput(ctx context.Context, input io.Reader) error {
+	file, ok := input.(*os.File)
+	if !ok {
+		return nil
+	}
+	raw, err := file.SyscallConn()
+	for ready := false; !ready && err == nil; {
+		var failure error
+		err = raw.Control(func(fd uintptr) {
+			ready, failure = readable(int(fd), inputPoll)
+			if ready && !FamilyOf(ctx).mayReadKeys() && term.IsTerminal(int(fd)) {
+				ready = false
+				time.Sleep(inputPoll)
+			}
+		})
+		err = errors.Join(err, failure, ctx.Err())
+	}
+	return err
+}
+
+func readable(fd int, timeout time.Duration) (bool, error) {
+	count, err := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, int(timeout.Milliseconds()))
+	if errors.Is(err, unix.EINTR) {
+		return false, nil
+	}
+	return count > 0, err
+}
+
+// mayReadKeys says whether the shell itself may read the terminal for the job.
+func (f *Family) mayReadKeys() bool {
+	if f == nil {
+		return true
+	}
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	return !f.paused && !f.background && !f.lent
+}
