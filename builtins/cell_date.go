@@ -45,7 +45,7 @@ func cellDate(t *value.Thread, args []any) (moment any) {
 		return args[0]
 	}
 	cell := dateCell{value.ToStr(args[0], "the text"), args[1]}
-	text := strings.Join(strings.Fields(cell.text), " ")
+	text := strings.Join(strings.Fields(narrow(cell.text)), " ")
 	if text == "" {
 		return nil
 	}

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/width"
+
 	"marceau/internal/value"
 )
 
@@ -41,7 +43,7 @@ func cellNumber(_ *value.Thread, args []any) any {
 	if strings.TrimSpace(text) == "" {
 		return nil
 	}
-	if n, ok := parseAmount(text, decimal); ok {
+	if n, ok := parseAmount(narrow(text), decimal); ok {
 		return n
 	}
 	failure := value.ValueError.New("%s is not a number", value.Repr(text))
@@ -51,6 +53,14 @@ func cellNumber(_ *value.Thread, args []any) any {
 		failure = value.ValueError.New("%s is not a number with decimal='%c'", value.Repr(text), decimal)
 	}
 	panic(failure)
+}
+
+// narrow turns the full-width digits and signs of East Asian keyboards into ASCII.
+func narrow(text string) string {
+	if value.IsASCII(text) {
+		return text
+	}
+	return width.Fold.String(text)
 }
 
 func parseAmount(text string, decimal byte) (any, bool) {

@@ -117,7 +117,9 @@ func (s *Stream) open(t *value.Thread) {
 	}
 	Check(s.name, opened.err)
 	if s.file = opened.result; flags&os.O_WRONLY == 0 {
-		s.source = s.file
+		if s.source = s.file; t.OnRead != nil {
+			t.OnRead(path)
+		}
 	}
 	if flags&(os.O_WRONLY|os.O_RDWR) != 0 {
 		s.sink = s.file

@@ -18,20 +18,25 @@ const jsonSpace = " \t\r\n"
 
 // startJSON tells a document from JSON Lines. A document on one line is both.
 func (s *Source) startJSON() (stream.Chunk, error) {
-	if s.options.Format == JSONLines {
-		s.next = s.lines(fillJSONLines)
-		return nil, nil
-	}
 	sample, err := s.blocks.sample(func(lines string) bool { return strings.Trim(lines, jsonSpace) != "" })
 	if err != nil {
 		return nil, err
 	}
-	if isJSONLines(sample) {
+	switch {
+	case s.options.Format == JSONLines && isIndented(sample):
+		return nil, advise("use --json", "it is a JSON document of many lines, not JSON Lines")
+	case s.options.Format == JSONLines || isJSONLines(sample):
 		s.next = s.lines(fillJSONLines)
-	} else {
+	default:
 		s.next = s.document()
 	}
 	return nil, nil
+}
+
+// isIndented tells a bracket alone on the first line, above an indented one.
+func isIndented(sample string) bool {
+	first, rest := cutLine(sample)
+	return (first == "{" || first == "[") && strings.IndexAny(rest, " \t") == 0
 }
 
 // isJSONLines says whether the first line is a whole value or, in case that one is
@@ -121,11 +126,8 @@ func (r jsonRows) rejectJSON(err error, line int) {
 		line += wrong.Line - 1
 		explained := &diag.Error{Cause: fmt.Errorf("%s is not valid JSON at line %d, column %d: %s",
 			r.source.input.Name, line, wrong.Column, wrong.Reason)}
-		switch {
-		case wrong.Reason == json.ExtraData && wrong.Line > 1:
+		if wrong.Reason == json.ExtraData && wrong.Line > 1 {
 			explained.Hint = "a file holds one document, or else one on each line"
-		case r.source.options.Format == JSONLines && line == 1:
-			explained.Hint = "for one document of many lines, use --json"
 		}
 		err = explained
 	}

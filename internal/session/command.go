@@ -11,6 +11,7 @@ import (
 	"marceau/internal/diag"
 	"marceau/internal/engine"
 	"marceau/internal/op"
+	"marceau/internal/outfile"
 	"marceau/internal/pipeline"
 	"marceau/internal/process"
 	"marceau/internal/stream"
@@ -55,7 +56,8 @@ func (s *Session) runCommand(t *value.Thread, written syntax.Command) (status in
 	case *syntax.Assignment:
 		err = s.assign(t, written)
 	case *syntax.Pipeline:
-		context := pipeline.Context{Shell: s.shellOf(t), Command: command, Thread: t}
+		context := pipeline.Context{Shell: s.shellOf(t), Command: command, Thread: t.Child()}
+		context.Thread.OnRead = func(path string) { outfile.NotePath(command, path) }
 		err = context.Print(&engine.Pipeline{Syntax: written, Scope: s.globals.Scope()})
 	}
 	var fatal error

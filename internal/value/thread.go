@@ -17,6 +17,8 @@ type Thread struct {
 	Host Host
 	// Pos is what pos() gives.
 	Pos int
+	// OnRead, if set, is told the path of each file that an expression opens to read.
+	OnRead func(path string)
 
 	ctx     context.Context
 	control *Control
@@ -38,7 +40,7 @@ func NewThread(ctx context.Context, host Host, turns *Turns, control *Control) *
 
 // Child makes another thread of the same job, as deep in calls as t is.
 func (t *Thread) Child() *Thread {
-	return &Thread{Host: t.Host, ctx: t.ctx, control: t.control, turns: t.turns, depth: t.depth}
+	return &Thread{Host: t.Host, OnRead: t.OnRead, ctx: t.ctx, control: t.control, turns: t.turns, depth: t.depth}
 }
 
 // Cancellable makes a child that can be interrupted alone, along with its own children.
