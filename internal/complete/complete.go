@@ -97,9 +97,7 @@ func (c completer) operands(operator *op.Op) []line.Choice {
 	}
 	switch operator.Name {
 	case "help":
-		return c.named(append(Commands(c.shell), help.Topics()...), "", func(name string) string {
-			return cmp.Or(c.describeCommand(name), help.TopicSummary(name))
-		})
+		return c.helpSubjects()
 	case "import":
 		return c.imports()
 	case "cd", "pushd":
@@ -120,6 +118,15 @@ func (c completer) flags(operator *op.Op) []line.Choice {
 		return declared
 	}
 	return c.named([]string{"--help"}, " ", describe)
+}
+
+// helpSubjects offers functions and variables only when no command or topic matches.
+func (c completer) helpSubjects() []line.Choice {
+	describe := func(name string) string { return cmp.Or(c.describeCommand(name), help.TopicSummary(name)) }
+	if main := c.named(append(Commands(c.shell), help.Topics()...), "", describe); len(main) > 0 {
+		return main
+	}
+	return c.named(help.Subjects(c.shell), "", nil)
 }
 
 // imports offers the modules, and after one of them its members.

@@ -74,6 +74,13 @@ func locate(before string) (p place, ok bool) {
 	return p, unread == "" && (last.Kind != lex.Comment || last.End < len(before))
 }
 
+// LastWord gives the word that a command ends in, as it was written, or "".
+func LastWord(command string) string {
+	command = strings.TrimSpace(command)
+	p, _ := locate(command)
+	return command[p.current.start:]
+}
+
 // tokensOf lexes a text that has been cut short. Where the lexer would misjudge
 // how it ends, it is shown how the text might go on.
 func tokensOf(before string) ([]lex.Token, *syntax.Error) {

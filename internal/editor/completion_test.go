@@ -30,6 +30,8 @@ func TestCompletion(t *testing.T) {
 		{"gen --p¦", "gen --pad ¦"},
 		{"gen (1) --he¦", "gen (1) --help ¦"},
 		{"help rever¦", "help reverse¦"},
+		{"help overv¦", "help overview¦"},
+		{"help isinst¦", "help isinstance¦"},
 		{"import itert¦", "import itertools ¦"},
 		{"import math facto¦", "import math factorial ¦"},
 		{`ls my\ ¦`, `ls my\ docs/¦`},

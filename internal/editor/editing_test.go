@@ -2,6 +2,7 @@ package editor_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"syscall"
 	"testing"
@@ -24,6 +25,8 @@ func TestEditingKeys(t *testing.T) {
 		{"kill a part of a path", "a/héllo\x1b\x7f", "$ a/", 4},
 		{"kill to both ends", "abc" + screen.Left + screen.Ctrl('k') + screen.Left + screen.Ctrl('u'), "$ b", 2},
 		{"transpose", "ab" + screen.Ctrl('t'), "$ ba", 4},
+		{"nothing to transpose", "a" + screen.Ctrl('t') + "b", "$ ab", 4},
+		{"undo", "one two" + screen.Ctrl('w') + screen.Ctrl('u') + screen.Ctrl('_') + screen.Ctrl('_'), "$ one two", 9},
 		{"wide characters", "日本語" + screen.Left + screen.Left + "x", "$ 日x本語", 5},
 		{"a character of several code points", "a👩‍👩‍👧b" + screen.Left + screen.Backspace, "$ ab", 3},
 	} {
@@ -134,6 +137,31 @@ func TestOutputWithoutALineEndStays(t *testing.T) {
 	s.Run("printf abc")
 	s.Type("x")
 	s.WaitRows("$ printf abc", "abc⏎", "$ x")
+}
+
+// Whatever is pressed, short of running something, the shell neither crashes nor hangs.
+func TestRandomKeys(t *testing.T) {
+	box := sandbox(t)
+	writeInHome(box, historyFile, "marceau history 1\n\"gen 1 |\\nsort 日\"\n\"s \\xff\"\n")
+	keys := []string{screen.AltEnter, screen.Tab, screen.ShiftTab, screen.Backspace, screen.Delete, screen.Up, screen.Down,
+		screen.Left, screen.Right, "\x1bb", "\x1bf", "\x1bd", "\x1b.", "\x1b\x7f", "\x1b[200~\xe6\t\x1b[201~",
+		"\x97", "\u0301", "👩", "(|", "|)", "f'{", `\ `}
+	for _, char := range `gs 日()'"\|.=#-~$>` {
+		keys = append(keys, string(char))
+	}
+	for _, letter := range []byte("aegklrstuwy_") {
+		keys = append(keys, screen.Ctrl(letter))
+	}
+	s, random := open(t, box), rand.New(rand.NewPCG(1, 2))
+	for range 100 {
+		var typed strings.Builder
+		for range 30 {
+			typed.WriteString(keys[random.IntN(len(keys))])
+		}
+		s.TypeUntilPrompt(typed.String(), screen.Ctrl('g'), screen.Ctrl('c'))
+	}
+	s.Run("(6 * 7)")
+	s.WaitRows("42", "$")
 }
 
 func TestTypeAheadReachesAProgram(t *testing.T) {

@@ -111,12 +111,12 @@ func (e *editor) prepare() (draft string) {
 
 func source(entry string) *syntax.Source { return &syntax.Source{Name: "<prompt>", Text: entry + "\n"} }
 
-// look runs work that is quick and cannot fail, holding the session's turn.
+// look runs work that is quick and should not fail, holding the session's turn.
 func (e *editor) look(work func(t *value.Thread)) {
-	_ = e.session.Do(context.Background(), nil, func(t *value.Thread) error {
+	e.report(e.session.Do(context.Background(), nil, func(t *value.Thread) error {
 		work(t)
 		return nil
-	})
+	}))
 }
 
 // text gives a variable that holds a string, or "".

@@ -41,20 +41,11 @@ func (e *editor) Highlight(text string) (spans []line.Span) {
 		spans = append(spans, line.Span{Text: text[done:token.Start]}, line.Span{Text: text[token.Start:token.End], Style: style})
 		done = token.End
 	}
-	return append(spans, line.Span{Text: text[done:], Style: unreadStyle(text[done:], err)})
-}
-
-// unreadStyle is for what the lexer gave up on: a mistake, or a Python string that is still open.
-func unreadStyle(unread string, err *syntax.Error) line.Style {
-	switch {
-	case err == nil:
-		return ""
-	case strings.Trim(err.Text(), `'"`) == "" && strings.ContainsAny(unread, `'"`):
-		return stringStyle
-	case err.Unfinished:
-		return ""
+	unread := line.Span{Text: text[done:]}
+	if err != nil && !err.Unfinished {
+		unread.Style = wrongStyle
 	}
-	return wrongStyle
+	return append(spans, unread)
 }
 
 func tokenStyle(token lex.Token) line.Style {

@@ -40,6 +40,15 @@ func TestSuggestion(t *testing.T) {
 	s.WaitRows("$ gen 1 410", "410", "$ gen 1", "0", "$")
 }
 
+func TestLastWord(t *testing.T) {
+	s := open(t, sandbox(t))
+	runAll(s, "a = 'x y'", "gen 1")
+	s.Type("ls \x1b.")
+	s.WaitRows("$ ls 1")
+	s.Type("\x1b.")
+	s.WaitRows("$ ls 'x y'")
+}
+
 func TestSearch(t *testing.T) {
 	s := open(t, sandbox(t))
 	runAll(s, "('Apple')", "('pear')", "('pineapple')", "('pineapple')")

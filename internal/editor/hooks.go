@@ -25,6 +25,9 @@ func (e *editor) Complete(text string, cursor int) (start int, choices []line.Ch
 	return start, choices
 }
 
+// LastWord implements line.Hooks.
+func (e *editor) LastWord(text string) string { return complete.LastWord(text) }
+
 // Expand implements line.Hooks.
 func (e *editor) Expand(text string) string {
 	var expanded string

@@ -34,8 +34,18 @@ func (e *Editor) editKey(k key) {
 		b.pressForEach(lastCharacter(b.before()), k)
 	case keyRight:
 		b.pressForEach(firstCharacter(b.after()), k)
-	case keyDelete, keyCtrlD:
-		b.pressForEach(firstCharacter(b.after()), keyCtrlD)
+	case keyDelete, keyCtrlD: // Readline's own would replace what Ctrl-Y puts back.
+		character := firstCharacter(b.after())
+		b.pressForEach(character, keyRight)
+		b.pressForEach(character, keyBackspace)
+	case keyTranspose:
+		if utf8.RuneCountInString(b.text) > 1 { // With fewer, readline moves past the end.
+			b.press(k)
+		}
+	case keyUndo:
+		e.undo()
+	case keyLastWord:
+		e.insertLastWord()
 	case keyHome, keyEnd, keyKillToHome:
 		b.pressWithin(b.lineStart(), b.lineEnd(), k)
 	case keyKillToEnd: // At the end of a line it joins the next.
@@ -44,7 +54,7 @@ func (e *Editor) editKey(k key) {
 		b.pressWithin(wordStart(b.before(), unicode.IsSpace), b.cursor, keyKillToHome)
 	case keyKillWordLeft:
 		b.pressWithin(wordStart(b.before(), separatesWords), b.cursor, keyKillToHome)
-	case keyWordLeft, keyWordRight, keyKillWord, keyTranspose, keyYank:
+	case keyWordLeft, keyWordRight, keyKillWord, keyYank:
 		b.press(k)
 	default:
 		e.typeText(k)

@@ -9,11 +9,15 @@ import (
 	"github.com/chzyer/readline"
 )
 
-// buffer is readline, run in lock step: each method returns once readline has acted.
-type buffer struct {
-	// text and cursor, a byte offset, mirror what readline holds.
+// state is a text, and the cursor's byte offset in it.
+type state struct {
 	text   string
 	cursor int
+}
+
+// buffer is readline, run in lock step: each method returns once readline has acted.
+type buffer struct {
+	state // It mirrors readline's.
 
 	readline *readline.Instance
 	keys     *io.PipeWriter

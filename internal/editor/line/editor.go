@@ -20,8 +20,16 @@ type Editor struct {
 
 // entry is what lasts only while one entry is read.
 type entry struct {
-	prompt []Span
-	walk   walk
+	prompt  []Span
+	lastKey key
+	walk    walk
+	// undoable is the states that Ctrl-_ goes back to, the latest last.
+	undoable []state
+	// lastWord is what Alt-. inserted, and how many entries back it found it.
+	lastWord struct {
+		text string
+		back int
+	}
 	// menu and search are nil unless they are open.
 	menu   *menu
 	search *search
@@ -90,7 +98,8 @@ func (e *Editor) edit() error {
 		} else if err != nil {
 			return err
 		}
-		switch k := e.input.key(); {
+		k, before := e.input.key(), e.buffer.state
+		switch {
 		case k == "":
 			return io.EOF
 		case e.search != nil && e.searchKey(k), e.menu != nil && e.menuKey(k):
@@ -103,6 +112,8 @@ func (e *Editor) edit() error {
 		default:
 			e.editKey(k)
 		}
+		e.noteChange(k, before)
+		e.lastKey = k
 	}
 }
 

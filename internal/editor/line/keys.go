@@ -32,6 +32,7 @@ const (
 	keyKillField  key = "\x17"
 	keyYank       key = "\x19"
 	keyEscape     key = "\x1b"
+	keyUndo       key = "\x1f"
 	keyBackspace  key = "\x7f"
 
 	keyNewLine      key = "\x1b\r"
@@ -39,6 +40,7 @@ const (
 	keyWordRight    key = "\x1bf"
 	keyKillWord     key = "\x1bd"
 	keyKillWordLeft key = "\x1b\x7f"
+	keyLastWord     key = "\x1b."
 	keyDelete       key = "\x1b[3~"
 	keyBackTab      key = "\x1b[Z"
 	keyPaste        key = "\x1b[200~"

@@ -38,6 +38,8 @@ type Hooks interface {
 	Highlight(text string) []Span
 	// Complete gives the replacements for text[start:cursor].
 	Complete(text string, cursor int) (start int, choices []Choice)
+	// LastWord gives the last word of an entry, as it was written.
+	LastWord(text string) string
 	// Expand gives the entry that a finished text stands for.
 	Expand(text string) string
 	// Recent gives earlier entries, the newest first.

@@ -79,3 +79,20 @@ func (e *Editor) acceptSuggestion(k key) bool {
 	}
 	return suggested != ""
 }
+
+// insertLastWord inserts the last word of the latest entry. Pressed again, it goes to the entry before.
+func (e *Editor) insertLastWord() {
+	last := &e.lastWord
+	if e.lastKey != keyLastWord {
+		last.text, last.back = "", 0
+	}
+	skip := last.back
+	for entry := range e.hooks.Recent() {
+		if skip--; skip < 0 {
+			word := e.hooks.LastWord(entry)
+			e.buffer.replace(e.buffer.cursor-len(last.text), word)
+			last.text, last.back = word, last.back+1
+			return
+		}
+	}
+}
