@@ -49,7 +49,7 @@ func compileFunction(lambda *syntax.Lambda) *code {
 		variable := local{param.Name.ID, slot, captured[param.Name.ID]}
 		if variable.inCell {
 			c.load(slot)
-			emitCall(&c.assembler, func(v any) any { return newCell(variable.name, v) })
+			emitCall(&c.assembler, func(v any) any { return NewCell(variable.name, v) })
 			c.store(slot)
 		}
 		c.locals = append(c.locals, variable)

@@ -25,6 +25,23 @@ type Function struct {
 // Kernel is a faster way to run one function. It has no effect if it declines.
 type Kernel interface {
 	Call(t *value.Thread, args []any) (result any, ok bool)
+	Report() KernelReport
+}
+
+// KernelReport is how a kernel has fared.
+type KernelReport struct {
+	// Calls counts those that it ran, and Failures those that it left to tier 1.
+	Calls, Failures int
+	// Refusal says why there is no kernel, if that is so.
+	Refusal string
+}
+
+// KernelReport says how the function's kernel has fared, if it has been hot.
+func (f *Function) KernelReport() KernelReport {
+	if f.kernel == nil {
+		return KernelReport{}
+	}
+	return f.kernel.Report()
 }
 
 // hotCalls is how many calls make a function without a loop worth a kernel.
@@ -84,6 +101,9 @@ func (f *Function) Signature() *value.Signature { return f.signature }
 
 // Cells gives the variables that the function uses but does not bind.
 func (f *Function) Cells() []*Cell { return f.cells }
+
+// Globals is the namespace that the function was defined in.
+func (f *Function) Globals() *Globals { return f.globals }
 
 // Type implements value.Object.
 func (f *Function) Type() *value.Type { return value.FunctionType }

@@ -29,8 +29,9 @@ type exhausted struct{}
 type Generator struct {
 	Syntax *syntax.Comprehension
 	// Over is the value of the first loop's iterable.
-	Over  any
-	Cells []*Cell
+	Over    any
+	Cells   []*Cell
+	Globals *Globals
 }
 
 // IsPlan implements value.Plan.
@@ -60,7 +61,7 @@ func (c *compiler) makeGenerator(e *syntax.Comprehension) {
 	inner := compileGenerator(e)
 	cells := c.pushCells(inner)
 	c.apply(1+len(inner.free), func(m *machine, operands []any) any {
-		return startGenerator(m, inner, &Generator{e, operands[0], cells(operands)})
+		return startGenerator(m, inner, &Generator{e, operands[0], cells(operands), m.globals})
 	})
 }
 

@@ -60,6 +60,9 @@ func (m *machine) located(err error) error {
 	if raised, ok := errors.AsType[*value.Exception](err); ok {
 		if raised.Span.Source == nil {
 			raised.Span = syntax.Span{Source: m.code.source, Start: caught.From, End: caught.To}
+			if raised.Class == value.NameError && !m.thread.Speculating() {
+				raised.Hint = m.globals.library.Advise(raised.Span.Text())
+			}
 		}
 		if raised.Class == value.TypeError && raised.Hint == "" {
 			raised.Hint = NumberHint(raised.Span, m.cells)

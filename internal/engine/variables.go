@@ -16,7 +16,8 @@ type Cell struct {
 	globals *Globals // Set for a global.
 }
 
-func newCell(name string, v any) *Cell { return &Cell{name: name, value: v, bound: true} }
+// NewCell makes a variable that is not a global.
+func NewCell(name string, v any) *Cell { return &Cell{name: name, value: v, bound: true} }
 
 // Name is the variable's name.
 func (c *Cell) Name() string { return c.name }
@@ -30,7 +31,7 @@ func (c *Cell) IsGlobal() bool { return c.globals != nil }
 // Stamp changes whenever the variable does.
 func (c *Cell) Stamp() int { return c.stamp }
 
-// Fill sets a variable from Scope.With that no code has read yet.
+// Fill sets a variable that is not a global, and that no other goroutine can see.
 func (c *Cell) Fill(v any) { c.set(v, true) }
 
 func (c *Cell) set(v any, bound bool) {
@@ -45,7 +46,7 @@ func (c *Cell) get() any {
 	if c.globals == nil {
 		panic(value.UnboundLocalError.New("the variable '%s' has no value yet", c.name))
 	}
-	panic(value.NameError.New("name '%s' is not defined", c.name).WithHint(c.globals.library.Advise(c.name)))
+	panic(value.NameError.New("name '%s' is not defined", c.name))
 }
 
 // Library supplies the names that a user has not assigned.
@@ -103,6 +104,7 @@ func (g *Globals) Set(name string, v any) {
 
 // Delete removes a variable, which uncovers any predefined value.
 func (g *Globals) Delete(name string) {
+	g.turns.Changing()
 	delete(g.assigned, name)
 	g.Refresh(name)
 	g.announce(name)
@@ -137,7 +139,7 @@ func (g *Globals) Scope() *Scope { return &Scope{globals: g} }
 func (s *Scope) Globals() *Globals { return s.globals }
 
 // With makes a scope that has one more variable.
-func (s *Scope) With(name string, v any) *Scope { return &Scope{s.globals, s, newCell(name, v)} }
+func (s *Scope) With(name string, v any) *Scope { return &Scope{s.globals, s, NewCell(name, v)} }
 
 // Cell finds a variable. One that does not exist is a global without a value.
 func (s *Scope) Cell(name string) *Cell {

@@ -89,7 +89,7 @@ func (g *Groups) Add(t *value.Thread, row stream.Row) *Group {
 
 // AddBatch folds rows of a batch, advancing next. If it raises, next is the row at fault.
 func (g *Groups) AddBatch(t *value.Thread, b *stream.Batch, next *int, to int) {
-	if b.Class != nil || len(b.Columns) < len(g.reducers) || b.Single && b.Columns[0].Kind == stream.Values {
+	if b.Class != nil || len(b.Columns) < len(g.reducers) || b.Single && (b.Columns[0].Kind == stream.Values || b.Columns[0].Kind == stream.StrLists) {
 		for ; *next < to; *next++ {
 			g.Add(t, stream.Of(b.Value(*next)))
 		}

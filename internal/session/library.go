@@ -134,7 +134,7 @@ func (l *library) shellNames() []string {
 	return slices.AppendSeq(names, maps.Keys(prelude()))
 }
 
-// Advise implements engine.Library. It may run on a worker, so it changes nothing.
+// Advise implements engine.Library.
 func (l *library) Advise(name string) string {
 	if _, isModule := l.makers[name]; isModule {
 		return "it needs the command: import " + name

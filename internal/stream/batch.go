@@ -50,6 +50,8 @@ type Column struct {
 	// Strs may be parts of a large block of text. Whoever keeps one copies it.
 	Strs   []string
 	Values []any
+	// StrLists holds lists of strings, such as split makes.
+	StrLists [][]string
 }
 
 // Kind is how a column holds its values.
@@ -61,6 +63,7 @@ const (
 	Ints
 	Floats
 	Strs
+	StrLists
 )
 
 // Reset empties the batch and gives it columns of one kind. A batch that will
@@ -110,13 +113,23 @@ func (b *Batch) Value(i int) any {
 	return fields
 }
 
+// Pick sets the batch to the rows of another at some positions, without their origins.
+func (b *Batch) Pick(from *Batch, positions []int) {
+	b.Reset(from.Shape, len(from.Columns), Values)
+	for j := range b.Columns {
+		b.Columns[j].Pick(&from.Columns[j], positions)
+	}
+}
+
 // Reset empties the column.
 func (c *Column) Reset(kind Kind) {
-	*c = Column{kind, c.Ints[:0], c.Floats[:0], c.Strs[:0], c.Values[:0]}
+	*c = Column{kind, c.Ints[:0], c.Floats[:0], c.Strs[:0], c.Values[:0], c.StrLists[:0]}
 }
 
 // Len is the number of values.
-func (c *Column) Len() int { return len(c.Ints) + len(c.Floats) + len(c.Strs) + len(c.Values) }
+func (c *Column) Len() int {
+	return len(c.Ints) + len(c.Floats) + len(c.Strs) + len(c.Values) + len(c.StrLists)
+}
 
 // Value boxes a value.
 func (c *Column) Value(i int) any {
@@ -127,6 +140,12 @@ func (c *Column) Value(i int) any {
 		return c.Floats[i]
 	case Strs:
 		return strings.Clone(c.Strs[i])
+	case StrLists:
+		items := make([]any, len(c.StrLists[i]))
+		for j, s := range c.StrLists[i] {
+			items[j] = strings.Clone(s)
+		}
+		return &value.List{Items: items}
 	default:
 		return c.Values[i]
 	}
@@ -143,6 +162,8 @@ func (c *Column) Pick(from *Column, positions []int) {
 		c.Floats = pick(c.Floats, from.Floats, positions)
 	case Strs:
 		c.Strs = pick(c.Strs, from.Strs, positions)
+	case StrLists:
+		c.StrLists = pick(c.StrLists, from.StrLists, positions)
 	case Values:
 		c.Values = pick(c.Values, from.Values, positions)
 	}

@@ -10,7 +10,7 @@ import (
 // speculation may only draw on those that it made itself.
 type Iterator struct {
 	// Plan, if set, describes the items in a form that kernels can run faster
-	// than Next. It only holds while the iterator is Untouched.
+	// than Next. It only holds until an item is drawn.
 	Plan Plan
 	// Arguments, if set, gives those of a call that would go on from here, for repr.
 	Arguments func() []any
@@ -19,6 +19,9 @@ type Iterator struct {
 	next    func(t *Thread) (item any, ok bool)
 	madeIn  uint64
 	touched bool
+	// maker is the thread that made it, when that had had this many effects.
+	maker   *Thread
+	effects int
 }
 
 // Plan is an *Arrangements or the engine's account of a generator.
@@ -27,7 +30,7 @@ type Plan interface{ IsPlan() }
 // NewIterator makes an iterator. Next must use the thread that it is given, not
 // the one that made it. Once it says that there are no more, it is not called again.
 func NewIterator(t *Thread, typ *Type, next func(t *Thread) (item any, ok bool)) *Iterator {
-	return &Iterator{typ: typ, next: next, madeIn: t.speculation}
+	return &Iterator{typ: typ, next: next, madeIn: t.speculation, maker: t, effects: t.effects}
 }
 
 // Next gives the next item.
@@ -49,12 +52,11 @@ func (it *Iterator) Next(t *Thread) (item any, ok bool) {
 	return item, ok
 }
 
-// Untouched says whether nothing has been drawn yet.
-func (it *Iterator) Untouched() bool { return !it.touched }
-
-// MadeBy says whether the thread's latest speculation made the iterator. If so,
-// only that speculation's result can reach it.
-func (it *Iterator) MadeBy(t *Thread) bool { return it.madeIn != 0 && it.madeIn == t.lastSpeculation }
+// PrivateTo says whether the iterator is untouched, and a thread made it and has
+// had no effect since. Then it can only have left the thread as a result.
+func (it *Iterator) PrivateTo(t *Thread) bool {
+	return !it.touched && it.maker == t && it.effects == t.effects
+}
 
 // Type implements Object.
 func (it *Iterator) Type() *Type { return it.typ }

@@ -25,6 +25,7 @@ type Thread struct {
 	turns   *Turns
 	worker  bool // It never holds the turn.
 	depth   int
+	effects int
 	scratch []any
 	release func()
 	// speculation names the speculation under way, or is zero.
@@ -234,6 +235,9 @@ func (t *Thread) Affect(effect Effect) {
 		panic(&Interrupt{ErrSideEffect})
 	case effect == ValueEffect:
 		t.turns.Changing()
+		fallthrough
+	default:
+		t.effects++
 	}
 }
 

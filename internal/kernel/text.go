@@ -1,0 +1,207 @@
+package kernel
+
+import (
+	"math"
+	"math/bits"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"marceau/internal/syntax"
+	"marceau/internal/value"
+)
+
+func (c *compiler) str(x node) *of[string] {
+	memory := &c.run.texts
+	switch x := x.(type) {
+	case *of[string]:
+		return x
+	case *of[int]:
+		return through(x, func(n int) string { return memory.of(strconv.AppendInt(memory.scratch, int64(n), 10)) })
+	case *of[float64]:
+		return through(x, func(f float64) string { return memory.of(value.AppendFloat(memory.scratch, f)) })
+	}
+	return through(boxed(x), value.Str)
+}
+
+func (c *compiler) textBinary(op syntax.BinaryOp, text *of[string], other node) node {
+	x := text.operand
+	if tail, ok := other.(*of[string]); ok && op == syntax.Add {
+		return c.concatenateText([]*of[string]{text, tail})
+	}
+	if count, ok := other.(*of[int]); ok && op == syntax.Mul {
+		return computed(func() string { return value.Repeat(x.get(), count.get()) })
+	}
+	return nil
+}
+
+func (c *compiler) concatenateText(parts []*of[string]) *of[string] {
+	memory, pending := &c.run.texts, arenaOf[string](c)
+	return computed(func() string {
+		start := len(pending.pending)
+		for _, part := range parts {
+			pending.push(part.get())
+		}
+		joined := memory.join(pending.pending[start:], "")
+		pending.pending = pending.pending[:start]
+		return joined
+	})
+}
+
+func (x *texts) join(parts []string, separator string) string {
+	size := len(parts) * len(separator)
+	for _, part := range parts {
+		size += len(part)
+	}
+	if size > textBlock {
+		return value.Join(parts, separator)
+	}
+	built := x.scratch
+	for i, part := range parts {
+		if i > 0 {
+			built = append(built, separator...)
+		}
+		built = append(built, part...)
+	}
+	return x.of(built)
+}
+
+func (c *compiler) join(separator *of[string], all node) node {
+	parts, ok := all.(*of[[]string])
+	if !ok {
+		return c.sharedCall(constantOf(value.StrType.Method("join")), []node{separator, all}, &syntax.Call{}, nil)
+	}
+	memory := &c.run.texts
+	return computed(func() string { between := separator.get(); return memory.join(parts.get(), between) })
+}
+
+func (c *compiler) fstring(e *syntax.FString, s *scope) *of[string] {
+	parts := make([]*of[string], len(e.Parts))
+	for i, part := range e.Parts {
+		if formatted, ok := part.(*syntax.Formatted); ok {
+			parts[i] = c.formatted(formatted, s)
+		} else {
+			parts[i] = c.expr(part, s).(*of[string])
+		}
+	}
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	return c.concatenateText(parts)
+}
+
+func (c *compiler) formatted(e *syntax.Formatted, s *scope) *of[string] {
+	x, spec := c.typed(e.Value, s), fixed("")
+	if e.Spec != nil {
+		spec = c.fstring(e.Spec, s)
+	} else if e.Conversion == 0 && isScalar(x) {
+		return c.str(x)
+	}
+	eval := x.box()
+	return computed(func() string { return value.Format(value.Convert(eval(), e.Conversion), spec.get()) })
+}
+
+// method gives the specialised form of a method call, or nil.
+func (c *compiler) method(receiver node, name string, args []node) node {
+	switch receiver := receiver.(type) {
+	case *of[string]:
+		return c.textMethod(receiver, name, args)
+	case *of[int]:
+		if name == "bit_count" && len(args) == 0 {
+			return through(receiver, func(n int) int { return bits.OnesCount(uint(max(n, -n))) })
+		}
+	case *of[float64]:
+		if name == "is_integer" && len(args) == 0 {
+			return through(receiver, func(f float64) bool { return f-math.Trunc(f) == 0 })
+		}
+	}
+	return nil
+}
+
+var (
+	textChanges = map[string]func(string) string{
+		"lower": value.Lower, "upper": value.Upper, "capitalize": value.Capitalize,
+		"strip": value.Strip, "lstrip": value.StripLeft, "rstrip": value.StripRight,
+	}
+	// asciiTests answer for a string of ASCII that is not empty.
+	asciiTests = map[string]func(c byte) bool{
+		"isdigit": func(c byte) bool { return c-'0' <= 9 },
+		"isalpha": func(c byte) bool { return (c|' ')-'a' < 26 },
+		"isalnum": func(c byte) bool { return c-'0' <= 9 || (c|' ')-'a' < 26 },
+	}
+)
+
+func (c *compiler) textMethod(text *of[string], name string, args []node) node {
+	if name == "split" {
+		return c.split(text, args)
+	}
+	if change, ok := textChanges[name]; ok && len(args) == 0 {
+		return through(text, change)
+	}
+	if holds, ok := asciiTests[name]; ok && len(args) == 0 {
+		return c.classTest(text, name, holds)
+	}
+	if len(args) == 0 || !is[string](args[0]) {
+		return nil
+	}
+	x, y := text.operand, args[0].(*of[string]).operand
+	if name == "replace" && len(args) == 2 && is[string](args[1]) {
+		z := args[1].(*of[string]).operand
+		return computed(func() string { return value.Replace(x.get(), y.get(), z.get(), -1) })
+	}
+	switch {
+	case len(args) > 1:
+	case name == "startswith":
+		return computed(func() bool { return strings.HasPrefix(x.get(), y.get()) })
+	case name == "endswith":
+		return computed(func() bool { return strings.HasSuffix(x.get(), y.get()) })
+	case name == "find":
+		return computed(func() int { return value.Find(x.get(), y.get()) })
+	case name == "count":
+		return computed(func() int { return strings.Count(x.get(), y.get()) })
+	}
+	return nil
+}
+
+func (c *compiler) classTest(text *of[string], name string, holds func(byte) bool) node {
+	r, method := c.run, value.StrType.Method(name)
+	return through(text, func(s string) bool {
+		for i := range len(s) {
+			if s[i] >= utf8.RuneSelf {
+				return value.Truth(value.Call(r.thread, method, s))
+			} else if !holds(s[i]) {
+				return false
+			}
+		}
+		return s != ""
+	})
+}
+
+func (c *compiler) split(text *of[string], args []node) node {
+	limit := fixed(-1)
+	if len(args) == 2 && is[int](args[1]) {
+		limit, args = args[1].(*of[int]), args[:1]
+	}
+	x, memory := text.operand, arenaOf[string](c)
+	finish := func(all []string, start int) []string {
+		memory.pending = all
+		return memory.finish(start)
+	}
+	switch {
+	case len(args) == 0:
+		return computed(func() []string {
+			s := x.get()
+			return finish(value.SplitFields(memory.pending, s, -1), len(memory.pending))
+		}).asList(true)
+	case len(args) == 1 && is[string](args[0]):
+		y := args[0].(*of[string]).operand
+		return computed(func() []string {
+			s, separator, most := x.get(), y.get(), limit.get()
+			if separator == "" {
+				giveUp()
+			}
+			return finish(value.Split(memory.pending, s, separator, most), len(memory.pending))
+		}).asList(true)
+	}
+	return nil
+}
