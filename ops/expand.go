@@ -29,10 +29,7 @@ func init() {
 
 func startExpand(c *op.Call) (op.Stage, error) {
 	if !c.Has("POSITION") {
-		return op.Stage{
-			Step: op.Step{Kind: op.ExpandStep},
-			Push: func(row stream.Row) error { return expandRow(c, row) },
-		}, nil
+		return op.Stage{Push: func(row stream.Row) error { return expandRow(c, row) }}, nil
 	}
 	position := c.Int("POSITION", 0)
 	if position < 0 {
@@ -45,6 +42,13 @@ func expandRow(c *op.Call, row stream.Row) error {
 	iterable, ok := stream.Open(row.Whole())
 	if !ok {
 		return c.Emit(row)
+	}
+	if list, ok := iterable.(*value.List); ok {
+		// Later stages may change the list, but its rows are those that it had.
+		iterable = value.Tuple(slices.Clone(list.Items))
+	}
+	if done, err := c.EmitItems(row, iterable); done {
+		return err
 	}
 	return emitItems(c, row, iterable, row.With)
 }

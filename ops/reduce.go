@@ -40,6 +40,7 @@ func init() {
 
 func startReduce(c *op.Call) (op.Stage, error) {
 	var reducers []reducer.Reducer
+	callsFunctions := false
 	for _, argument := range c.All("REDUCER") {
 		if text, _ := literalWord(argument.Syntax); text == "." {
 			reducers = append(reducers, nil)
@@ -49,7 +50,7 @@ func startReduce(c *op.Call) (op.Stage, error) {
 		if err != nil {
 			return op.Stage{}, err
 		}
-		reducers = append(reducers, found)
+		reducers, callsFunctions = append(reducers, found), callsFunctions || found.CallsFunction()
 	}
 	groups := reducer.NewGroups(reducers)
 	if c.Has("incremental") {
@@ -61,14 +62,18 @@ func startReduce(c *op.Call) (op.Stage, error) {
 			return c.Emit(row.With(value.Tuple(slices.Concat(row.Fields(), results))))
 		}}, nil
 	}
-	return op.Stage{
+	stage := op.Stage{
 		Push: func(row stream.Row) error {
 			_, err := c.Attempt(row, func() { groups.Add(c.Thread, row) })
 			return err
 		},
-		PushBatch: func(b *stream.Batch, from, to int) error { return reduceBatch(c, groups, b, from, to) },
-		End:       func() error { return emitGroups(c, groups) },
-	}, nil
+		End: func() error { return emitGroups(c, groups) },
+	}
+	// A function might ask for pos(), or change what the batch was made from.
+	if !callsFunctions {
+		stage.PushBatch = func(b *stream.Batch, from, to int) error { return reduceBatch(c, groups, b, from, to) }
+	}
+	return stage, nil
 }
 
 func literalWord(arg syntax.Arg) (string, bool) {

@@ -31,7 +31,7 @@ Try: marceau -c 'queens 8', or marceau -c help
 
 // options is what the command line asks for.
 type options struct {
-	command, stopOnError, noStartup, version, help bool
+	command, stopOnError, explain, noStartup, version, help bool
 	// args is the script or the command, and then its arguments.
 	args []string
 }
@@ -45,6 +45,7 @@ func run(args []string) int {
 	flags.SortFlags = false
 	flags.BoolVarP(&o.command, "command", "c", false, "take the first argument as commands, not as a file")
 	flags.BoolVarP(&o.stopOnError, "stop-on-error", "e", false, "stop at the first error")
+	flags.BoolVar(&o.explain, "explain", false, "say which stages ran as kernels and in parallel, and why not")
 	flags.BoolVar(&o.noStartup, "norc", false, "start the prompt without running the startup file")
 	flags.BoolVar(&o.version, "version", false, "print the version")
 	flags.BoolVarP(&o.help, "help", "h", false, "print this help")
@@ -82,7 +83,7 @@ func runSession(o options) int {
 	}
 	s := session.New(session.Config{
 		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
-		Dir: dir, Environ: os.Environ(), Args: argv, StopOnError: o.stopOnError,
+		Dir: dir, Environ: os.Environ(), Args: argv, StopOnError: o.stopOnError, Explain: o.explain,
 	})
 	var status int
 	switch {

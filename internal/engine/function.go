@@ -4,6 +4,7 @@
 package engine
 
 import (
+	"cmp"
 	"strings"
 
 	"marceau/internal/syntax"
@@ -34,6 +35,11 @@ type KernelReport struct {
 	Calls, Failures int
 	// Refusal says why there is no kernel, if that is so.
 	Refusal string
+}
+
+// Plus adds two reports.
+func (r KernelReport) Plus(other KernelReport) KernelReport {
+	return KernelReport{r.Calls + other.Calls, r.Failures + other.Failures, cmp.Or(r.Refusal, other.Refusal)}
 }
 
 // KernelReport says how the function's kernel has fared, if it has been hot.

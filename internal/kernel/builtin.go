@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"marceau/internal/libm"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
@@ -230,7 +231,7 @@ func ofFloat(name string, f *of[float64], huge func()) node {
 		return computed(func() float64 {
 			// Tier 1 knows which of the results that are not finite are errors.
 			result := function(x.get())
-			if result-result != 0 {
+			if !libm.IsFinite(result) {
 				giveUp()
 			}
 			return result
@@ -239,7 +240,10 @@ func ofFloat(name string, f *of[float64], huge func()) node {
 	return nil
 }
 
-var realFunctions = map[string]func(float64) float64{"math.fabs": math.Abs}
+var realFunctions = map[string]func(float64) float64{
+	"math.fabs": math.Abs, "math.exp": libm.Exp, "math.log": libm.Log, "math.log2": libm.Log2, "math.log10": libm.Log10,
+	"math.sin": libm.Sin, "math.cos": libm.Cos, "math.tan": libm.Tan, "math.atan": libm.Atan,
+}
 
 func isqrt(n int) int {
 	if n < 0 {

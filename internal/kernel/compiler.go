@@ -21,6 +21,8 @@ type compiler struct {
 	// depth is at least how many calls tier 1 would have under way here.
 	depth, deepest int
 	nodes          int
+	// mirrors counts the loop variables that tier 1 captures.
+	mirrors int
 }
 
 // maxNodes bounds the code that inlining can make.

@@ -16,7 +16,7 @@ func Generate(t *value.Thread, plan *engine.Generator, yield func(item any) bool
 	made, yielded := 0, 0
 	var p program[func() bool]
 	p.build = func(c *compiler) func() bool {
-		first := func(body loopBody) func() bool { return c.iterateNode(constantOf(plan.Over), body) }
+		first := func(body loopBody) func() bool { return c.iterateValue(plan.Over, body) }
 		return c.loops(plan.Syntax, rootScope(plan.Cells, plan.Globals), first, func(s *scope) func() bool {
 			item := c.expr(plan.Syntax.Value, s).box()
 			return func() bool {
@@ -37,4 +37,22 @@ func Generate(t *value.Thread, plan *engine.Generator, yield func(item any) bool
 		finished, retry = p.attempt(t, func() { p.entry() })
 	}
 	return finished, engine.KernelReport{Calls: yielded, Refusal: p.refusal}
+}
+
+// iterateValue loops over a value. If that is an iterator it must be untouched,
+// and it stays so.
+func (c *compiler) iterateValue(v any, body loopBody) func() bool {
+	it, _ := v.(*value.Iterator)
+	if it == nil {
+		return c.iterateNode(constantOf(v), body)
+	}
+	plan, ok := it.Plan.(*value.Arrangements)
+	if !ok || len(plan.Pools) > mostPlaces {
+		refuse("it draws on another iterator")
+	}
+	pools := make([]sequence, len(plan.Pools))
+	for i, pool := range plan.Pools {
+		pools[i] = c.indexable(nil, constantOf(pool))
+	}
+	return c.arrange(plan.Odometer.Kind(), pools, body)
 }

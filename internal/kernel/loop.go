@@ -36,7 +36,7 @@ func (c *compiler) iterate(e syntax.Expr, s *scope, body loopBody) func() bool {
 		if e.Kind == syntax.GeneratorKind {
 			return c.loops(e, s, nil, func(s *scope) func() bool { return c.feed(body, c.typed(e.Value, s)) })
 		}
-		if e.Kind == syntax.ListKind && len(syntax.WalrusNames(e)) == 0 {
+		if e.Kind == syntax.ListKind && len(syntax.WalrusNames(e)) == 0 && !c.lessons.general[e] {
 			return c.iterateList(e, s, body)
 		}
 	case *syntax.Call:
@@ -50,10 +50,15 @@ func (c *compiler) iterate(e syntax.Expr, s *scope, body loopBody) func() bool {
 // iterateList loops over a list comprehension without building the list. Python
 // would build all of it, so the items after a stop are still computed.
 func (c *compiler) iterateList(e *syntax.Comprehension, s *scope, body loopBody) func() bool {
-	wanted := newCell[bool](c)
+	wanted, mirrors := newCell[bool](c), c.mirrors
 	run := c.loops(e, s, nil, func(s *scope) func() bool {
 		item, setup := c.settle(c.typed(e.Value, s))
-		compute, step := always(setup), body(item)
+		step := body(item)
+		// A function made in the list must see its loop's last value, not the current one.
+		if c.mirrors > mirrors {
+			c.lessons.generalise(e)
+		}
+		compute := always(setup)
 		return func() bool {
 			compute()
 			*wanted = *wanted && step()

@@ -154,6 +154,7 @@ func (c *compiler) capture(name string, s *scope) func() *engine.Cell {
 	case variable.role == loopTarget:
 		if variable.mirror == nil {
 			variable.mirror = newCell[*engine.Cell](c)
+			c.mirrors++
 		}
 		return func() *engine.Cell { return *variable.mirror }
 	}

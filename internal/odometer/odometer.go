@@ -58,6 +58,9 @@ func (o *Odometer) Clone() *Odometer {
 	return &clone
 }
 
+// Kind is the way in which the odometer picks.
+func (o *Odometer) Kind() Kind { return o.kind }
+
 // Positions is the current vector. Next changes it in place.
 func (o *Odometer) Positions() []int { return o.positions[:len(o.sizes)] }
 

@@ -31,6 +31,7 @@ type Call struct {
 	Wanted int
 
 	arguments []Argument
+	functions []*engine.Function
 }
 
 // Runner is what the machinery that runs a pipeline does for one stage.
@@ -44,6 +45,10 @@ type Runner interface {
 	// nil, and returns once all are through. It reads ahead and uses all cores,
 	// so next gives nil rather than wait for input.
 	EmitChunks(next stream.Chunks) error
+	// EmitItems emits the items of an iterable that a row holds, if it knows a
+	// quicker way than one at a time. Unless it is done, the caller emits
+	// whatever the iterable still has.
+	EmitItems(row stream.Row, iterable any) (done bool, err error)
 	// Run runs a pipeline to its end. A stop inside it ends only that pipeline.
 	Run(p *engine.Pipeline, args []any, emit stream.Sink) error
 	// Open starts a pipeline that rows will be pushed into.

@@ -19,6 +19,8 @@ type Command struct {
 	Report func(*diag.Error)
 	// Services holds what operators keep until the command ends.
 	Services Services
+	// Explanation is set if the user wants to know how the stages ran.
+	Explanation *Explanation
 	// Progress may be watched from any goroutine.
 	Progress Progress
 

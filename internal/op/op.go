@@ -128,7 +128,7 @@ type Stage struct {
 	PushBatch func(b *stream.Batch, from, to int) error
 }
 
-// Step is the whole work of a map, a select or a plain expand.
+// Step is the whole work of a map or a select.
 type Step struct {
 	Kind     StepKind
 	Function value.Callable
@@ -142,7 +142,6 @@ const (
 	NoStep StepKind = iota
 	MapStep
 	SelectStep
-	ExpandStep
 )
 
 // Table is all the operators.

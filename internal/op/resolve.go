@@ -57,6 +57,17 @@ func WordText(v any) string {
 
 // Resolve turns an argument into a value of some kind.
 func (c *Call) Resolve(arg syntax.Arg, kind Kind) (any, error) {
+	v, err := c.resolve(arg, kind)
+	if f, ok := v.(*engine.Function); ok && kind == Function {
+		c.functions = append(c.functions, f)
+	}
+	return v, err
+}
+
+// Functions gives the users' functions among the arguments.
+func (c *Call) Functions() []*engine.Function { return c.functions }
+
+func (c *Call) resolve(arg syntax.Arg, kind Kind) (any, error) {
 	lambda, isExpression := arg.(*syntax.Lambda)
 	switch {
 	case kind == Path || kind == Written:

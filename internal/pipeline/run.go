@@ -110,7 +110,13 @@ func (r *run) End() error {
 
 // Close implements op.Branch. It gives the failure, or else what went wrong in closing.
 func (r *run) Close(failure error) error {
+	if r.Command.Explanation != nil {
+		r.explain()
+	}
 	for _, s := range r.stages {
+		if s.segment != nil {
+			s.segment.close()
+		}
 		if s.Close == nil {
 			continue
 		}

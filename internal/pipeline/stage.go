@@ -24,6 +24,10 @@ type stage struct {
 	// interrupt is set if a later stage is Concurrent.
 	interrupt context.CancelCauseFunc
 	emitting  sync.Mutex
+	drains    bool
+	// These are for a stage that emits chunks or items.
+	segment    *segment
+	generators generators
 }
 
 func (s *stage) start() (err error) {
@@ -38,7 +42,7 @@ func (s *stage) start() (err error) {
 
 func (s *stage) connect(next stream.Sink) {
 	s.call.Next = next
-	if !drains(&s.call) {
+	if s.drains = drains(&s.call); !s.drains {
 		return
 	}
 	refused := false
@@ -122,35 +126,4 @@ func (s services) Open(p *engine.Pipeline, emit stream.Sink) (op.Branch, error) 
 		defer s.emitting.Unlock()
 		return emit(row)
 	})
-}
-
-// EmitChunks implements op.Runner.
-func (s services) EmitChunks(next stream.Chunks) error {
-	var batch stream.Batch
-	for {
-		chunk, err := next(256)
-		if chunk == nil || err != nil {
-			return err
-		}
-		chunk.Fill(&batch)
-		odd := batch.Odd
-		for i := 0; i <= batch.Len(); i++ {
-			for ; len(odd) > 0 && odd[0].Before == i && err == nil; odd = odd[1:] {
-				if odd[0].Err != nil {
-					err = s.call.Reject(odd[0].Row, odd[0].Err)
-				} else {
-					err = s.call.Emit(odd[0].Row)
-				}
-			}
-			if err == nil && i < batch.Len() {
-				err = s.call.Emit(stream.Row{Value: batch.Value(i), Origin: batch.Origin(i)})
-			}
-			if err == nil {
-				err = s.call.Thread.Check()
-			}
-			if err != nil {
-				return err
-			}
-		}
-	}
 }

@@ -106,6 +106,12 @@ func Calling(f value.Callable) Reducer {
 	return func() Accumulator { return &caller{f: f} }
 }
 
+// CallsFunction says whether the reducer was made by Calling.
+func (r Reducer) CallsFunction() bool {
+	_, calls := r().(*caller)
+	return calls
+}
+
 type caller struct {
 	f      value.Callable
 	result any

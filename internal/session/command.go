@@ -51,6 +51,10 @@ func (s *Session) RunChain(t *value.Thread, chain *syntax.Chain) (outcome Outcom
 
 func (s *Session) runCommand(t *value.Thread, written syntax.Command) (status int, err error) {
 	command := &op.Command{Report: s.Report}
+	if s.config.Explain {
+		command.Explanation = &op.Explanation{}
+		defer s.explain(command.Explanation)
+	}
 	defer s.progress.Watch(&command.Progress, process.FamilyOf(t.Context()).LeavesTerminalFree)()
 	switch written := written.(type) {
 	case *syntax.Assignment:
@@ -77,6 +81,15 @@ func (s *Session) runCommand(t *value.Thread, written syntax.Command) (status in
 	note(command.Finish(err))
 	note(s.output.Flush())
 	return status, fatal
+}
+
+func (s *Session) explain(explanation *op.Explanation) {
+	if s.globals.Specialise == nil {
+		explanation.KernelsOff = kernelsVariable + " is off"
+	}
+	for _, line := range explanation.Lines() {
+		op.Warn(s, "%s", line)
+	}
 }
 
 func endsScript(err error) bool {

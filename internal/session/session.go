@@ -11,6 +11,7 @@ import (
 	"marceau/internal/color"
 	"marceau/internal/engine"
 	"marceau/internal/job"
+	"marceau/internal/kernel"
 	"marceau/internal/op"
 	"marceau/internal/process"
 	"marceau/internal/progress"
@@ -29,6 +30,8 @@ type Config struct {
 	Args []string
 	// StopOnError ends a script at its first failure.
 	StopOnError bool
+	// Explain makes each command say how its stages ran.
+	Explain bool
 }
 
 // Session is one shell. Its fields belong to whoever holds the turn.
@@ -52,6 +55,9 @@ type Session struct {
 	interactive atomic.Bool
 }
 
+// kernelsVariable, set to "off", leaves every expression to tier 1.
+const kernelsVariable = "MARCEAU_KERNELS"
+
 // New makes a session. It must be closed.
 func New(config Config) *Session { return newSession(config, value.NewTurns()) }
 
@@ -68,6 +74,9 @@ func newSession(config Config, turns *value.Turns) *Session {
 	s.stderr = &errorOutput{target: s.progress.Guard(config.Stderr), stdout: s.output, progress: s.progress}
 	s.library = newLibrary(s)
 	s.globals = engine.NewGlobals(s.library, s.turns)
+	if s.environ.Get(kernelsVariable) != "off" {
+		s.globals.Specialise = kernel.Specialise
+	}
 	s.folders = op.NewFolders(config.Dir, s.globals, s.environ)
 	s.scheme = color.Of(s)
 	return s

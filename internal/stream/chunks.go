@@ -37,6 +37,25 @@ func (c *countingChunk) Fill(b *Batch) {
 	b.Columns[0].Ints = ints
 }
 
+// ItemChunks cuts up a tuple.
+func ItemChunks(items value.Tuple) Chunks {
+	return func(rows int) (Chunk, error) {
+		if len(items) == 0 {
+			return nil, nil
+		}
+		chunk := itemChunk(items[:min(rows, len(items))])
+		items = items[len(chunk):]
+		return chunk, nil
+	}
+}
+
+type itemChunk []any
+
+func (c itemChunk) Fill(b *Batch) {
+	b.Reset(Shape{Single: true}, 1, Values)
+	b.Columns[0].Values = append(b.Columns[0].Values, c...)
+}
+
 // ArrangementChunks cuts up a product, permutations or combinations of at least
 // one place. It leaves the plan's odometer alone.
 func ArrangementChunks(plan *value.Arrangements) Chunks {

@@ -52,10 +52,10 @@ func (it *Iterator) Next(t *Thread) (item any, ok bool) {
 	return item, ok
 }
 
-// PrivateTo says whether the iterator is untouched, and a thread made it and has
-// had no effect since. Then it can only have left the thread as a result.
+// PrivateTo says whether the iterator is untouched, and a thread, or a worker of
+// its, made it and has had no effect since. Then it can only have left the thread as a result.
 func (it *Iterator) PrivateTo(t *Thread) bool {
-	return !it.touched && it.maker == t && it.effects == t.effects
+	return !it.touched && (it.maker == t && it.effects == t.effects || it.maker.worksFor == t)
 }
 
 // Type implements Object.

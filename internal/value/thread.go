@@ -23,11 +23,12 @@ type Thread struct {
 	ctx     context.Context
 	control *Control
 	turns   *Turns
-	worker  bool // It never holds the turn.
-	depth   int
-	effects int
-	scratch []any
-	release func()
+	// worksFor is set in a worker, which never holds the turn.
+	worksFor *Thread
+	depth    int
+	effects  int
+	scratch  []any
+	release  func()
 	// speculation names the speculation under way, or is zero.
 	speculation     uint64
 	lastSpeculation uint64
@@ -80,10 +81,10 @@ func (t *Thread) Isolated(host Host, turns *Turns) *Thread {
 
 // Worker makes a child that runs without the turn. It may only speculate, and
 // must be stopped before anything changes: see Turns.BeforeChange.
-func (t *Thread) Worker() *Thread {
-	child := t.Child()
-	child.worker = true
-	return child
+func (t *Thread) Worker() (*Thread, context.CancelCauseFunc) {
+	child, cancel := t.Cancellable()
+	child.worksFor = t
+	return child, cancel
 }
 
 // Context ends when the thread is interrupted.
@@ -139,7 +140,7 @@ func (t *Thread) Interrupted() error {
 // Wait runs block without the turn, so block must touch no value. Whatever can
 // block for long runs this way, and returns early when Context ends.
 func (t *Thread) Wait(block func()) {
-	if !t.worker {
+	if !t.IsWorker() {
 		t.turns.Give()
 		defer t.Take()
 	}
@@ -266,7 +267,7 @@ func (t *Thread) Speculate(f func()) error {
 // Detached speculates on a thread of its own, for code that is given none, such
 // as an operator or a repr. It cannot be interrupted.
 func Detached(f func(t *Thread)) error {
-	t := &Thread{ctx: context.Background(), control: &Control{}, turns: NewTurns(), worker: true}
+	t := &Thread{ctx: context.Background(), control: &Control{}, turns: NewTurns(), worksFor: &Thread{}}
 	return t.Speculate(func() { f(t) })
 }
 
@@ -274,4 +275,4 @@ func Detached(f func(t *Thread)) error {
 func (t *Thread) Speculating() bool { return t.speculation != 0 }
 
 // IsWorker says whether the thread runs without the turn.
-func (t *Thread) IsWorker() bool { return t.worker }
+func (t *Thread) IsWorker() bool { return t.worksFor != nil }

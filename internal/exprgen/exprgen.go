@@ -1,0 +1,175 @@
+// Package exprgen writes random Python expressions, for comparing the two tiers
+// with each other and with CPython. They are mostly well typed, so that they get
+// far enough to be interesting, and they always end soon.
+package exprgen
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+)
+
+// Type is the type that an expression is meant to have, as it is written in a template.
+type Type byte
+
+// The types.
+const (
+	Int   Type = 'I'
+	Float Type = 'F'
+	Bool  Type = 'B'
+	Str   Type = 'S'
+	Ints  Type = 'T' // A tuple of ints.
+	Strs  Type = 'W' // A list of strings.
+	Loop  Type = 'L' // Anything that yields ints.
+	Any   Type = 'A'
+)
+
+// Types lists the types that are values worth printing.
+var Types = []Type{Int, Int, Float, Bool, Str, Ints, Strs, Any}
+
+// Modules lists what the expressions need imported.
+var Modules = []string{"math", "itertools", "functools", "operator"}
+
+// Functions defines, by name, the functions that the expressions call.
+var Functions = [][2]string{
+	{"steps", "lambda n, k=0: k if n <= 1 or k > 20 else steps(n // 2 if n % 2 == 0 else 3 * n + 1, k + 1)"},
+	{"fib", "lambda n: n if n < 2 else fib(n - 1) + fib(n - 2)"},
+	{"both", "lambda acc, x: x if acc is None else (acc and x)"},
+	{"place", "lambda t: 1 if len(t) >= 3 else sum(place(t + (c,)) for c in range(3) if c not in t)"},
+	{"flip", "lambda s: s if len(s) < 2 else flip(s[1:]) + s[0]"},
+}
+
+var leaves = map[Type][]string{
+	Int: {"0", "1", "2", "3", "-1", "7", "10", "64", "-13", "255", "1000003", "4294967296", "9007199254740993",
+		"9223372036854775807", "-9223372036854775808", "18446744073709551616"},
+	Float: {"0.0", "-0.0", "0.5", "1.0", "-2.5", "1e16", "1e308", "float('inf')"},
+	Bool:  {"True", "False"},
+	Str:   {"''", "'a'", "'12'", "' a b '", "'Été'", "'a,b,,c'", "'level'", "'-7'", "'1.5'"},
+	Ints:  {"()", "(1,)", "(3, 1, 2)", "(0, 0, 70, -4)"},
+	Strs:  {"[]", "['b', 'a']", "['10', '9', '']"},
+	Loop:  {"range(3)", "range(0)", "range(5, -3, -2)", "(2, 4)"},
+	Any:   {"None", "[1, 'a']", "{'k': 2}", "(1, 2.0)"},
+}
+
+// In a template, $X is an expression of type X. Between « and », %X declares a
+// variable of that type for the expressions there, and @ repeats its name.
+var templates = map[Type][]string{
+	Int: {
+		"($I + $I)", "($I - $I)", "($I * $I)", "($I // $I)", "($I % $I)", "($I % 7)", "($I // 10)", "($I % 8)", "($I // 4)",
+		"($I & $I)", "($I | $I)", "($I ^ $I)", "($I >> $I % 70)", "($I << $I % 70)", "(($I) ** ($I % 5))", "(-$I)", "(~$I)",
+		"abs($I)", "len($S)", "len($T)", "len($W)", "len(set($T))", "len(set($S))", "int($S)", "int($F)", "round($F)",
+		"sum($L)", "min($L)", "max($L)", "max($I, $I)", "min($I, $I, $I)", "$T[$I]", "$T[-1]", "($I if $B else $I)",
+		"($I or $I)", "($I and $I)", "($B + $I)", "$S.count($S)", "$S.find($S)", "ord($S)", "math.isqrt($I)", "math.gcd($I, $I)",
+		"math.floor($F)", "math.prod($L)", "pow($I, $I % 9, $I)", "divmod($I, $I)[$I % 2]", "steps($I)", "fib($I % 7)",
+		"place($T)", "len(«{$I for %I in »$L})", "max($L, key=«lambda %I: $I»)", "next(«($I for %I in »$L), $I)",
+		"functools.reduce(«lambda %I, %I: $I», $L)", "functools.reduce(«lambda %I, %I: $I», $L, $I)", "(«lambda %I: $I»)($I)",
+		"functools.reduce(lambda p, _: (p[1], p[0] + p[1]), range($I % 99), (0, $I))[0]", "($I).bit_count()",
+		"(lambda v: (w := v * 2) + w + (v := 1) + v)($I)", "functools.reduce(operator.mul, $L, 1)",
+	},
+	Float: {
+		"($F + $F)", "($F - $I)", "($I * $F)", "($F / $F)", "($I / $I)", "($F // $F)", "($F % $F)", "(-$F)", "abs($F)",
+		"float($I)", "float($S)", "math.sqrt($I)", "(($F) ** 2)", "sum(«$F for %I in »$L)", "max($F, $F)", "min($F, $I)",
+		"functools.reduce(«lambda %F, %I: $F», $L, 0)", "($F if $B else $I)",
+	},
+	Bool: {
+		"($I < $I)", "($I == $I)", "($I >= $F)", "($F != $F)", "($I <= $I < $I)", "($S < $S)", "($S == $S)", "($T < $T)",
+		"($T == $T)", "($W == $W)", "($T == list($T))", "(not $A)", "($B and $B)", "($B or $B)", "($B & $B)", "($I in $T)",
+		"($I in range($I % 9))", "($I not in {1, 2, 64})", "($S in $S)", "($S in $W)", "($A is None)", "($A == $A)", "bool($A)",
+		"all(«$B for %I in »$L)", "any(«[$B for %I in »$L])", "$S.startswith($S)", "$S.endswith($S)", "$S.isdigit()",
+		"$S.isalpha()", "functools.reduce(both, «[$B for %I in »$L])", "($F).is_integer()",
+	},
+	Str: {
+		"($S + $S)", "($S * ($I % 3))", "str($I)", "str($F)", "str($A)", "$S[$I]", "$S[::-1]", "$S[$I:$I]", "$S[$I::2]",
+		"$S.lower()", "$S.upper()", "$S.strip()", "$S.replace($S, $S)", "$S.join($W)", "''.join(«$S for %S in »$S)",
+		"$W[$I]", "max($W)", "chr($I % 900 + 32)", "bin($I)", "flip($S)", "($S or $S)", "''.join(reversed($S))",
+		"(«lambda %I, %F: f'{@}:{@!r:>4}'»)($I, $F)", "('%s' % ($I,))", "$S.title()",
+	},
+	Ints: {
+		"($I, $I)", "($I,)", "($T + $T)", "$T[$I:]", "$T[::-1]", "tuple($L)", "tuple(sorted($L))", "divmod($I, $I)",
+		"(*$T, $I)", "($T if $B else $T)", "($T * 2)", "functools.reduce(«lambda %T, %I: $T», $L, ())[:9]",
+		"max(«($I, $I) for %I in »$L)",
+	},
+	Strs: {
+		"$S.split()", "$S.split($S)", "$S.split(',', 1)", "list($S)", "sorted($S)", "($W + $W)", "[$S, $S]", "$W[1:]",
+		"«[$S for %S in »$W]", "list(map(str, $L))",
+	},
+	Loop: {
+		"range($I % 6)", "range($I % 4, 9, $I % 4 - 1)", "$T", "$T", "«($I for %I in »$L)", "«[$I for %I in »$L]",
+		"«($I for %I in range(4) if $B»)", "«[$I for %I in range(3) for %I in range(2) if $B»]", "map(«lambda %I: $I», $L)",
+		"filter(«lambda %I: $B», $L)", "reversed($T)", "«($I for %I, %I in »enumerate($L))", "«[$I for %I, %I in »zip($T, $L)]",
+		"«($I for %I, %I in »itertools.combinations($T, 2))", "«($I for %I, %I in »itertools.product($T, range(2)))",
+		"itertools.takewhile(«lambda %I: $B», $L)", "«[$I for %I, *_ in »[$T, $T]]", "sorted($L, key=«lambda %I: $I»)",
+		"[f() for f in «[lambda: $I for %I in »$L]]",
+	},
+	Any: {
+		"$I", "$F", "$B", "$S", "$T", "$W", "list($L)", "($A if $B else $A)", "($A or $A)", "($A, $A)", "[$A, $I]",
+		"{$S: $A}", "«{$I: $S for %I in »$L}", "($A + $A)", "$A[$I]", "«[$A for %I in »$L]",
+		"(lambda l: (lambda p: p[0] is p[1])([l, l]))(list($L))",
+	},
+}
+
+// Generator writes expressions. The same seed gives the same ones.
+type Generator struct {
+	random    *rand.Rand
+	variables []Variable
+	made      int
+}
+
+// Variable is a name that expressions may use.
+type Variable struct {
+	Name string
+	Type Type
+}
+
+// New makes a generator.
+func New(seed uint64) *Generator { return &Generator{random: rand.New(rand.NewPCG(seed, 0))} }
+
+// Pick chooses one of some choices.
+func Pick[T any](g *Generator, choices ...T) T { return choices[g.random.IntN(len(choices))] }
+
+// Expression writes an expression of up to some depth.
+func (g *Generator) Expression(typ Type, depth int, variables ...Variable) string {
+	outer := len(g.variables)
+	g.variables = append(g.variables, variables...)
+	defer func() { g.variables = g.variables[:outer] }()
+	const wrongTypeOneIn = 40
+	if g.random.IntN(wrongTypeOneIn) == 0 {
+		typ = Pick(g, Types...)
+	}
+	if depth > 0 && g.random.IntN(5) > 0 {
+		return g.fill(Pick(g, templates[typ]...), depth-1)
+	}
+	choices := []string{Pick(g, leaves[typ]...)}
+	for _, variable := range g.variables {
+		if variable.Type == typ {
+			choices = append(choices, variable.Name, variable.Name)
+		}
+	}
+	return "(" + Pick(g, choices...) + ")"
+}
+
+func (g *Generator) fill(template string, depth int) string {
+	before, rest, scoped := strings.Cut(template, "«")
+	if !scoped {
+		return g.substitute(template, depth, nil)
+	}
+	inside, after, _ := strings.Cut(rest, "»")
+	var declared []Variable
+	for _, typ := range Types {
+		for marker := "%" + string(typ); strings.Contains(inside, marker); {
+			g.made++
+			declared = append(declared, Variable{fmt.Sprint("v", g.made), typ})
+			inside = strings.Replace(inside, marker, declared[len(declared)-1].Name, 1)
+			inside = strings.Replace(inside, "@", declared[len(declared)-1].Name, 1)
+		}
+	}
+	return g.substitute(before, depth, nil) + g.substitute(inside, depth, declared) + g.substitute(after, depth, nil)
+}
+
+func (g *Generator) substitute(template string, depth int, variables []Variable) string {
+	pieces := strings.Split(template, "$")
+	for i, piece := range pieces[1:] {
+		pieces[i+1] = g.Expression(Type(piece[0]), depth, variables...) + piece[1:]
+	}
+	return strings.Join(pieces, "")
+}

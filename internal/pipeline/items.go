@@ -1,0 +1,118 @@
+package pipeline
+
+import (
+	"cmp"
+	"time"
+
+	"marceau/internal/engine"
+	"marceau/internal/kernel"
+	"marceau/internal/op"
+	"marceau/internal/stream"
+	"marceau/internal/value"
+)
+
+const (
+	// fewItems is how many items it takes for chunks to pay, in a stage that opens many rows.
+	fewItems = 512
+	// quickGenerator is about what compiling a generator costs.
+	quickGenerator = 300 * time.Microsecond
+)
+
+// generators is how a stage's generator expressions have fared as kernels.
+type generators struct {
+	report engine.KernelReport
+	// After one that was not worth compiling, ever more are left to tier 1.
+	skip, pause int
+}
+
+// EmitItems implements op.Runner.
+func (s services) EmitItems(row stream.Row, iterable any) (done bool, err error) {
+	if s.call.Shell.Globals().Specialise == nil {
+		return false, nil
+	}
+	it, _ := iterable.(*value.Iterator)
+	if it != nil && !s.isPrivate(it) {
+		return false, nil
+	}
+	if it != nil {
+		if plan, ok := it.Plan.(*engine.Generator); ok {
+			return s.generate(row, it, plan)
+		}
+	}
+	chunks, count := chunksOf(iterable)
+	if chunks == nil || row.Origin.File != nil || count < 2 || count < fewItems && s.call.Thread.Pos > 0 {
+		return false, nil
+	}
+	return true, s.EmitChunks(chunks())
+}
+
+// isPrivate says whether nothing but this row can reach an iterator, so that no
+// one can tell if its items are made some other way.
+func (s services) isPrivate(it *value.Iterator) bool {
+	if s.index == 0 {
+		return false
+	}
+	previous := s.run.stages[s.index-1]
+	return previous.Step.Kind == op.MapStep && it.PrivateTo(previous.call.Thread)
+}
+
+// chunksOf says how to cut up an iterable, if that can be done, and roughly how many items it has.
+func chunksOf(iterable any) (cut func() stream.Chunks, count uint) {
+	switch v := iterable.(type) {
+	case value.Range:
+		return func() stream.Chunks { return stream.RangeChunks(v) }, v.Count()
+	case value.Tuple:
+		return func() stream.Chunks { return stream.ItemChunks(v) }, uint(len(v))
+	case *value.Iterator:
+		if plan, ok := v.Plan.(*value.Arrangements); ok && len(plan.Pools) > 0 {
+			count = 1
+			for _, pool := range plan.Pools {
+				count = min(count*uint(len(pool)), fewItems)
+			}
+			return func() stream.Chunks { return stream.ArrangementChunks(plan) }, count
+		}
+	}
+	return nil, 0
+}
+
+// generate runs a generator as a kernel for as long as it can. If it is not done,
+// the generator has been brought to the place from which the rest must be drawn.
+func (s services) generate(row stream.Row, it *value.Iterator, plan *engine.Generator) (done bool, err error) {
+	g := &s.generators
+	if over, ok := plan.Over.(*value.Iterator); ok && !s.isPrivate(over) || g.skip > 0 {
+		g.skip = max(g.skip-1, 0)
+		return false, nil
+	}
+	t, emitted, overtaken := s.call.Thread, 0, false
+	var catchUpErr error
+	catchUp := func() {
+		overtaken = true
+		spare := t.Child()
+		catchUpErr = spare.Try(func() {
+			for range emitted {
+				it.Next(spare)
+			}
+		})
+	}
+	// The generator must pass over what was emitted while values are as they were.
+	unwatch := t.Turns().BeforeChange(catchUp)
+	start := time.Now()
+	done, report := kernel.Generate(t, plan, func(item any) bool {
+		if overtaken {
+			return false
+		}
+		emitted++
+		err = s.call.Emit(row.With(item))
+		return err == nil && !overtaken
+	})
+	unwatch()
+	if g.report = g.report.Plus(report); time.Since(start) < quickGenerator {
+		g.pause = 2*g.pause + 1
+		g.skip = g.pause
+	}
+	if done = done && !overtaken; !done && err == nil && !overtaken {
+		catchUp()
+	}
+	err = cmp.Or(err, catchUpErr)
+	return done || err != nil, err
+}

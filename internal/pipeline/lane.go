@@ -1,0 +1,124 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"marceau/internal/engine"
+	"marceau/internal/kernel"
+	"marceau/internal/op"
+	"marceau/internal/stream"
+	"marceau/internal/value"
+)
+
+// lane takes one chunk at a time through the steps after a source, on a
+// goroutine of its own. It only speculates: nothing counts until it is committed.
+type lane struct {
+	input   stream.Batch
+	kernels []*kernel.Step
+	threads []*value.Thread
+	cancels []context.CancelCauseFunc
+	done    chan struct{}
+	rows    atomic.Int64 // The size of the input, once it is filled.
+
+	// passed counts the steps that had a kernel, and output is what the last one left.
+	passed int
+	output *stream.Batch
+	// reached has, for each of those steps and then for the output, the position
+	// in the input of each row that got there.
+	reached [][]int
+	// failed has the positions of the rows that must go through tier 1, in order.
+	failed  []int
+	fillErr error
+	elapsed time.Duration
+}
+
+func newLane(steps []*stage) *lane {
+	l := &lane{reached: make([][]int, len(steps)+1)}
+	for _, s := range steps {
+		l.kernels = append(l.kernels, kernel.NewStep(s.Step.Function.(*engine.Function), s.Step.Kind == op.SelectStep))
+	}
+	return l
+}
+
+func (l *lane) start(chunk stream.Chunk, steps []*stage) {
+	if l.cancels == nil {
+		l.threads = nil
+		for _, s := range steps {
+			t, cancel := s.call.Thread.Worker()
+			l.threads, l.cancels = append(l.threads, t), append(l.cancels, cancel)
+		}
+	}
+	l.done = make(chan struct{})
+	l.rows.Store(0)
+	go func() {
+		start := time.Now()
+		l.passed, l.output, l.failed = 0, &l.input, l.failed[:0]
+		if l.fillErr = value.Try(func() { chunk.Fill(&l.input) }); l.fillErr == nil {
+			l.rows.Store(int64(l.input.Len()))
+			l.runSteps()
+		}
+		l.elapsed = time.Since(start)
+		close(l.done)
+	}()
+}
+
+func (l *lane) runSteps() {
+	all := l.reached[0][:cap(l.reached[0])]
+	for len(all) < l.input.Len() {
+		all = append(all, len(all))
+	}
+	l.reached[0] = slices.Clip(all)[:l.input.Len()]
+	for i, k := range l.kernels {
+		positions := l.reached[i][:0]
+		if l.output.Len() > 0 {
+			if !k.Run(l.threads[i], l.output) {
+				break
+			}
+			for _, row := range k.Failed {
+				l.failed = append(l.failed, l.reached[i][row])
+			}
+			positions, l.output = k.From, &k.Out
+		}
+		// With no row left, the later steps have nothing to do.
+		next := l.reached[i+1][:0]
+		for _, row := range positions {
+			next = append(next, l.reached[i][row])
+		}
+		l.reached[i+1] = next
+		l.passed++
+	}
+	slices.Sort(l.failed)
+}
+
+var errAbandoned = errors.New("the work is no longer wanted")
+
+func (l *lane) isDone() bool {
+	select {
+	case <-l.done:
+		return true
+	default:
+		return false
+	}
+}
+
+// abandon stops the lane's steps, waits until it has read its last value, and
+// throws away all but its input.
+func (l *lane) abandon() {
+	if !l.isDone() {
+		l.dismiss()
+		<-l.done
+	}
+	l.passed, l.output, l.failed = 0, &l.input, nil
+}
+
+// dismiss ends the lane's threads.
+func (l *lane) dismiss() {
+	for _, cancel := range l.cancels {
+		cancel(errAbandoned)
+	}
+	l.cancels = nil
+}

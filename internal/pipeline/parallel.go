@@ -1,0 +1,192 @@
+package pipeline
+
+import (
+	"runtime"
+	"time"
+
+	"marceau/internal/engine"
+	"marceau/internal/stream"
+)
+
+const (
+	// chunkTime is how long a chunk should take: long enough to be worth a
+	// goroutine, and too short for anyone to notice that rows wait for it.
+	chunkTime = 500 * time.Microsecond
+	// patience is how long a chunk of several rows may hold up the first of them.
+	patience = 250 * time.Millisecond
+
+	firstChunkRows, mostChunkRows = 8, 8192
+	// mostUpsets is how often later stages may change values before the steps are
+	// left to run a row at a time.
+	mostUpsets = 3
+)
+
+// segment is a source of chunks with the maps and selects that follow it. Lanes
+// run them ahead on all cores, and the source's goroutine commits their results
+// in order, so that rows and errors are exactly those of one core.
+type segment struct {
+	source *stage
+	steps  []*stage
+	idle   []*lane
+	// busy holds the lanes that have a chunk, oldest first.
+	busy []*lane
+	all  []*lane
+	rows int // The size of the next chunk.
+	// upsets counts the times that a later stage changed a value or a variable.
+	upsets  int
+	unwatch func()
+}
+
+func newSegment(source *stage) *segment {
+	g := &segment{source: source, rows: firstChunkRows}
+	if source.call.Shell.Globals().Specialise == nil || source.drains {
+		return g
+	}
+	for _, s := range source.run.stages[source.index+1:] {
+		if _, written := s.Step.Function.(*engine.Function); !written {
+			break
+		}
+		g.steps = append(g.steps, s)
+	}
+	return g
+}
+
+// EmitChunks implements op.Runner.
+func (s services) EmitChunks(next stream.Chunks) error {
+	if s.segment == nil {
+		s.segment = newSegment(s.stage)
+	}
+	return s.segment.run(next)
+}
+
+func (g *segment) run(next stream.Chunks) error {
+	defer g.drop()
+	var sourceErr error
+	for more := true; more || len(g.busy) > 0; {
+		for more && len(g.busy) < 2*runtime.GOMAXPROCS(0) {
+			var chunk stream.Chunk
+			chunk, sourceErr = next(g.rows)
+			if more = chunk != nil && sourceErr == nil; more {
+				g.launch(chunk)
+			}
+		}
+		if len(g.busy) > 0 {
+			if err := g.commitOldest(); err != nil {
+				return err
+			}
+		}
+	}
+	return sourceErr
+}
+
+// drop throws away the work that is left when a run ends early.
+func (g *segment) drop() {
+	if g.unwatch != nil {
+		g.unwatch()
+		g.unwatch = nil
+	}
+	g.abandon()
+	g.idle, g.busy = append(g.idle, g.busy...), g.busy[:0]
+}
+
+func (g *segment) launch(chunk stream.Chunk) {
+	// Lanes read values without the turn, which is safe only while none changes.
+	if g.unwatch == nil && len(g.steps) > 0 && g.upsets < mostUpsets {
+		g.unwatch = g.source.call.Thread.Turns().BeforeChange(g.upset)
+	}
+	if len(g.idle) == 0 {
+		l := newLane(g.steps)
+		g.idle, g.all = append(g.idle, l), append(g.all, l)
+	}
+	l := g.idle[len(g.idle)-1]
+	g.idle, g.busy = g.idle[:len(g.idle)-1], append(g.busy, l)
+	if g.upsets >= mostUpsets {
+		l.kernels = nil
+	}
+	l.start(chunk, g.steps)
+}
+
+func (g *segment) retire() {
+	g.idle = append(g.idle, g.busy[0])
+	g.busy = append(g.busy[:0], g.busy[1:]...)
+}
+
+func (g *segment) upset() {
+	g.upsets++
+	g.unwatch = nil
+	g.abandon()
+}
+
+func (g *segment) abandon() {
+	for _, l := range g.busy {
+		l.abandon()
+	}
+}
+
+func (g *segment) commitOldest() error {
+	l := g.busy[0]
+	g.await(l)
+	if err := g.source.call.Thread.Check(); err != nil {
+		return err
+	}
+	if l.fillErr != nil {
+		return l.fillErr
+	}
+	if count := l.input.Len(); l.elapsed < chunkTime && count >= g.rows {
+		g.rows = min(2*g.rows, mostChunkRows)
+	} else if l.elapsed > 4*chunkTime {
+		g.rows = max(min(g.rows, count/2), 1)
+	}
+	g.source.call.Command.Progress.Rows.Add(int64(l.input.Len()))
+	err := g.commit(l)
+	g.retire()
+	return err
+}
+
+// await waits for a lane. If that
+// takes too long its rows go one at a time instead: a later row, which a stop
+// would have spared, may never end.
+func (g *segment) await(l *lane) {
+	if l.isDone() {
+		return
+	}
+	t, late := g.source.call.Thread, time.After(patience)
+	for {
+		finished := false
+		t.Wait(func() {
+			select {
+			case <-l.done:
+				finished = true
+			case <-late:
+			}
+		})
+		if finished {
+			return
+		}
+		if l.rows.Load() > 1 {
+			l.abandon()
+			return
+		}
+	}
+}
+
+// close releases the lanes' threads.
+func (g *segment) close() {
+	for _, l := range g.all {
+		l.dismiss()
+	}
+}
+
+// report adds up how the lanes' kernels of one step fared.
+func (g *segment) report(step int) engine.KernelReport {
+	var total engine.KernelReport
+	for _, l := range g.all {
+		if step < len(l.kernels) {
+			total = total.Plus(l.kernels[step].Report())
+		}
+	}
+	if g.upsets >= mostUpsets {
+		total.Refusal = "a later stage changes values that it might read"
+	}
+	return total
+}

@@ -1,0 +1,111 @@
+package session
+
+import (
+	"flag"
+	"fmt"
+	"strings"
+	"testing"
+
+	"marceau/internal/exprgen"
+	"marceau/internal/syntax"
+)
+
+var tierSeeds = flag.Int("seeds", 40, "how many random scripts both tiers must agree on")
+
+// runTier gives everything that a script prints, errors included.
+func runTier(t *testing.T, script, kernels string, explain bool) string {
+	t.Helper()
+	var output strings.Builder
+	s := New(Config{
+		Stdin: strings.NewReader(""), Stdout: &output, Stderr: &output,
+		Dir: t.TempDir(), Environ: []string{kernelsVariable + "=" + kernels}, Explain: explain,
+	})
+	status := s.RunScript(t.Context(), &syntax.Source{Name: "test", Text: script})
+	if err := s.Close(); err != nil || status == StatusSyntaxError {
+		t.Fatalf("status %d, %v:\n%s", status, err, &output)
+	}
+	return output.String()
+}
+
+// rowSource is a way to make rows, and the parameters that take them.
+type rowSource struct {
+	stages, params string
+	variables      []exprgen.Variable
+}
+
+func variables(types string, names ...string) []exprgen.Variable {
+	list := []exprgen.Variable{{Name: "k", Type: exprgen.Int}, {Name: "shared", Type: exprgen.Ints}}
+	for i, name := range names {
+		list = append(list, exprgen.Variable{Name: name, Type: exprgen.Type(types[i])})
+	}
+	return list
+}
+
+var rowSources = []rowSource{
+	{"gen 40 -9", "x", variables("I", "x")},
+	{"gen 30 (2 ** 63 - 20)", "x", variables("I", "x")},
+	{"gen 40 | (n: (n * 3 - 50, n / 4, str(n * 7)))", "x, y, s", variables("IFS", "x", "y", "s")},
+	{"(product(range(-1, 3), repeat=3)) | expand", "*c", variables("T", "c")},
+	{"(permutations((5, 0, 70, 1))) | expand", "x, *c", variables("IT", "x", "c")},
+	{"(product(('a', '', 'é 1'), (0.5, -3.0), range(5))) | expand", "s, y, x", variables("SFI", "s", "y", "x")},
+	{"gen 30 | (n: f'{n} a{n % 3} b'[:n].split())", "*w", variables("W", "w")},
+	{"([0, 1, 2, 3] * 7 + [2.5, True, None, 'a', 2 ** 70, (1, 2), 4]) | expand", "x", variables("I", "x")},
+	{"gen 50 | head 45", "x", variables("I", "x")},
+	{"gen 45 | (n: (n % 5, n, -n)) | reverse", "*c", variables("T", "c")},
+}
+
+func randomCommands(g *exprgen.Generator) string {
+	source := exprgen.Pick(g, rowSources...)
+	function := func(typ exprgen.Type) string {
+		return fmt.Sprintf("(%s: %s)", source.params, g.Expression(typ, exprgen.Pick(g, 1, 2, 3, 4), source.variables...))
+	}
+	mapped := function(exprgen.Pick(g, exprgen.Types...))
+	return exprgen.Pick(g,
+		source.stages+" | "+mapped,
+		source.stages+" | "+mapped,
+		source.stages+" | select "+function(exprgen.Bool)+" | "+mapped+" | reverse",
+		source.stages+" | select "+function(exprgen.Any)+" | (*row: (pos(), row))",
+		source.stages+" | "+function(exprgen.Ints)+" | red . +",
+		source.stages+" | "+function(exprgen.Pick(g, exprgen.Int, exprgen.Float))+" | red "+exprgen.Pick(g, "+", "max", "min"),
+		source.stages+" | "+function(exprgen.Loop)+" | expand",
+		// A global that is rebound between runs, and a list that changes during one.
+		"f = "+mapped+"\n"+source.stages+" | map f\nk = (k + 0.5)\n"+source.stages+" | map f\nk = (3)",
+		"shared = ([1])\n"+source.stages+" | "+mapped+" | (*row: (shared.append(pos()), shared.pop(0), row))\nshared = ((1, 2))",
+		"("+g.Expression(exprgen.Any, 4, variables("")...)+")",
+	)
+}
+
+func TestTiersAgree(t *testing.T) {
+	preamble := "k = (3)\nshared = ((1, 2))\n"
+	for _, module := range exprgen.Modules {
+		preamble += "import " + module + "\n"
+	}
+	for _, function := range exprgen.Functions {
+		preamble += fmt.Sprintf("%s = (lambda: %s)\n", function[0], function[1])
+	}
+	for seed := range *tierSeeds {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			t.Parallel()
+			g := exprgen.New(uint64(seed))
+			for range 25 {
+				commands := randomCommands(g)
+				want, got := runTier(t, preamble+commands, "off", false), runTier(t, preamble+commands, "on", true)
+				if strings.Contains(got, "compiling it failed") || strings.Contains(got, "a bug in marceau") {
+					t.Fatalf("%s\n%s", commands, got)
+				}
+				if got = runTier(t, preamble+commands, "on", false); got != want {
+					t.Fatalf("%s\n%s", commands, firstDifference(want, got))
+				}
+			}
+		})
+	}
+}
+
+func firstDifference(want, got string) string {
+	wanted, gotten := strings.Split(want, "\n"), strings.Split(got, "\n")
+	i := 0
+	for i < min(len(wanted), len(gotten))-1 && wanted[i] == gotten[i] {
+		i++
+	}
+	return fmt.Sprintf("line %d:\ntier 1: %s\nkernel: %s", i+1, wanted[i], gotten[i])
+}
