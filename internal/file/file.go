@@ -17,8 +17,16 @@ type File struct {
 	Path
 	// Display is what the user sees: for a listed file, the end of its path.
 	Display string
+	// Early, if set, spares a system call when the metadata is first wanted.
+	Early *Early
 
 	metadata atomic.Pointer[unix.Stat_t]
+}
+
+// Early is metadata that was read before it was wanted. It holds for one value.Turns.Epoch.
+type Early struct {
+	Metadata unix.Stat_t
+	Epoch    uint64
 }
 
 // New makes a File that is displayed as its path.
@@ -36,9 +44,16 @@ func (f *File) Metadata(t *value.Thread) *unix.Stat_t {
 	if !f.IsAbsolute() {
 		t.Affect(value.WorldEffect)
 	}
-	f.metadata.CompareAndSwap(nil, Stat(t, string(f.Path), false))
+	if f.Early != nil && f.Early.Epoch == t.Turns().Epoch() {
+		f.metadata.CompareAndSwap(nil, &f.Early.Metadata)
+	} else {
+		f.metadata.CompareAndSwap(nil, Stat(t, string(f.Path), false))
+	}
 	return f.metadata.Load()
 }
+
+// HasMetadata says whether Metadata has been called with success.
+func (f *File) HasMetadata() bool { return f.metadata.Load() != nil }
 
 // Type implements value.Object.
 func (f *File) Type() *value.Type { return Type }

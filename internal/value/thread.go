@@ -239,6 +239,7 @@ func (t *Thread) Affect(effect Effect) {
 		fallthrough
 	default:
 		t.effects++
+		t.turns.epoch.Add(1)
 	}
 }
 

@@ -17,6 +17,7 @@ type Turns struct {
 	token   chan struct{}
 	wanted  atomic.Int32
 	holder  atomic.Pointer[Control]
+	epoch   atomic.Uint64
 	readers []*func()
 }
 
@@ -40,7 +41,14 @@ func (l *Turns) Take() {
 }
 
 // Give gives up the turn.
-func (l *Turns) Give() { <-l.token }
+func (l *Turns) Give() {
+	l.epoch.Add(1)
+	<-l.token
+}
+
+// Epoch changes whenever the shell may have changed a file: at each effect on
+// the world, and at each wait.
+func (l *Turns) Epoch() uint64 { return l.epoch.Load() }
 
 // HeldBy says whether a thread of some job was the latest to take the turn.
 func (l *Turns) HeldBy(job *Control) bool { return l.holder.Load() == job }

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sys/unix"
-
 	"marceau/internal/file"
 	"marceau/internal/op"
 )
@@ -63,13 +61,11 @@ func (m Matches) WalkEach(c *op.Call, visit func(Entry) error) error {
 	return err
 }
 
-// identity tells folders apart, by whatever path they are reached.
-type identity struct{ device, inode uint64 }
-
 type walker struct {
-	call  *op.Call
-	visit func(Entry) error
-	depth int
+	call     *op.Call
+	visit    func(Entry) error
+	depth    int
+	forecast forecast
 	// base is the folder that display paths start from.
 	base    file.Path
 	entered map[identity]bool
@@ -83,7 +79,7 @@ func (m Matches) start(c *op.Call, visit func(Entry) error) (*walker, error) {
 			return nil, err
 		}
 	}
-	w := &walker{call: c, visit: visit, depth: 1, base: m.base()}
+	w := &walker{call: c, visit: visit, depth: 1, base: m.base(), forecast: forecast{turns: c.Thread.Turns()}}
 	if c.Has("no-entries") {
 		w.depth = 0
 	} else if c.Has("recursive") {
@@ -124,65 +120,67 @@ func (w *walker) match(path file.Path, reached bool) error {
 	if err != nil {
 		return w.reject(path, err)
 	}
-	entry := Entry{File: w.file(path), Kind: info.Mode().Type(), Named: true}
+	entry := Entry{File: &file.File{Path: path, Display: w.display(path)}, Kind: info.Mode().Type(), Named: true}
 	if reached {
-		return w.enter(entry, w.depth)
+		return w.enter(entry, w.depth, promise{})
 	}
-	return w.reach(entry, w.depth)
+	return w.reach(entry, w.depth, promise{})
 }
 
-func (w *walker) file(path file.Path) *file.File {
+func (w *walker) display(path file.Path) string {
 	if path == w.base {
-		return &file.File{Path: path, Display: "."}
+		return "."
 	}
-	return &file.File{Path: path, Display: strings.TrimPrefix(string(path[len(w.base):]), "/")}
+	return strings.TrimPrefix(string(path[len(w.base):]), "/")
 }
 
 func (w *walker) reject(path file.Path, err error) error {
 	return w.call.Reject(op.NoRow, file.Error(string(path), err))
 }
 
-func (w *walker) reach(entry Entry, depth int) error {
+// reach visits an entry and enters it. The promise, unless zero, is of its listing.
+func (w *walker) reach(entry Entry, depth int, promised promise) error {
 	if err := w.call.Thread.Check(); err != nil {
 		return err
 	}
 	if err := w.visit(entry); err != nil {
 		return err
 	}
-	return w.enter(entry, depth)
+	w.forecast.note(entry.File)
+	return w.enter(entry, depth, promised)
 }
 
 // enter reaches what is inside an entry, if it is a folder or a link to a new one.
-func (w *walker) enter(folder Entry, depth int) error {
-	if depth == 0 || folder.Kind&(fs.ModeDir|fs.ModeSymlink) == 0 {
+func (w *walker) enter(folder Entry, depth int, promised promise) error {
+	if depth == 0 || folder.TargetKind() != fs.ModeDir {
 		return nil
 	}
 	path := folder.File.Path
-	var status unix.Stat_t
-	if unix.Stat(string(path), &status) == nil && status.Mode&unix.S_IFMT == unix.S_IFDIR {
-		id := identity{uint64(status.Dev), status.Ino} //nolint:unconvert // Dev is narrower on macOS.
-		if w.entered[id] && folder.Kind == fs.ModeSymlink {
-			return nil
-		}
-		w.entered[id] = true
-	} else if folder.Kind == fs.ModeSymlink {
+	listed := w.forecast.redeem(promised, path)
+	if listed.err == nil && folder.Kind == fs.ModeSymlink && w.entered[listed.identity] {
 		return nil
 	}
-	entries, err := os.ReadDir(string(path))
-	// A later stage may well have removed or renamed the folder that it was just given.
-	if err != nil && !os.IsNotExist(err) {
-		if err := w.reject(path, err); err != nil {
+	w.entered[listed.identity] = true
+	ahead := lookahead{forecast: &w.forecast, path: path, items: listed.items}
+	for i := range listed.items {
+		promised := ahead.arrive(i, depth > 1)
+		if err := w.reach(w.entry(path, &listed.items[i]), depth-1, promised); err != nil {
 			return err
 		}
 	}
-	for _, entry := range entries {
-		inner := path.Join(file.Path(entry.Name()))
-		if _, awaited := w.reached[inner]; awaited {
-			w.reached[inner] = true
-		}
-		if err := w.reach(Entry{File: w.file(inner), Kind: entry.Type()}, depth-1); err != nil {
-			return err
-		}
+	// A later stage may well have removed or renamed the folder that it was just given.
+	if listed.err != nil && !os.IsNotExist(listed.err) {
+		return w.reject(path, listed.err)
 	}
 	return nil
+}
+
+func (w *walker) entry(folder file.Path, listed *item) Entry {
+	path := folder.Join(file.Path(listed.name))
+	if _, awaited := w.reached[path]; awaited {
+		w.reached[path] = true
+	}
+	entry := Entry{File: &file.File{Path: path, Display: w.display(path), Early: listed.early}, Kind: listed.kind}
+	listed.early = nil // A huge folder must not keep the metadata of all its items.
+	return entry
 }
