@@ -31,15 +31,7 @@ func newTupleClass(t *value.Thread, args []any) any {
 	if len(defaults) > len(fields) {
 		panic(value.TypeError.New("Got more default values than field names"))
 	}
-	typ := value.NewTupleClass(name, fields, defaults...).Type
-	typ.Define(func(m *value.Members) {
-		byName := &value.Dict{}
-		for i, field := range fields[len(fields)-len(defaults):] {
-			byName.Set(field, defaults[i])
-		}
-		m.Constant("_field_defaults", byName)
-	})
-	return typ
+	return value.NewTupleClass(name, fields, defaults...).Type
 }
 
 func tupleFields(t *value.Thread, names any, rename bool) []string {

@@ -28,14 +28,16 @@ const (
 )
 
 const (
-	maxOrdinal   = 3652059
+	// MaxOrdinal is that of the last date.
+	MaxOrdinal   = 3652059
 	epochOrdinal = 719163 // That of 1970-01-01.
 
 	secondsPerDay   = 86400
 	microsPerSecond = 1_000_000
 	microsPerMinute = 60 * microsPerSecond
 	microsPerHour   = 60 * microsPerMinute
-	microsPerDay    = secondsPerDay * microsPerSecond
+	// MicrosPerDay is one more than the most Micros of a Time or a Delta.
+	MicrosPerDay = secondsPerDay * microsPerSecond
 )
 
 // Date is a datetime.date.
@@ -96,7 +98,7 @@ func (d Date) parts() (year, month, day int) {
 }
 
 func (d Date) plus(days int) Date {
-	if d.Ordinal += days; d.Ordinal < 1 || d.Ordinal > maxOrdinal {
+	if d.Ordinal += days; d.Ordinal < 1 || d.Ordinal > MaxOrdinal {
 		panic(value.OverflowError.New("date value out of range"))
 	}
 	return d

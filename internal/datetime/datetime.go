@@ -21,7 +21,7 @@ func Naive(moment time.Time) DateTime {
 	_, offset := moment.Zone()
 	seconds := int(moment.Unix()) + offset
 	ordinal := value.FloorDivInts(seconds, secondsPerDay) + epochOrdinal
-	if ordinal < 1 || ordinal > maxOrdinal {
+	if ordinal < 1 || ordinal > MaxOrdinal {
 		checkYear(moment.Year())
 	}
 	micros := value.ModInts(seconds, secondsPerDay)*microsPerSecond + moment.Nanosecond()/1000
@@ -68,7 +68,7 @@ func (d DateTime) Assuming(zone *Zone) DateTime {
 	return d
 }
 
-func (d DateTime) wallMicros() int { return (d.Date.Ordinal-epochOrdinal)*microsPerDay + d.Time.Micros }
+func (d DateTime) wallMicros() int { return (d.Date.Ordinal-epochOrdinal)*MicrosPerDay + d.Time.Micros }
 func (d DateTime) utcMicros() int  { return d.wallMicros() - d.offset()*microsPerSecond }
 
 // wall is the Go time in UTC that shows what d does.
@@ -100,7 +100,7 @@ func (d DateTime) since(other DateTime, verb string) int {
 
 func (d DateTime) plus(delta Delta) DateTime {
 	micros := d.Time.Micros + delta.Micros
-	return DateTime{d.Date.plus(delta.Days + micros/microsPerDay), Time{Micros: micros % microsPerDay, Zone: d.Time.Zone}}
+	return DateTime{d.Date.plus(delta.Days + micros/MicrosPerDay), Time{Micros: micros % MicrosPerDay, Zone: d.Time.Zone}}
 }
 
 // foldMatters says whether the clock shows d twice or never.

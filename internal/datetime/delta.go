@@ -17,11 +17,11 @@ type Delta struct{ Days, Micros int }
 
 // NewDelta makes the duration of some days and microseconds, or raises.
 func NewDelta(days, micros int) Delta {
-	days += value.FloorDivInts(micros, microsPerDay)
+	days += value.FloorDivInts(micros, MicrosPerDay)
 	if days < -maxDeltaDays || days > maxDeltaDays {
 		panic(errLongDelta())
 	}
-	return Delta{days, value.ModInts(micros, microsPerDay)}
+	return Delta{days, value.ModInts(micros, MicrosPerDay)}
 }
 
 func errLongDelta() *value.Exception {
@@ -35,11 +35,11 @@ func deltaOfMicros(total any) Delta {
 	if micros, small := total.(int); small {
 		return NewDelta(0, micros)
 	}
-	days, ok := value.Binary(syntax.FloorDiv, total, microsPerDay).(int)
+	days, ok := value.Binary(syntax.FloorDiv, total, MicrosPerDay).(int)
 	if !ok {
 		panic(errLongDelta())
 	}
-	return NewDelta(days, value.ToInt(value.Binary(syntax.Mod, total, microsPerDay)))
+	return NewDelta(days, value.ToInt(value.Binary(syntax.Mod, total, MicrosPerDay)))
 }
 
 func nearestDelta(micros *big.Rat) Delta {
@@ -48,7 +48,7 @@ func nearestDelta(micros *big.Rat) Delta {
 
 // total is the microseconds, which an int cannot always hold.
 func (d Delta) total() any {
-	return value.Binary(syntax.Add, value.Binary(syntax.Mul, d.Days, microsPerDay), d.Micros)
+	return value.Binary(syntax.Add, value.Binary(syntax.Mul, d.Days, MicrosPerDay), d.Micros)
 }
 
 // Seconds is total_seconds().
@@ -163,7 +163,7 @@ func defineDelta(m *value.Members) {
 	m.Constructor(value.Pure("timedelta(days=0, seconds=0, microseconds=0, milliseconds=0, minutes=0, hours=0, weeks=0)",
 		"A duration.", constructDelta))
 	m.Constant("min", Delta{-maxDeltaDays, 0})
-	m.Constant("max", Delta{maxDeltaDays, microsPerDay - 1})
+	m.Constant("max", Delta{maxDeltaDays, MicrosPerDay - 1})
 	m.Constant("resolution", Delta{0, 1})
 	m.Property("days", func(_ *value.Thread, self any) any { return self.(Delta).Days })
 	m.Property("seconds", func(_ *value.Thread, self any) any { return self.(Delta).Micros / microsPerSecond })
@@ -174,7 +174,7 @@ func defineDelta(m *value.Members) {
 }
 
 func constructDelta(_ *value.Thread, args []any) any {
-	units := [...]int{microsPerDay, microsPerSecond, 1, 1000, microsPerMinute, microsPerHour, 7 * microsPerDay}
+	units := [...]int{MicrosPerDay, microsPerSecond, 1, 1000, microsPerMinute, microsPerHour, 7 * MicrosPerDay}
 	var whole any = 0
 	var inexact *big.Rat
 	for i, amount := range args {

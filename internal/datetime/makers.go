@@ -21,7 +21,7 @@ func defineDayMakers(m *value.Members, convert func(Date) any) {
 	m.Functions(
 		value.Pure("fromordinal(ordinal, /)", "The day with a number, from 1 for 0001-01-01.", func(_ *value.Thread, args []any) any {
 			ordinal := value.ToInt(args[0])
-			checkRange("ordinal", ordinal, 1, maxOrdinal)
+			checkRange("ordinal", ordinal, 1, MaxOrdinal)
 			return convert(Date{ordinal})
 		}),
 		value.Pure("fromisocalendar(year, week, day)", "The day in an ISO week, from 1 for Monday.", func(_ *value.Thread, args []any) any {
@@ -40,7 +40,7 @@ func defineDateMakers(m *value.Members) {
 		return dateOfArgs(args)
 	}))
 	m.Constant("min", Date{1})
-	m.Constant("max", Date{maxOrdinal})
+	m.Constant("max", Date{MaxOrdinal})
 	m.Constant("resolution", Delta{Days: 1})
 	m.Functions(
 		fromISOFunction(ParseISODate),
@@ -64,7 +64,7 @@ func defineDateTimeMakers(m *value.Members) {
 		return DateTime{dateOfArgs(args), Time{}.with(args[3:])}
 	}))
 	m.Constant("min", DateTime{Date: Date{1}})
-	m.Constant("max", DateTime{Date{maxOrdinal}, Time{Micros: microsPerDay - 1}})
+	m.Constant("max", DateTime{Date{MaxOrdinal}, Time{Micros: MicrosPerDay - 1}})
 	m.Functions(
 		fromISOFunction(ParseISO),
 		value.Worldly("today()", "The local date and time.", func(t *value.Thread, _ []any) any { return InLocal(t, time.Now()) }),

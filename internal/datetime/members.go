@@ -140,7 +140,7 @@ func defineTime(m *value.Members) {
 		return Time{}.with(args)
 	}))
 	m.Constant("min", Time{})
-	m.Constant("max", Time{Micros: microsPerDay - 1})
+	m.Constant("max", Time{Micros: MicrosPerDay - 1})
 	m.Functions(fromISOFunction(parseISOTime))
 	m.Methods(
 		strftimeMethod(),

@@ -5,6 +5,7 @@ package engine
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"marceau/internal/syntax"
@@ -104,6 +105,11 @@ func (f *Function) Syntax() *syntax.Lambda { return f.code.lambda }
 
 // Signature gives its parameters and the values of their defaults.
 func (f *Function) Signature() *value.Signature { return f.signature }
+
+// Defaults gives the values of the defaults, in order.
+func (f *Function) Defaults() []any {
+	return slices.DeleteFunc(slices.Clone(f.signature.Defaults), func(v any) bool { return v == value.Required })
+}
 
 // Cells gives the variables that the function uses but does not bind.
 func (f *Function) Cells() []*Cell { return f.cells }

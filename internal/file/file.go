@@ -45,15 +45,28 @@ func (f *File) Metadata(t *value.Thread) *unix.Stat_t {
 		t.Affect(value.WorldEffect)
 	}
 	if f.Early != nil && f.Early.Epoch == t.Turns().Epoch() {
-		f.metadata.CompareAndSwap(nil, &f.Early.Metadata)
+		f.SetMetadata(&f.Early.Metadata)
 	} else {
-		f.metadata.CompareAndSwap(nil, Stat(t, string(f.Path), false))
+		f.SetMetadata(Stat(t, string(f.Path), false))
 	}
 	return f.metadata.Load()
 }
 
 // HasMetadata says whether Metadata has been called with success.
 func (f *File) HasMetadata() bool { return f.metadata.Load() != nil }
+
+// KnownMetadata gives the metadata if it has been read, or nil.
+func (f *File) KnownMetadata() *unix.Stat_t { return f.metadata.Load() }
+
+// SetMetadata gives a File its metadata, unless it has some.
+func (f *File) SetMetadata(known *unix.Stat_t) { f.metadata.CompareAndSwap(nil, known) }
+
+// Settle reads the metadata now, if the path is absolute and the file is there.
+func (f *File) Settle() {
+	if status := new(unix.Stat_t); !f.HasMetadata() && f.IsAbsolute() && unix.Lstat(string(f.Path), status) == nil {
+		f.SetMetadata(status)
+	}
+}
 
 // Type implements value.Object.
 func (f *File) Type() *value.Type { return Type }

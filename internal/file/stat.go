@@ -70,17 +70,19 @@ var statClass = value.NewTupleClass("os.stat_result", []string{
 	"st_mode", "st_ino", "st_dev", "st_nlink", "st_uid", "st_gid", "st_size", "st_atime", "st_mtime", "st_ctime",
 })
 
-// statResult is a tuple of integers, whose attributes are more, and more exact.
-type statResult struct {
+// Status is a tuple of integers, whose attributes are more, and more exact.
+type Status struct {
 	*value.NamedTuple
+	Raw   *unix.Stat_t
 	exact map[string]any
 }
 
 // StatResult is what os.stat gives.
-func StatResult(s *unix.Stat_t) any {
-	return &statResult{
+func StatResult(s *unix.Stat_t) *Status {
+	return &Status{
 		statClass.New(int(s.Mode), int(s.Ino), int(s.Dev), int(s.Nlink), int(s.Uid), int(s.Gid), int(s.Size),
 			int(s.Atim.Sec), int(s.Mtim.Sec), int(s.Ctim.Sec)),
+		s,
 		map[string]any{
 			"st_atime": Seconds(s.Atim), "st_mtime": Seconds(s.Mtim), "st_ctime": Seconds(s.Ctim),
 			"st_atime_ns": int(s.Atim.Nano()), "st_mtime_ns": int(s.Mtim.Nano()), "st_ctime_ns": int(s.Ctim.Nano()),
@@ -90,7 +92,7 @@ func StatResult(s *unix.Stat_t) any {
 }
 
 // Field implements value.HasFields.
-func (s *statResult) Field(name string) (any, bool) {
+func (s *Status) Field(name string) (any, bool) {
 	if v, ok := s.exact[name]; ok {
 		return v, true
 	}
@@ -98,6 +100,6 @@ func (s *statResult) Field(name string) (any, bool) {
 }
 
 // FieldNames implements value.HasFields.
-func (s *statResult) FieldNames() []string {
+func (s *Status) FieldNames() []string {
 	return slices.AppendSeq(slices.Clone(statClass.Fields), maps.Keys(s.exact))
 }

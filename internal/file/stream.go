@@ -11,8 +11,8 @@ import (
 	"unicode/utf8"
 
 	"marceau/internal/charset"
-	"marceau/internal/stream"
 	"marceau/internal/process"
+	"marceau/internal/stream"
 	"marceau/internal/value"
 )
 

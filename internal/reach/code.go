@@ -7,43 +7,48 @@ import (
 	"marceau/internal/value"
 )
 
+// Variables gives what a function or a pipeline has captured, and the globals that
+// it names. A pipeline captures only those parameters around it that it uses.
+func Variables(code any) (locals []*engine.Cell, globals []Use) {
+	switch code := code.(type) {
+	case *engine.Function:
+		for _, cell := range code.Cells() {
+			if cell.IsGlobal() {
+				globals = append(globals, Use{Name: cell.Name()})
+			} else if _, bound := cell.Value(); bound {
+				locals = append(locals, cell)
+			}
+		}
+	case *engine.Pipeline:
+		around := code.Scope.Locals()
+		for _, use := range Uses(code.Syntax) {
+			if i := slices.IndexFunc(around, func(cell *engine.Cell) bool { return cell.Name() == use.Name }); i < 0 {
+				globals = append(globals, use)
+			} else if v, _ := around[i].Value(); use.wants(v) {
+				locals = append(locals, around[i])
+			}
+		}
+	}
+	return locals, globals
+}
+
 // function makes f again, with copies of what it has captured. Its globals
 // become those of the same names in the copier's namespace.
 func (c *Copier) function(f *engine.Function) any {
-	var defaults []any
-	for _, byDefault := range f.Signature().Defaults {
-		if byDefault != value.Required {
-			defaults = append(defaults, c.Copy(byDefault))
-		}
-	}
-	var locals []*engine.Cell
-	for _, cell := range f.Cells() {
-		if cell.IsGlobal() {
-			c.globalsUsed = append(c.globalsUsed, Use{Name: cell.Name()})
-		} else if _, bound := cell.Value(); bound {
-			locals = append(locals, cell)
-		}
-	}
-	return c.enclose(f, locals, func(scope *engine.Scope) any { return scope.Function(f.Syntax(), defaults...) })
+	defaults := c.CopyAll(f.Defaults())
+	return c.enclose(f, func(scope *engine.Scope) any { return scope.Function(f.Syntax(), defaults...) })
 }
 
-// pipeline is function for a pipeline. It keeps only the parameters around it that it uses.
+// pipeline is function for a pipeline.
 func (c *Copier) pipeline(p *engine.Pipeline) any {
-	var locals []*engine.Cell
-	around := p.Scope.Locals()
-	for _, use := range Uses(p.Syntax) {
-		if i := slices.IndexFunc(around, func(cell *engine.Cell) bool { return cell.Name() == use.Name }); i < 0 {
-			c.globalsUsed = append(c.globalsUsed, use)
-		} else if v, _ := around[i].Value(); use.wants(v) {
-			locals = append(locals, around[i])
-		}
-	}
-	return c.enclose(p, locals, func(scope *engine.Scope) any { return &engine.Pipeline{Syntax: p.Syntax, Scope: scope} })
+	return c.enclose(p, func(scope *engine.Scope) any { return &engine.Pipeline{Syntax: p.Syntax, Scope: scope} })
 }
 
 // enclose builds a twin in a scope that has copies of some variables. They are
 // filled in last, since they may hold the original.
-func (c *Copier) enclose(original any, locals []*engine.Cell, build func(*engine.Scope) any) any {
+func (c *Copier) enclose(original any, build func(*engine.Scope) any) any {
+	locals, globals := Variables(original)
+	c.globalsUsed = append(c.globalsUsed, globals...)
 	c.Bound = true
 	scope := c.globals.Scope()
 	for _, cell := range locals {

@@ -10,6 +10,8 @@ import (
 type TupleClass struct {
 	Type   *Type
 	Fields []string
+	// Defaults are for the last fields.
+	Defaults []any
 
 	headings *headings // Set for the rows of a table.
 }
@@ -23,22 +25,31 @@ type NamedTuple struct {
 
 // NewTupleClass makes a class. Defaults are for the last fields.
 func NewTupleClass(name string, fields []string, defaults ...any) *TupleClass {
-	class := &TupleClass{Type: NewType(name, TupleType), Fields: fields}
-	class.Type.Define(func(m *Members) { class.define(m, defaults) })
+	class := &TupleClass{Type: NewType(name, TupleType), Fields: fields, Defaults: defaults}
+	class.Type.class = class
+	class.Type.Define(class.define)
 	return class
 }
+
+// TupleClass gives the class that NewTupleClass made the type for, or nil.
+func (typ *Type) TupleClass() *TupleClass { return typ.class }
 
 // New makes an instance, which keeps items.
 func (c *TupleClass) New(items ...any) *NamedTuple { return &NamedTuple{items, c} }
 
-func (c *TupleClass) define(m *Members, defaults []any) {
-	signature := c.signature(defaults)
+func (c *TupleClass) define(m *Members) {
+	signature := c.signature()
 	m.Constructor(Pure(c.Type.Name+"(*args, **kwargs)", "A tuple with named fields.", func(_ *Thread, args []any) any {
 		items := make(Tuple, len(c.Fields))
 		signature.Bind(items, args[0].(Tuple), Keywords(args[1].(*Dict)))
 		return c.New(items...)
 	}))
 	m.Constant("_fields", Tuple(ListOf(c.Fields).Items))
+	defaults := &Dict{}
+	for i, field := range c.Fields[len(c.Fields)-len(c.Defaults):] {
+		defaults.Set(field, c.Defaults[i])
+	}
+	m.Constant("_field_defaults", defaults)
 	m.Functions(Pure("_make(iterable)", "An instance from an iterable.", func(t *Thread, args []any) any {
 		return c.Type.Call(t, Collect(t, args[0]), nil)
 	}))
@@ -64,12 +75,12 @@ func (c *TupleClass) define(m *Members, defaults []any) {
 	)
 }
 
-func (c *TupleClass) signature(defaults []any) *Signature {
+func (c *TupleClass) signature() *Signature {
 	signature := &Signature{Function: c.Type.Name}
 	for i, name := range c.Fields {
 		var byDefault any = Required
-		if j := i - len(c.Fields) + len(defaults); j >= 0 {
-			byDefault = defaults[j]
+		if j := i - len(c.Fields) + len(c.Defaults); j >= 0 {
+			byDefault = c.Defaults[j]
 		}
 		signature.Add(name, syntax.Ordinary, byDefault)
 	}

@@ -12,6 +12,7 @@ type Type struct {
 	Module string // Empty for a builtin.
 	Base   *Type
 
+	class    *TupleClass
 	definers []func(*Members)
 	once     sync.Once
 	members  Members

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"strings"
 
+	rowcodec "marceau/internal/codec"
 	"marceau/internal/value"
 )
 
@@ -70,6 +71,9 @@ func fromParts(parts []any) url {
 }
 
 func init() {
+	rowcodec.RegisterClass(splitResult)
+	rowcodec.RegisterClass(parseResult)
+	rowcodec.RegisterClass(defragResult)
 	splitResult.Type.Define(defineResult)
 	parseResult.Type.Define(defineResult)
 	defragResult.Type.Define(func(m *value.Members) {

@@ -1,0 +1,76 @@
+package codec
+
+import (
+	"errors"
+	"strings"
+
+	"marceau/internal/engine"
+	"marceau/internal/reach"
+	"marceau/internal/syntax"
+	"marceau/internal/value"
+	"marceau/parser"
+)
+
+// Functions and pipelines are their source, and the values that they have captured.
+func init() {
+	Register(Kind[*engine.Function]{Name: "function", Code: true,
+		Split: func(f *engine.Function) []any {
+			return []any{f.Syntax().Text(), captured(f), value.Tuple(f.Defaults())}
+		},
+		Join: func(p *Parts) *engine.Function {
+			lambda := parse[*syntax.Lambda](Part[string](p))
+			return joinScope(p).Function(lambda, Part[value.Tuple](p)...)
+		}})
+	Register(Kind[*engine.Pipeline]{Name: "pipeline", Code: true,
+		Split: func(pipeline *engine.Pipeline) []any { return []any{pipeline.Syntax.Text(), captured(pipeline)} },
+		Join: func(p *Parts) *engine.Pipeline {
+			return &engine.Pipeline{Syntax: parse[*syntax.Pipeline](Part[string](p)), Scope: joinScope(p)}
+		}})
+}
+
+func captured(code any) *value.Dict {
+	variables := &value.Dict{}
+	locals, _ := reach.Variables(code)
+	for _, cell := range locals {
+		v, _ := cell.Value()
+		variables.Set(cell.Name(), v)
+	}
+	return variables
+}
+
+func joinScope(p *Parts) *engine.Scope {
+	scope := p.Session.Globals().Scope()
+	for variables := (Parts{items: pairs(Part[*value.Dict](p))}); len(variables.items) > 0; {
+		scope = scope.With(Part[string](&variables), variables.Next())
+	}
+	return scope
+}
+
+func parse[T syntax.Node](text string) T {
+	node, err := parseCode(text)
+	if err != nil {
+		panic(value.SyntaxError.New("%v", err))
+	}
+	code, ok := node.(T)
+	if !ok {
+		panic(malformed("the source of some code is of the wrong kind"))
+	}
+	return code
+}
+
+// parseCode reads Python's lambda, or what stands in the shell's parentheses.
+func parseCode(text string) (syntax.Node, error) {
+	const name = "<saved>"
+	if strings.HasPrefix(text, "lambda") {
+		// It was inside parentheses, where it may have taken several lines.
+		return parser.ParseExpression(&syntax.Source{Name: name, Text: "(" + text + ")"})
+	}
+	script, err := parser.Parse(&syntax.Source{Name: name, Text: "_ = " + text})
+	if err != nil {
+		return nil, err
+	}
+	if assignment, ok := script.Chains[0].Links[0].Command.(*syntax.Assignment); ok {
+		return assignment.Value, nil
+	}
+	return nil, errors.New("the source is no function or pipeline")
+}
