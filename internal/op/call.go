@@ -73,15 +73,18 @@ func (c *Call) Name() string {
 // Emit sends a row downstream.
 func (c *Call) Emit(row stream.Row) error { return c.Next(row) }
 
-// EmitValue is Emit for a source: it makes a row of v, and looks for an interrupt.
-func (c *Call) EmitValue(v any) error {
+// EmitValue is EmitRow for the row that v makes.
+func (c *Call) EmitValue(v any) error { return c.EmitRow(stream.Of(v)) }
+
+// EmitRow is Emit for a source: it looks for an interrupt, and counts the row.
+func (c *Call) EmitRow(row stream.Row) error {
 	if err := c.Thread.Check(); err != nil {
 		return err
 	}
 	if c.First {
 		c.Command.Progress.Rows.Add(1)
 	}
-	return c.Next(stream.Of(v))
+	return c.Next(row)
 }
 
 // EmitAll emits rows that were held back.

@@ -10,7 +10,7 @@ import (
 
 // createUnnamed makes a file that is in no folder yet, or gives nil if the file system cannot.
 func createUnnamed(dir string) *os.File {
-	file, err := os.OpenFile(dir, os.O_WRONLY|os.O_APPEND|unix.O_TMPFILE, 0o600)
+	file, err := os.OpenFile(dir, os.O_RDWR|os.O_APPEND|unix.O_TMPFILE, 0o600)
 	if err != nil {
 		return nil
 	}

@@ -1,0 +1,57 @@
+package ops
+
+import (
+	"fmt"
+
+	"marceau/internal/diag"
+	"marceau/internal/op"
+	"marceau/internal/spell"
+	"marceau/internal/stored"
+	"marceau/internal/stream"
+	"marceau/internal/value"
+)
+
+func init() {
+	declare(op.Op{
+		Name:     "load",
+		Summary:  "Emit the rows that `store` has kept in a variable.",
+		Details:  "`NAME <$` is short for `load NAME`. A stored stream can be loaded any number of times.",
+		Place:    op.Source,
+		Operands: []op.Operand{{Name: "NAME", Help: "The variable."}},
+		Examples: []op.Example{{Run: "gen 4 >$ ids\nids <$ select (n: n % 2)", Want: "1\n3\n"}},
+		Start:    startLoad,
+	})
+}
+
+func startLoad(c *op.Call) (op.Stage, error) {
+	name := c.Text("NAME")
+	v, defined := c.Scope.Cell(name).Value()
+	if !defined {
+		return op.Stage{}, diag.At(c.Arg("NAME").Syntax, "there is no variable named %s", value.Repr(name)).
+			WithHint(spell.Suggest(name, c.Shell.VariableNames()))
+	}
+	source, ok := v.(*stored.Stream)
+	if !ok {
+		return op.Stage{}, errNotStream(c, v).WithHint(fmt.Sprintf("for the items of a container, write (%s) | expand", name))
+	}
+	return op.Stage{Run: func() error { return load(c, source) }}, nil
+}
+
+func load(c *op.Call, source *stored.Stream) error {
+	rows, err := source.Rows(c.Thread.Context())
+	if err != nil {
+		return err
+	}
+	if !c.First {
+		return rows.Each(c.EmitRow)
+	}
+	c.Command.Progress.Total.Add(int64(rows.Len()))
+	return rows.Each(func(row stream.Row) error {
+		c.Command.Progress.Done.Add(1)
+		return c.EmitRow(row)
+	})
+}
+
+func errNotStream(c *op.Call, v any) *diag.Error {
+	return diag.At(c.Arg("NAME").Syntax, "%s is not a stored stream: it holds a value of type %s", c.Text("NAME"), value.TypeName(v))
+}
