@@ -34,10 +34,15 @@ func (r *trickle) Read(into []byte) (int, error) {
 func readAll(t *testing.T, data string, options Options, step int) []stream.Row {
 	t.Helper()
 	s := Open(t.Context(), Input{Reader: strings.NewReader(data), Name: "input", Size: int64(len(data)/2 + 1)}, options)
-	defer s.Close()
 	if step > 0 {
 		s.blocks.input = &trickle{decodedReader: s.blocks.input, step: step}
 	}
+	return rowsOf(t, s)
+}
+
+func rowsOf(t *testing.T, s *Source) []stream.Row {
+	t.Helper()
+	defer s.Close()
 	var rows []stream.Row
 	var b stream.Batch
 	for !s.Ended() {
