@@ -31,6 +31,9 @@ func startFg(c *op.Call) (op.Stage, error) {
 		} else if j == job.Running(c.Thread) {
 			return errors.New("a job cannot wait for itself")
 		}
+		if atPrompt := job.Running(c.Thread) != nil; atPrompt {
+			op.Warn(c.Shell, "%s", j.Text())
+		}
 		status, err := jobs.Bring(c.Thread, j)
 		if status != 0 {
 			c.Command.Fail(status)

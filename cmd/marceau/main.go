@@ -12,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"marceau/internal/editor"
+	"marceau/internal/process"
 	"marceau/internal/session"
 	"marceau/internal/syntax"
 	"marceau/internal/version"
@@ -81,6 +82,7 @@ func runSession(o options) int {
 	if err != nil {
 		return refuse(session.StatusFailure, "cannot find the current folder: %v", err)
 	}
+	process.HeedTerminalSignals()
 	s := session.New(session.Config{
 		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 		Dir: dir, Environ: os.Environ(), Args: argv, StopOnError: o.stopOnError, Explain: o.explain,

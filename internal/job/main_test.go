@@ -98,6 +98,16 @@ func (s terminal) waitState(pid int, states string) {
 	})
 }
 
+// waitReading waits for the programs that have the terminal to be idle, since less
+// overlooks a signal that comes just before it reads a key.
+func (s terminal) waitReading() {
+	s.t.Helper()
+	s.until("the programs to be idle", func() bool {
+		shown, _ := exec.Command("ps", "-A", "-o", "pgid=,stat=").Output()
+		return !regexp.MustCompile(`(?m)^ *` + strconv.Itoa(s.holder()) + ` +R`).Match(shown)
+	})
+}
+
 // holder is the process group that has the terminal.
 func (s terminal) holder() (group int) {
 	if raw, err := s.PTY.SyscallConn(); err == nil {

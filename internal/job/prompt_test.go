@@ -16,7 +16,7 @@ func TestCtrlCEndsTheEntryAndNotTheShell(t *testing.T) {
 		"huge integer":     "('up'); (len(str(3 ** 30000000)))",
 		"program":          "sh -c 'echo up; exec sleep 100'",
 		"program in loop":  "gen | args (| n: sh -c 'echo up; exec sleep 100' |)",
-		"stubborn program": `(1) | sh -c 'trap "" INT TERM; echo up; sleep 100'`,
+		"stubborn program": `(1) | sh -c 'trap "" INT TERM; echo up; sleep 100' | (s: s)`,
 		"busy after one":   "sh -c 'echo up; echo; exec sleep 100' | (s: s or sum(range(10 ** 12), 0.5))",
 		"input()":          "('up'); (input())",
 		"sys.stdin":        "import sys; ('up'); (sys.stdin.readline())",

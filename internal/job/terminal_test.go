@@ -41,12 +41,41 @@ func TestAPagerAtTheEndOfAPipeline(t *testing.T) {
 			s.start(source+" | less", "row 22")
 			s.Type(" ")
 			s.WaitRow("row 45")
+			s.waitReading()
 			s.TypeUntilPrompt(ctrlZ)
 			s.start("fg", "row 45")
 			s.TypeUntilPrompt("q")
 			s.checkSane()
 		})
 	}
+}
+
+func TestCtrlCInAPagerEndsOnlyItsSource(t *testing.T) {
+	need(t, "less")
+	s := open(t)
+	s.start("sh -c 'echo $$ > pid; seq 100; exec sleep 100' | less", "23")
+	s.waitReading()
+	s.Type(ctrlC)
+	s.waitState(s.pid("pid"), "Z")
+	s.Type(" ")
+	s.WaitRow("46")
+	s.TypeUntilPrompt("q")
+}
+
+func TestAnEarlyStopSparesAProgramThatSharesTheTerminal(t *testing.T) {
+	s := open(t)
+	s.Run(`sh -c 'sleep 100 & echo $! > pid; echo one; wait' | head 1 | sh -c 'cat; sleep 0.1; echo spared'`)
+	s.WaitRows("one", "spared", "$")
+	s.waitState(s.pid("pid"), "Z")
+}
+
+func TestTheShellReadsKeysWhileAProgramPrints(t *testing.T) {
+	s := open(t)
+	s.start("('up'); read | (s: s.upper()) | cat", "up")
+	s.Type("one", screen.Enter)
+	s.WaitRow("ONE")
+	s.Type("two", screen.Enter, ctrlD)
+	s.WaitRows("TWO", "$")
 }
 
 func TestAnEditor(t *testing.T) {
@@ -69,6 +98,14 @@ func TestAProgramInTheMiddleCanAskForAPassword(t *testing.T) {
 	s.start(`('secret') | sh -c 'exec 3< /dev/tty; stty -echo <&3; echo password: >&2; read word <&3; sed s/$/$word/' | (s: s.upper())`, "password:")
 	s.Type("-word", screen.Enter)
 	s.WaitRows("password:", "SECRET-WORD", "$")
+}
+
+func TestProgramsAskForTheTerminalEvenIfWeWereToldNotTo(t *testing.T) {
+	s := open(t)
+	s.box.WriteFile("ask", "(1) | sh -c 'echo up >&2; read word < /dev/tty; echo got $word' | (s: s)")
+	s.start(`sh -c 'trap "" TTIN TTOU; exec marceau ask'`, "up")
+	s.Type("this", screen.Enter)
+	s.WaitRows("got this", "$")
 }
 
 func TestAScriptsProgramsReadTheTerminal(t *testing.T) {

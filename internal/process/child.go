@@ -1,4 +1,4 @@
-// Package process starts programs, each in a process group of its own, passes the
+// Package process starts programs, in process groups of their own, passes the
 // terminal among them, and pauses and ends them. It knows nothing of rows.
 package process
 
@@ -7,15 +7,11 @@ import (
 	"os"
 	"runtime"
 	"slices"
-	"sync/atomic"
 	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
 )
-
-// killDelay is how long a process group has between SIGTERM and SIGKILL.
-const killDelay = 200 * time.Millisecond
 
 // Spec is all that a program starts with.
 type Spec struct {
@@ -29,13 +25,15 @@ type Spec struct {
 	WantsTerminal bool
 }
 
-// Child is a program that was started. It leads its process group.
+// Child is a program that was started.
 type Child struct {
 	pid    int
 	family *Family
+	group  *group
 	done   chan struct{}
 	status int
-	ended  atomic.Bool
+	// The family's mutex guards these.
+	ended, stopped bool
 }
 
 // Done is closed once the program has exited.
@@ -48,23 +46,21 @@ func (c *Child) Wait() int {
 	return c.status
 }
 
-// End ends the process group, without waiting: SIGTERM now, SIGKILL if need be.
+// End ends the program and what it started, without waiting: SIGTERM now, and
+// SIGKILL if need be.
 func (c *Child) End() {
-	if c.ended.Swap(true) || c.signal(syscall.SIGTERM) != nil {
+	c.family.mutex.Lock()
+	defer c.family.mutex.Unlock()
+	if c.ended {
 		return
 	}
-	_ = c.signal(syscall.SIGCONT)
-	c.family.supervisor.endings.Go(func() {
-		for deadline := time.Now().Add(killDelay); time.Now().Before(deadline); time.Sleep(time.Millisecond) {
-			if c.signal(0) != nil {
-				return
-			}
-		}
-		_ = c.signal(syscall.SIGKILL)
-	})
+	c.ended, c.group.doomed = true, true
+	if !c.group.hasSurvivors() {
+		c.family.supervisor.terminate(-c.group.id)
+	} else if slices.Contains(c.group.running, c) {
+		c.family.supervisor.terminate(c.pid)
+	}
 }
-
-func (c *Child) signal(signal syscall.Signal) error { return syscall.Kill(-c.pid, signal) }
 
 // watch follows the program through its stops to its exit.
 func (c *Child) watch() {
@@ -77,9 +73,6 @@ func (c *Child) watch() {
 		case err == nil && state.Stopped():
 			c.family.childStopped(c, state.StopSignal())
 		default:
-			if !c.ended.Load() {
-				c.status = exitStatus(state)
-			}
 			c.family.childExited(c, state)
 			return
 		}
@@ -93,14 +86,14 @@ func exitStatus(state syscall.WaitStatus) int {
 	return state.ExitStatus()
 }
 
-// spawn starts a process. With a terminal, its group is made the foreground
-// before the program's first instruction.
-func spawn(spec Spec, terminal *os.File) (pid int, err error) {
+// spawn starts a process in a group, or for 0 in a new one. With a terminal, the
+// group is made the foreground before the program's first instruction.
+func spawn(spec Spec, group int, terminal *os.File) (pid int, err error) {
 	defer runtime.KeepAlive(spec)
 	attributes := &syscall.ProcAttr{
 		Dir: spec.Dir, Env: spec.Env,
 		Files: []uintptr{spec.Stdin.Fd(), spec.Stdout.Fd(), spec.Stderr.Fd()},
-		Sys:   &syscall.SysProcAttr{Setpgid: true},
+		Sys:   &syscall.SysProcAttr{Setpgid: true, Pgid: group},
 	}
 	if terminal != nil {
 		attributes.Sys.Foreground, attributes.Sys.Ctty = true, int(terminal.Fd())

@@ -1,7 +1,9 @@
 package process
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"os"
 	"slices"
 	"sync"
@@ -38,8 +40,8 @@ type Family struct {
 	mutex    sync.Mutex
 	children []*Child
 	latest   int
-	// claimants are the children that use the terminal. While lent is set, the last has it.
-	claimants []*Child
+	// claimants are the groups that use the terminal. While lent is set, the last has it.
+	claimants []*group
 	lent      bool
 	// modes is the terminal's modes for whoever lacks it: ours while it is lent,
 	// and the programs' during a pause.
@@ -68,22 +70,30 @@ func FamilyOf(ctx context.Context) *Family {
 func (f *Family) Start(spec Spec) (*Child, error) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	var terminal *os.File
+	g, terminal := &group{}, (*os.File)(nil)
 	if spec.WantsTerminal && f.lend() {
 		terminal = f.supervisor.Terminal.file()
 	}
-	pid, err := spawn(spec, terminal)
+	if spec.WantsTerminal && len(f.claimants) > 0 && !f.claimants[len(f.claimants)-1].doomed {
+		g = f.claimants[len(f.claimants)-1]
+	}
+	pid, err := spawn(spec, g.id, terminal)
+	if g.id != 0 && errors.Is(err, syscall.EPERM) { // The group has just ended.
+		g = &group{}
+		pid, err = spawn(spec, 0, terminal)
+	}
 	if err != nil {
 		f.passTerminal()
 		return nil, err
 	}
-	child := &Child{pid: pid, family: f, done: make(chan struct{})}
+	child := &Child{pid: pid, family: f, group: g, done: make(chan struct{})}
 	f.children, f.latest = append(f.children, child), pid
-	if spec.WantsTerminal && (terminal != nil || !f.lent) {
-		f.claimants = append(f.claimants, child)
+	g.id, g.running = cmp.Or(g.id, pid), append(g.running, child)
+	if spec.WantsTerminal {
+		f.claimants = append(without(f.claimants, g), g)
 	}
 	if f.paused {
-		_ = child.signal(syscall.SIGTSTP)
+		g.signal(syscall.SIGTSTP)
 	}
 	go child.watch()
 	return child, nil
@@ -113,7 +123,9 @@ func (f *Family) Pause() {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	f.paused = true
-	f.signalAll(syscall.SIGTSTP)
+	for _, child := range f.children {
+		child.group.signal(syscall.SIGTSTP)
+	}
 	if f.lent {
 		terminal := &f.supervisor.Terminal
 		terminal.giveTo(syscall.Getpgrp())
@@ -132,12 +144,8 @@ func (f *Family) Resume(foreground bool) {
 		f.supervisor.Terminal.SetModes(theirs)
 		f.passTerminal()
 	}
-	f.signalAll(syscall.SIGCONT)
-}
-
-func (f *Family) signalAll(signal syscall.Signal) {
 	for _, child := range f.children {
-		_ = child.signal(signal)
+		child.group.resume()
 	}
 }
 
@@ -154,54 +162,74 @@ func (f *Family) passTerminal() {
 	switch {
 	case !f.lent:
 	case len(f.claimants) > 0:
-		f.supervisor.Terminal.giveTo(f.claimants[len(f.claimants)-1].pid)
+		f.supervisor.Terminal.giveTo(f.claimants[len(f.claimants)-1].id)
 	default:
 		f.supervisor.Terminal.giveTo(syscall.Getpgrp())
 		f.lent, f.modes = false, nil
 	}
 }
 
-func (f *Family) holds(c *Child) bool { return f.lent && f.claimants[len(f.claimants)-1] == c }
+func (f *Family) holds(g *group) bool { return f.lent && f.claimants[len(f.claimants)-1] == g }
 
-func without(children []*Child, c *Child) []*Child {
-	return slices.DeleteFunc(children, func(other *Child) bool { return other == c })
+func without[T comparable](items []T, item T) []T {
+	return slices.DeleteFunc(items, func(other T) bool { return other == item })
 }
 
 func (f *Family) childStopped(c *Child, signal syscall.Signal) {
-	if f.stopsJob(c, signal) {
+	f.mutex.Lock()
+	c.stopped = true
+	stops := (f.holds(c.group) || f.background && !f.paused) && c.group.isStopped()
+	if signal == syscall.SIGTTIN || signal == syscall.SIGTTOU {
+		stops = !f.grantTerminal(c.group) && !f.paused && !c.ended
+	}
+	f.paused = f.paused || stops
+	f.mutex.Unlock()
+	if stops {
 		f.owner.Stopped()
 	}
 }
 
-// stopsJob continues a child that only stopped for want of the terminal, if it can
-// have it. Otherwise it says whether the whole job should stop.
-func (f *Family) stopsJob(c *Child, signal syscall.Signal) bool {
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	if signal != syscall.SIGTTIN && signal != syscall.SIGTTOU {
-		return f.holds(c)
-	}
-	f.claimants = append(without(f.claimants, c), c)
-	if !f.lend() {
-		return !f.paused && !c.ended.Load()
+// grantTerminal continues a group that stopped for want of the terminal, if it can have it.
+func (f *Family) grantTerminal(g *group) bool {
+	f.claimants = append(without(f.claimants, g), g)
+	if f.paused || !f.lend() {
+		return false
 	}
 	f.passTerminal()
-	_ = c.signal(syscall.SIGCONT)
-	return false
+	g.resume()
+	return true
 }
 
 func (f *Family) childExited(c *Child, state syscall.WaitStatus) {
 	f.mutex.Lock()
-	held, ours := f.holds(c), f.modes
-	f.children, f.claimants = without(f.children, c), without(f.claimants, c)
-	if held {
-		f.passTerminal()
+	g, held := c.group, f.holds(c.group)
+	if !c.ended {
+		c.status = exitStatus(state)
 	}
-	if held && !f.lent && state.Signaled() {
-		f.supervisor.Terminal.Repair(ours)
+	f.children, g.running = without(f.children, c), without(g.running, c)
+	if g.doomed && !c.ended && !g.hasSurvivors() {
+		f.supervisor.terminate(-g.id)
+	}
+	last, stopped := len(g.running) == 0, g.isStopped()
+	if last {
+		f.retire(g, state.Signaled())
 	}
 	f.mutex.Unlock()
-	if held && state.Signaled() && state.Signal() == syscall.SIGINT {
+	switch {
+	case held && stopped:
+		f.owner.Stopped()
+	case held && last && state.Signaled() && state.Signal() == syscall.SIGINT:
 		f.owner.Interrupted()
+	}
+}
+
+// retire takes the terminal from a group whose programs have all exited.
+func (f *Family) retire(g *group, killed bool) {
+	held, ours := f.holds(g), f.modes
+	if f.claimants = without(f.claimants, g); !held {
+		return
+	}
+	if f.passTerminal(); killed && !f.lent {
+		f.supervisor.Terminal.Repair(ours)
 	}
 }

@@ -15,8 +15,8 @@ import (
 const inputPoll = 20 * time.Millisecond
 
 // AwaitInput waits until a job can read a file at once, or ctx ends. A read left
-// blocked on the terminal would take keys that are meant for the prompt, or for a
-// program. Any reader that is no file counts as ready.
+// blocked on the terminal would take keys that are meant for the prompt.
+// Any reader that is no file counts as ready.
 func AwaitInput(ctx context.Context, input io.Reader) error {
 	file, ok := input.(*os.File)
 	if !ok {
@@ -27,7 +27,7 @@ func AwaitInput(ctx context.Context, input io.Reader) error {
 		var failure error
 		err = raw.Control(func(fd uintptr) {
 			ready, failure = readable(int(fd), inputPoll)
-			if ready && !FamilyOf(ctx).mayReadKeys() && term.IsTerminal(int(fd)) {
+			if ready && term.IsTerminal(int(fd)) && !FamilyOf(ctx).claimKeys() {
 				ready = false
 				time.Sleep(inputPoll)
 			}
@@ -45,12 +45,17 @@ func readable(fd int, timeout time.Duration) (bool, error) {
 	return count > 0, err
 }
 
-// mayReadKeys says whether the shell itself may read the terminal for the job.
-func (f *Family) mayReadKeys() bool {
+// claimKeys says whether the shell itself may read the terminal for the job, and
+// if so takes it back from the job's programs, as for read | cat.
+func (f *Family) claimKeys() bool {
 	if f == nil {
 		return true
 	}
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	return !f.paused && !f.background && !f.lent
+	if f.lent {
+		f.supervisor.Terminal.giveTo(unix.Getpgrp())
+		f.lent = false
+	}
+	return !f.paused && !f.background
 }

@@ -17,6 +17,13 @@ type Terminal struct {
 	tty  *os.File
 }
 
+// HeedTerminalSignals is for main. tmux starts us with these signals ignored, and a
+// program that inherited that would fail for want of the terminal instead of asking for it.
+func HeedTerminalSignals() {
+	setDefault(syscall.SIGTTIN)
+	setDefault(syscall.SIGTTOU)
+}
+
 // Modes is a terminal's settings, such as whether it echoes.
 type Modes = term.State
 

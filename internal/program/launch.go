@@ -101,11 +101,17 @@ func (l *launcher) connect() error {
 		if err != nil {
 			return err
 		}
-		// In a script whose output is piped, a pager may be using the terminal.
-		m.spec.WantsTerminal = m.interactive ||
-			isTerminal(m.spec.Stdin) && m.call.Shell.Output().IsTerminal() && inCommand(m.call)
+		m.spec.WantsTerminal = m.interactive || l.standsAtTerminal(m)
 	}
 	return nil
+}
+
+// standsAtTerminal says whether a program is at an end of a command that has the
+// terminal to itself. If the shell is part of a pipe, a pager may be using it.
+func (l *launcher) standsAtTerminal(m *member) bool {
+	stdin, _ := m.call.Shell.Stdin().(*os.File)
+	alone := m.call.Shell.Output().IsTerminal() && (isTerminal(stdin) || isTerminal(m.spec.Stdin))
+	return alone && inCommand(m.call) && (isTerminal(m.spec.Stdin) || isTerminal(m.spec.Stdout))
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }

@@ -42,6 +42,9 @@ func (s *Session) Interact(source *syntax.Source) (status int, exit bool) {
 		shell.folders = s.folders.Private()
 		s.turns.Give()
 	}
+	if status == StatusInterrupted || status == job.StatusPaused {
+		_, _ = fmt.Fprintln(s.stderr) // The terminal has echoed ^C or ^Z.
+	}
 	if ending := op.Service[listener](&s.services).ending.Load(); ending != 0 {
 		return 128 + int(ending), true
 	}

@@ -21,3 +21,9 @@ func changeMask(how uintptr, mask uint32) (before uint32) {
 	_, _, _ = syscall.RawSyscall(syscall.SYS___PTHREAD_SIGMASK, how, uintptr(unsafe.Pointer(&mask)), uintptr(unsafe.Pointer(&before)))
 	return before
 }
+
+// setDefault gives a signal its default action, which package signal cannot.
+func setDefault(signal syscall.Signal) {
+	var action [3]uint64 // All zeros is SIG_DFL.
+	_, _, _ = syscall.RawSyscall(syscall.SYS_SIGACTION, uintptr(signal), uintptr(unsafe.Pointer(&action)), 0)
+}
