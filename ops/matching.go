@@ -5,6 +5,7 @@ import (
 	"marceau/internal/engine"
 	"marceau/internal/op"
 	"marceau/internal/stream"
+	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
 
@@ -15,10 +16,17 @@ var otherStream = op.Operand{Name: "PIPELINE", Kind: op.Pipeline,
 // refuseParameters checks the pipelines of an operator that has no arguments to give them.
 func refuseParameters(c *op.Call) error {
 	for _, argument := range c.All("PIPELINE") {
-		if params := argument.Value.(*engine.Pipeline).Syntax.Params; len(params) > 0 {
-			return diag.At(argument.Syntax, "the pipeline cannot have parameters, but it has %s", params[0].ID).
-				WithHint("give a stored pipeline its arguments in brackets: (| NAME ARGUMENT |)")
+		if err := refuseParametersOf(argument.Syntax, argument.Value.(*engine.Pipeline)); err != nil {
+			return err
 		}
+	}
+	return nil
+}
+
+func refuseParametersOf(written syntax.Arg, p *engine.Pipeline) error {
+	if params := p.Syntax.Params; len(params) > 0 {
+		return diag.At(written, "the pipeline cannot have parameters, but it has %s", params[0].ID).
+			WithHint("give a stored pipeline its arguments in brackets: (| NAME ARGUMENT |)")
 	}
 	return nil
 }

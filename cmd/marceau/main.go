@@ -11,11 +11,13 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
+	"marceau/internal/cluster"
 	"marceau/internal/editor"
 	"marceau/internal/process"
 	"marceau/internal/session"
 	"marceau/internal/syntax"
 	"marceau/internal/version"
+	"marceau/internal/worker"
 )
 
 const usage = `marceau: a pipeline shell whose pipes carry values
@@ -32,7 +34,7 @@ Try: marceau -c 'queens 8', or marceau -c help
 
 // options is what the command line asks for.
 type options struct {
-	command, stopOnError, explain, noStartup, version, help bool
+	command, stopOnError, explain, noStartup, version, help, worker bool
 	// args is the script or the command, and then its arguments.
 	args []string
 }
@@ -50,6 +52,8 @@ func run(args []string) int {
 	flags.BoolVar(&o.noStartup, "norc", false, "start the prompt without running the startup file")
 	flags.BoolVar(&o.version, "version", false, "print the version")
 	flags.BoolVarP(&o.help, "help", "h", false, "print this help")
+	flags.BoolVar(&o.worker, cluster.WorkerFlag, false, "serve another marceau on standard input and output")
+	flags.Lookup(cluster.WorkerFlag).Hidden = true
 	err := flags.Parse(args)
 	o.args = flags.Args()
 	switch {
@@ -63,8 +67,17 @@ func run(args []string) int {
 	case o.version:
 		fmt.Println(version.Line())
 		return 0
+	case o.worker:
+		return untilSignal(serve)
 	}
 	return runSession(o)
+}
+
+func serve(ctx context.Context) int {
+	if err := worker.ServeProcess(ctx); err != nil {
+		return refuse(session.StatusFailure, "%v", err)
+	}
+	return 0
 }
 
 func refuse(status int, format string, args ...any) int {

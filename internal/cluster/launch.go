@@ -1,0 +1,105 @@
+package cluster
+
+import (
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"marceau/internal/shellword"
+	"marceau/internal/value"
+	"marceau/internal/version"
+)
+
+// WorkerFlag is the long flag that makes marceau a worker.
+const WorkerFlag = "worker"
+
+// Launch is how to start one worker.
+type Launch struct {
+	// Host labels what comes back. It has no name for a worker on this machine.
+	Host Host
+	// Args is the launcher's command line.
+	Args []string
+	// Placed says that a scheduler picks the machine, so Host is only a stand-in.
+	Placed bool
+}
+
+// Launches gives a Launch for each host.
+func (c *Cluster) Launches(environ *value.Environ) []Launch {
+	launches := make([]Launch, len(c.Hosts))
+	for i, host := range c.Hosts {
+		var launcher []string
+		switch {
+		case c.slurm:
+			launcher = c.srun(i, environ.Get("SLURM_JOB_ID") != "")
+		case c.launcher != nil:
+			launcher = c.custom(host)
+		default:
+			launcher = c.ssh(host)
+		}
+		command := c.command
+		if filepath.Base(launcher[0]) == "ssh" {
+			command = quoteForLoginShell(command)
+		}
+		launches[i] = Launch{Host: host, Args: append(launcher, command, "--"+WorkerFlag), Placed: c.slurm}
+	}
+	return launches
+}
+
+// Sudo gives the Launch of a worker under sudo.
+func Sudo(flags []string) Launch {
+	return Launch{Args: slices.Concat([]string{"sudo"}, flags, []string{"--", version.Executable(), "--" + WorkerFlag})}
+}
+
+func (c *Cluster) ssh(host Host) []string {
+	// A terminal on the far side would change the bytes.
+	args := []string{"ssh", "-T"}
+	if len(c.Hosts) > 1 {
+		// Several cannot ask questions at one keyboard, so an unknown host key fails.
+		args = append(args, "-o", "BatchMode=yes")
+	}
+	if c.user != "" {
+		args = append(args, "-l", c.user)
+	}
+	if c.identity != "" {
+		args = append(args, "-i", c.identity)
+	}
+	if host.Port != 0 {
+		args = append(args, "-p", strconv.Itoa(host.Port))
+	}
+	return append(args, "--", host.Name)
+}
+
+// quoteForLoginShell leaves a path only the ~ that stands for the remote home.
+func quoteForLoginShell(path string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		return "~/" + shellword.Quote(rest)
+	}
+	return shellword.Quote(path)
+}
+
+// srun runs one task, since the streams of several would mix.
+func (c *Cluster) srun(node int, inAllocation bool) []string {
+	args := []string{"srun", "--nodes=1", "--ntasks=1", "--unbuffered", "--quiet", "--job-name=marceau"}
+	if inAllocation {
+		args = append(args, "--relative="+strconv.Itoa(node))
+	} else if !slices.ContainsFunc(c.srunArgs, sharesNode) {
+		args = append(args, "--exclusive")
+	}
+	return append(args, c.srunArgs...)
+}
+
+// sharesNode says whether an argument of srun settles how much of a node to take.
+func sharesNode(arg string) bool {
+	return slices.ContainsFunc([]string{"-c", "--cpus-per-task", "-s", "--oversubscribe", "--exclusive"},
+		func(flag string) bool { return strings.HasPrefix(arg, flag) })
+}
+
+func (c *Cluster) custom(host Host) []string {
+	blanks := strings.NewReplacer("{host}", host.Name, "{port}", strconv.Itoa(host.Port), "{user}", c.user)
+	args := make([]string, len(c.launcher))
+	for i, word := range c.launcher {
+		args[i] = blanks.Replace(word)
+	}
+	return args
+}

@@ -1,0 +1,22 @@
+package pipeline
+
+import (
+	"marceau/internal/engine"
+	"marceau/internal/op"
+	"marceau/internal/stream"
+	"marceau/internal/syntax"
+)
+
+// Feed is Run with a source before the pipeline. Unlike rows that are pushed into
+// an open pipeline, a source's can go in batches.
+func (c Context) Feed(source func(*op.Call) error, p *engine.Pipeline, emit stream.Sink) error {
+	operator := &op.Op{Start: func(call *op.Call) (op.Stage, error) {
+		return op.Stage{Run: func() error { return source(call) }}, nil
+	}}
+	written := &syntax.Stage{Span: p.Syntax.Span, Name: &syntax.Word{Span: p.Syntax.Span}}
+	r := &run{Context: c, emit: emit}
+	if err := r.addStage(op.Call{Op: operator, Syntax: written, Scope: p.Scope, First: true}); err != nil {
+		return err
+	}
+	return r.whole(p, nil)
+}

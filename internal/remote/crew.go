@@ -1,0 +1,149 @@
+// Package remote is the shell's side of remote, sudo, upload and download: it
+// starts a worker on each host, and passes on what they send.
+package remote
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"strconv"
+	"sync"
+
+	"marceau/internal/cluster"
+	"marceau/internal/engine"
+	"marceau/internal/op"
+	"marceau/internal/process"
+	"marceau/internal/value"
+	"marceau/internal/wire"
+)
+
+const (
+	// maxDepth stops a pipeline that sends itself to its own cluster.
+	maxDepth = 4
+	// newsInFlight is how far the workers may get ahead of the next stage.
+	newsInFlight = 8
+)
+
+// crew is the workers of one run of an operator.
+type crew struct {
+	call *op.Call
+	// request is the first frame for each worker.
+	request []byte
+	// labelled puts each row's host before its fields.
+	labelled bool
+
+	// These are what the links need of the session, as it was at the start.
+	spec        process.Spec
+	searchPath  string
+	stderr      io.Writer
+	interrupted <-chan struct{}
+
+	stop context.CancelFunc
+	// settled is closed when every link has called its settle, or ended.
+	settled chan struct{}
+	// news is closed when every launcher has gone.
+	news chan news
+}
+
+// news is what a link has for the holder of the turn.
+type news struct {
+	from   *inbox
+	host   cluster.Host
+	frames []wire.Frame
+	// failure is an error row, unless last is set: it is then why the worker's
+	// result is not whole, if it is not.
+	failure error
+	last    bool
+	status  int
+}
+
+func newCrew(c *op.Call, kind wire.Kind, body []byte) (*crew, error) {
+	environ := c.Shell.Environ()
+	depth, _ := strconv.Atoi(environ.Get(wire.DepthVariable))
+	if depth >= maxDepth {
+		return nil, fmt.Errorf("workers start workers over %d deep", maxDepth)
+	}
+	payload := append([]byte{byte(max(depth, 0) + 1)}, body...)
+	return &crew{
+		call: c, request: wire.Frame{Kind: kind, Payload: payload}.Append(nil),
+		spec: process.Spec{Env: environ.Entries(), Dir: c.Shell.Dir()}, searchPath: environ.Get("PATH"),
+		stderr: c.Shell.Stderr(), interrupted: c.Thread.Context().Done(),
+		settled: make(chan struct{}), news: make(chan news, newsInFlight),
+	}, wire.CheckSize(len(payload))
+}
+
+// start starts the workers. It must be followed by follow.
+func (w *crew) start(launches []cluster.Launch, converse func(*link) error) {
+	var life context.Context
+	life, w.stop = context.WithCancel(w.call.Thread.Context())
+	// Records from different hosts get one class, as those of one file have.
+	classes := map[string]*value.TupleClass{}
+	var links, unsettled sync.WaitGroup
+	for _, launch := range launches {
+		unsettled.Add(1)
+		l := &link{crew: w, Launch: launch, inbox: newInbox(w, classes), settle: sync.OnceFunc(unsettled.Done)}
+		l.life, l.inbox.stop = context.WithCancel(life)
+		links.Go(func() {
+			defer l.settle()
+			last := news{failure: l.run(converse), last: true}
+			if l.end != nil {
+				last.status = int(l.end[0])
+			}
+			l.post(last)
+		})
+	}
+	go func() {
+		unsettled.Wait()
+		close(w.settled)
+		links.Wait()
+		close(w.news)
+	}()
+}
+
+// follow passes on the news until the workers end, or the next stage stops. They
+// have all gone when it returns.
+func (w *crew) follow(t *value.Thread) error {
+	defer t.Wait(func() {
+		w.stop()
+		for open := true; open; {
+			_, open = <-w.news
+		}
+	})
+	for {
+		var n news
+		var open bool
+		// An interrupt needs no watching for, since it ends the workers.
+		t.Wait(func() { n, open = <-w.news })
+		if err := t.Check(); err != nil || !open {
+			return err
+		}
+		if err := n.from.take(t, n); err != nil {
+			return cmp.Or(t.Interrupted(), err)
+		}
+	}
+}
+
+// run is start and follow.
+func (w *crew) run(launches []cluster.Launch, converse func(*link) error) error {
+	w.start(launches, converse)
+	return w.follow(w.call.Thread)
+}
+
+// Run runs a pipeline on each worker, and emits the rows, each after its host if it has one.
+func Run(c *op.Call, launches []cluster.Launch, p *engine.Pipeline) error {
+	w, err := newPipelineCrew(c, wire.Run, p)
+	if err != nil {
+		return err
+	}
+	w.labelled = launches[0].Host.Name != ""
+	return w.run(launches, (*link).listen)
+}
+
+func newPipelineCrew(c *op.Call, kind wire.Kind, p *engine.Pipeline) (*crew, error) {
+	body, err := wire.EncodeTask(c.Thread, c.Shell, p)
+	if err != nil {
+		return nil, err
+	}
+	return newCrew(c, kind, body)
+}

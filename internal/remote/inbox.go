@@ -1,0 +1,118 @@
+package remote
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"marceau/internal/cluster"
+	"marceau/internal/codec"
+	"marceau/internal/diag"
+	"marceau/internal/value"
+	"marceau/internal/wire"
+)
+
+// inbox turns one worker's news into rows, text and errors. It belongs to
+// whoever holds the turn.
+type inbox struct {
+	crew           *crew
+	decoder        codec.Decoder
+	stdout, stderr safeLines
+	// stop stops the worker, and garbled is the reason, if it sent rows that make no sense.
+	stop    context.CancelFunc
+	garbled error
+}
+
+func newInbox(w *crew, classes map[string]*value.TupleClass) *inbox {
+	return &inbox{
+		// With no session, a decoder makes only data.
+		crew: w, decoder: codec.Decoder{Options: codec.Options{Classes: classes}},
+		stdout: safeLines{to: w.call.Shell.Output()}, stderr: safeLines{to: w.stderr},
+	}
+}
+
+func (b *inbox) take(t *value.Thread, n news) error {
+	b.stderr.label = labelOf(n.host)
+	for _, frame := range n.frames {
+		if b.garbled != nil {
+			break
+		}
+		if err := b.takeFrame(t, n.host, frame); err != nil {
+			return err
+		}
+	}
+	if n.last {
+		return b.finish(n)
+	} else if n.failure != nil {
+		b.report(n.host, n.failure)
+	}
+	return nil
+}
+
+func (b *inbox) takeFrame(t *value.Thread, host cluster.Host, frame wire.Frame) (err error) {
+	switch output := b.crew.call.Shell.Output(); {
+	case frame.Kind == wire.Rows:
+		err = b.emit(t, host, frame.Payload)
+	case frame.Kind == wire.Report:
+		b.report(host, errors.New(string(frame.Payload)))
+	case frame.Kind == wire.Stderr:
+		_, _ = b.stderr.Write(frame.Payload)
+	case output.IsTerminal():
+		_, err = b.stdout.Write(frame.Payload)
+	default:
+		_, err = output.Write(frame.Payload)
+	}
+	return err
+}
+
+func (b *inbox) emit(t *value.Thread, host cluster.Host, rows []byte) error {
+	c := b.crew.call
+	for len(rows) > 0 {
+		row, rest, err := b.decoder.CutRow(rows)
+		if err != nil {
+			b.garbled = fmt.Errorf("the stream is garbled: %w", err)
+			b.stop()
+			return nil
+		}
+		if rows = rest; b.crew.labelled {
+			row.Value = append(value.Tuple{host}, row.Fields()...)
+		}
+		if c.First {
+			c.Command.Progress.Rows.Add(1)
+		}
+		if err := cmp.Or(t.Check(), c.Emit(row)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// finish makes an error row of a host's failure, so that the others go on. A
+// worker on this machine has no others, and its failure is the command's.
+func (b *inbox) finish(n news) error {
+	_ = b.stderr.flush()
+	failure := cmp.Or(b.garbled, n.failure)
+	if failure != nil && n.host.Name == "" {
+		return failure
+	} else if failure != nil {
+		b.report(n.host, failure)
+	} else if n.status != 0 {
+		b.crew.call.Command.Fail(n.status)
+	}
+	return b.stdout.flush()
+}
+
+// report shows an error row. It has no excerpt, since a worker's text brings its own.
+func (b *inbox) report(host cluster.Host, cause error) {
+	c := b.crew.call
+	failure := &diag.Error{
+		Stage: c.Syntax.Span.Position() + ": " + c.Name(),
+		Cause: fmt.Errorf("%s%w", labelOf(host), cause),
+	}
+	if hinted, ok := errors.AsType[*diag.Error](cause); ok {
+		failure.Hint = hinted.Hint
+	}
+	c.Command.Fail(1)
+	c.Command.Report(failure)
+}

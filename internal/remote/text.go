@@ -1,0 +1,72 @@
+package remote
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"strings"
+
+	"marceau/internal/cluster"
+	"marceau/internal/diag"
+	"marceau/internal/wire"
+)
+
+// safeLines passes on text from elsewhere a line at a time, each with a label,
+// and with nothing left in it that a terminal would obey.
+type safeLines struct {
+	to      io.Writer
+	label   string
+	partial []byte
+}
+
+func labelOf(host cluster.Host) string {
+	if host.Name == "" {
+		return ""
+	}
+	return host.String() + ": "
+}
+
+func (s *safeLines) Write(text []byte) (int, error) {
+	s.partial = append(s.partial, text...)
+	end := bytes.LastIndexByte(s.partial, '\n') + 1
+	if len(s.partial)-end > wire.BlockSize {
+		end = len(s.partial)
+	}
+	return len(text), s.send(end)
+}
+
+// flush sends a last line that has no end.
+func (s *safeLines) flush() error { return s.send(len(s.partial)) }
+
+func (s *safeLines) send(size int) error {
+	if size == 0 {
+		return nil
+	}
+	var safe []byte
+	for line := range strings.Lines(string(s.partial[:size])) {
+		cells := strings.Split(strings.TrimRight(line, "\r\n"), "\t")
+		for i, cell := range cells {
+			cells[i] = diag.Escape(cell)
+		}
+		safe = append(safe, s.label+strings.Join(cells, "\t")+"\n"...)
+	}
+	s.partial = append(s.partial[:0], s.partial[size:]...)
+	_, err := s.to.Write(safe)
+	return err
+}
+
+// relay copies a launcher's stderr until the workers are told to stop. What a
+// launcher has to say about being stopped is no news.
+func relay(life context.Context, to io.Writer, from io.Reader, host cluster.Host) {
+	lines, block := safeLines{to: to, label: labelOf(host)}, make([]byte, 4096)
+	for {
+		n, err := from.Read(block)
+		if life.Err() != nil {
+			lines.to = io.Discard
+		}
+		if _, _ = lines.Write(block[:n]); err != nil {
+			_ = lines.flush()
+			return
+		}
+	}
+}
