@@ -59,7 +59,7 @@ func startReduce(c *op.Call) (op.Stage, error) {
 			if ok, err := c.Attempt(row, func() { results = groups.Add(c.Thread, row).Results(c.Thread) }); !ok {
 				return err
 			}
-			return c.Emit(row.With(value.Tuple(slices.Concat(row.Fields(), results))))
+			return c.Emit(row.With(slices.Concat(row.Fields(), results)))
 		}}, nil
 	}
 	stage := op.Stage{
