@@ -74,6 +74,8 @@ func (c *Call) resolve(arg syntax.Arg, kind Kind) (any, error) {
 		return nil, nil
 	case kind == Function && isExpression:
 		return c.Scope.Function(lambda), nil
+	case kind == Function && isJoined(arg):
+		return c.joinedFunction(arg), nil
 	}
 	v, err := Evaluate(c.Thread, c.Scope, arg)
 	if err != nil || kind == Value {
@@ -90,6 +92,27 @@ func (c *Call) resolve(arg syntax.Arg, kind Kind) (any, error) {
 		failure.Hint = engine.NumberHint(lambda.Span, c.Scope.Function(lambda).Cells())
 	}
 	return nil, failure
+}
+
+// isJoined says whether an argument is text and expressions that touch.
+func isJoined(arg syntax.Arg) bool {
+	word, ok := arg.(*syntax.Word)
+	if !ok {
+		return false
+	}
+	_, literal := word.Literal()
+	return !literal
+}
+
+// joinedFunction is such an argument as what it stands for: an expression without parameters.
+func (c *Call) joinedFunction(arg syntax.Arg) value.Callable {
+	return value.Worldly("<lambda>()", "The text of a word.", func(t *value.Thread, _ []any) any {
+		text, err := Evaluate(t, c.Scope, arg)
+		if err != nil {
+			panic(err)
+		}
+		return text
+	})
 }
 
 func convert(v any, kind Kind) (any, bool) {

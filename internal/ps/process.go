@@ -27,6 +27,11 @@ type Process struct {
 // Type implements value.Object.
 func (p *Process) Type() *value.Type { return Type }
 
+// Duplicate implements value.Duplicable.
+func (p *Process) Duplicate(c *value.Copier) any {
+	return &Process{p.Pid, c.Copy(p.Members).(*value.Dict)}
+}
+
 // Repr implements value.Representable.
 func (p *Process) Repr(printer *value.Printer) { printer.Text(fmt.Sprintf("process(%d)", p.Pid)) }
 
