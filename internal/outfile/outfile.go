@@ -36,6 +36,8 @@ type File struct {
 func Open(c *op.Call, name string, appending bool) (*File, error) {
 	f := &File{name: name}
 	switch path := c.Thread.Path(name); path {
+	case "":
+		return nil, errors.New("the name of the file is empty")
 	case "/dev/stdout", "/dev/fd/1":
 		f.output = c.Shell.Output()
 	case "/dev/stderr", "/dev/fd/2":

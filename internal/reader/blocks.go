@@ -136,7 +136,8 @@ func (b *blocks) fill() error {
 	}
 	if goal > cap(b.pending) {
 		if goal > cap(b.buffer) {
-			b.buffer = make([]byte, min(max(goal, 2*held), maxRecord+1))
+			// Few, large steps leave less garbage, and memory not yet touched costs nothing.
+			b.buffer = make([]byte, min(max(goal, 8*held), maxRecord+1))
 		}
 		b.pending = b.buffer[:copy(b.buffer, b.pending)]
 	}
@@ -149,7 +150,7 @@ func (b *blocks) fill() error {
 	switch {
 	case errors.Is(err, errNotYet) && len(b.pending) == held:
 		return err
-	case err == io.EOF && len(b.pending) > 0 && !isLineEnd(b.pending[len(b.pending)-1]):
+	case errors.Is(err, io.EOF) && len(b.pending) > 0 && !isLineEnd(b.pending[len(b.pending)-1]):
 		// After any other error the last line is not whole, and is never given out.
 		b.pending = append(b.pending, '\n')
 		b.end = err

@@ -119,7 +119,7 @@ func refuseForeign(head string) error {
 
 // findEncoding gives nil unless the text is UTF-16 or UTF-32.
 func findEncoding(head string, format Format) *charset.Encoding {
-	name := ""
+	var name string
 	switch {
 	case strings.HasPrefix(head, "\xff\xfe\x00\x00"), strings.HasPrefix(head, "\x00\x00\xfe\xff"):
 		name = "utf-32"

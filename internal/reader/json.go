@@ -63,11 +63,12 @@ func (s *Source) document() func() (stream.Chunk, error) {
 	size := 0
 	return func() (stream.Chunk, error) {
 		next, err := s.blocks.next(blockSize)
-		if errors.Is(err, errTooLong) {
+		switch {
+		case errors.Is(err, errTooLong):
 			return nil, errors.New(err.Error()) // The end of the document, not just of a line.
-		} else if err != nil && err != io.EOF {
+		case err != nil && !errors.Is(err, io.EOF):
 			return nil, err
-		} else if err == nil {
+		case err == nil:
 			parts, size = append(parts, next.text), size+len(next.text)
 			whole.transcoded, whole.loneReturns = next.transcoded, whole.loneReturns || next.loneReturns
 			return nil, value.Try(func() { value.CheckSize(size, 1) })

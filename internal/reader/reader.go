@@ -122,9 +122,9 @@ func (s *Source) Next(int) (stream.Chunk, error) {
 		case err == nil:
 		case errors.Is(err, errTooLong):
 			return s.fault(line, err), nil
-		case err == io.EOF && followed:
+		case errors.Is(err, io.EOF) && followed:
 			s.begin()
-		case err == io.EOF:
+		case errors.Is(err, io.EOF):
 			s.ended = true
 		default:
 			s.ended = true

@@ -157,7 +157,8 @@ func (t *table) fill(c *chunk, b *stream.Batch) {
 func (t *table) splitQuickly(text string, columns []stream.Column, row int) int {
 	separator, at, content := t.separator[0], 0, 0
 	for i := range columns {
-		start, end := at, 0
+		start := at
+		var end int
 		if text[at] == '"' {
 			for at++; text[at] != '"'; at++ {
 				if isLineEnd(text[at]) {
