@@ -15,11 +15,11 @@ func stat(t *value.Thread, path string, follow bool) (*unix.Stat_t, error) {
 	if follow {
 		call = unix.Stat
 	}
-	return status, retry(func() error { return call(t.Path(path), status) })
+	return status, Retry(func() error { return call(t.Path(path), status) })
 }
 
-// retry repeats a system call that a signal cut short, as happens on network file systems.
-func retry(call func() error) error {
+// Retry repeats a system call that a signal cut short, as happens on network file systems.
+func Retry(call func() error) error {
 	for {
 		if err := call(); !errors.Is(err, unix.EINTR) {
 			return err

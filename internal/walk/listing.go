@@ -51,8 +51,17 @@ func list(path file.Path) listing {
 	return l
 }
 
+// openFolder is os.Open without the five system calls that offer a file to the poller.
 func openFolder(path file.Path) (*os.File, error) {
-	return os.OpenFile(string(path), os.O_RDONLY|unix.O_DIRECTORY, 0)
+	var fd int
+	err := file.Retry(func() (err error) {
+		fd, err = unix.Open(string(path), unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return os.NewFile(uintptr(fd), string(path)), nil
 }
 
 // statShare is how many items are worth a goroutine of their own.

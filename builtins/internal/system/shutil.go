@@ -61,11 +61,12 @@ func NewShutil() *value.Module {
 const copyStep = 8 << 20
 
 func copyContents(t *value.Thread, from, to string) {
-	if file.Exists(t, to, true) && file.Same(t, from, to) {
+	switch {
+	case file.Exists(t, to, true) && file.Same(t, from, to):
 		panic(sameFileError.New("%s and %s are the same file", value.Repr(from), value.Repr(to)))
-	} else if file.Is(t, from, unix.S_IFIFO) || file.Is(t, to, unix.S_IFIFO) {
+	case file.Is(t, from, unix.S_IFIFO) || file.Is(t, to, unix.S_IFIFO):
 		panic(shutilError.New("%s or %s is a named pipe", value.Repr(from), value.Repr(to)))
-	} else if file.Is(t, from, unix.S_IFDIR) {
+	case file.Is(t, from, unix.S_IFDIR):
 		panic(file.Error(from, unix.EISDIR))
 	}
 	source, err := os.Open(t.Path(from))
