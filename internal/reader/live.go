@@ -50,11 +50,16 @@ func startPump(ctx context.Context, input *decoder) *pump {
 		input.input.Reader = interruptible{ctx, raw}
 	}
 	go func() {
-		buffer := make([]byte, blockSize)
-		for err := error(nil); err == nil && ctx.Err() == nil; {
-			var n int
-			n, err = input.Read(buffer)
-			send(piece{data: append([]byte(nil), buffer[:n]...), err: err})
+		// One for each piece in the channel, one being read from and one being read into.
+		var buffers [piecesAhead + 2][]byte
+		for i := 0; ctx.Err() == nil; i = (i + 1) % len(buffers) {
+			if buffers[i] == nil {
+				buffers[i] = make([]byte, blockSize)
+			}
+			n, err := input.Read(buffers[i])
+			if send(piece{data: buffers[i][:n], err: err}); err != nil {
+				return
+			}
 		}
 	}()
 	return p
