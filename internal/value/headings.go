@@ -91,8 +91,11 @@ func fieldName(heading string, position int) string {
 
 // appendLoose appends a name without its case, spaces and punctuation.
 func appendLoose(form []byte, name string) []byte {
-	for _, char := range norm.NFC.String(name) {
-		if unicode.IsLetter(char) || unicode.IsNumber(char) || unicode.IsMark(char) {
+	if !IsASCII(name) {
+		name = norm.NFC.String(name)
+	}
+	for _, char := range name {
+		if unicode.IsLetter(char) || unicode.IsNumber(char) || char >= utf8.RuneSelf && unicode.IsMark(char) {
 			form = utf8.AppendRune(form, unicode.ToLower(char))
 		}
 	}
