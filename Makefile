@@ -1,10 +1,13 @@
 PREFIX ?= /usr/local
 GOLANGCI_LINT ?= golangci-lint
 
-.PHONY: build docs test test-integration lint install
+.PHONY: bench build docs test test-integration lint install
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/marceau ./cmd/marceau
+
+bench: build
+	go run ./internal/bench $(BENCH)
 
 docs:
 	go test ./internal/e2e -count=1 -run OperatorReference -update

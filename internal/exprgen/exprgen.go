@@ -36,6 +36,7 @@ var Functions = [][2]string{
 	{"fib", "lambda n: n if n < 2 else fib(n - 1) + fib(n - 2)"},
 	{"both", "lambda acc, x: x if acc is None else (acc and x)"},
 	{"place", "lambda t: 1 if len(t) >= 3 else sum(place(t + (c,)) for c in range(3) if c not in t)"},
+	{"rebind", "lambda v: (w := v * 2) + w + (v := 1) + v + sum([(w := w + i) for i in range(3)]) + w"},
 	{"flip", "lambda s: s if len(s) < 2 else flip(s[1:]) + s[0]"},
 }
 
@@ -52,22 +53,23 @@ var leaves = map[Type][]string{
 }
 
 // In a template, $X is an expression of type X. Between « and », %X declares a
-// variable of that type for the expressions there, and @ repeats its name.
+// variable of that type for the expressions there, and @ repeats its name. A unary +
+// keeps a string of the wrong type from being repeated billions of times.
 var templates = map[Type][]string{
 	Int: {
-		"($I + $I)", "($I - $I)", "($I * $I)", "($I // $I)", "($I % $I)", "($I % 7)", "($I // 10)", "($I % 8)", "($I // 4)",
+		"($I + $I)", "($I - $I)", "(+$I * +$I)", "($I // $I)", "($I % $I)", "($I % 7)", "($I // 10)", "($I % 8)", "($I // 4)",
 		"($I & $I)", "($I | $I)", "($I ^ $I)", "($I >> $I % 70)", "($I << $I % 70)", "(($I) ** ($I % 5))", "(-$I)", "(~$I)",
 		"abs($I)", "len($S)", "len($T)", "len($W)", "len(set($T))", "len(set($S))", "int($S)", "int($F)", "round($F)",
 		"sum($L)", "min($L)", "max($L)", "max($I, $I)", "min($I, $I, $I)", "$T[$I]", "$T[-1]", "($I if $B else $I)",
 		"($I or $I)", "($I and $I)", "($B + $I)", "$S.count($S)", "$S.find($S)", "ord($S)", "math.isqrt($I)", "math.gcd($I, $I)",
-		"math.floor($F)", "math.prod($L)", "pow($I, $I % 9, $I)", "divmod($I, $I)[$I % 2]", "steps($I)", "fib($I % 7)",
+		"math.floor($F)", "math.prod(+f for f in $L)", "pow($I, $I % 9, $I)", "divmod($I, $I)[$I % 2]", "steps($I)", "fib($I % 7)",
 		"place($T)", "len(«{$I for %I in »$L})", "max($L, key=«lambda %I: $I»)", "next(«($I for %I in »$L), $I)",
 		"functools.reduce(«lambda %I, %I: $I», $L)", "functools.reduce(«lambda %I, %I: $I», $L, $I)", "(«lambda %I: $I»)($I)",
 		"functools.reduce(lambda p, _: (p[1], p[0] + p[1]), range($I % 99), (0, $I))[0]", "($I).bit_count()",
-		"(lambda v: (w := v * 2) + w + (v := 1) + v)($I)", "functools.reduce(operator.mul, $L, 1)",
+		"rebind($I)", "functools.reduce(operator.xor, $L, 1)",
 	},
 	Float: {
-		"($F + $F)", "($F - $I)", "($I * $F)", "($F / $F)", "($I / $I)", "($F // $F)", "($F % $F)", "(-$F)", "abs($F)",
+		"($F + $F)", "($F - $I)", "(+$I * +$F)", "($F / $F)", "($I / $I)", "($F // $F)", "($F % $F)", "(-$F)", "abs($F)",
 		"float($I)", "float($S)", "math.sqrt($I)", "(($F) ** 2)", "sum(«$F for %I in »$L)", "max($F, $F)", "min($F, $I)",
 		"functools.reduce(«lambda %F, %I: $F», $L, 0)", "($F if $B else $I)",
 	},

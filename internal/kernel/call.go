@@ -24,6 +24,12 @@ func (f *closure) choose(*compiler, func() bool, node) node { return nil }
 
 func (f *closure) after(setup func()) node { return boxed(f).after(setup) }
 
+func holdsClosure(n node) bool {
+	g, _ := n.(*group)
+	_, isClosure := n.(*closure)
+	return isClosure || g != nil && slices.ContainsFunc(g.items, holdsClosure)
+}
+
 func (c *compiler) lambda(e *syntax.Lambda, s *scope) node {
 	if slices.ContainsFunc(e.Params, func(p syntax.Param) bool { return p.Default != nil }) {
 		return c.fragment(e, s)

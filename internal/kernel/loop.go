@@ -55,7 +55,7 @@ func (c *compiler) iterateList(e *syntax.Comprehension, s *scope, body loopBody)
 		item, setup := c.settle(c.typed(e.Value, s))
 		step := body(item)
 		// A function made in the list must see its loop's last value, not the current one.
-		if c.mirrors > mirrors {
+		if c.mirrors > mirrors || holdsClosure(item) {
 			c.lessons.generalise(e)
 		}
 		compute := always(setup)

@@ -1,0 +1,79 @@
+// Bench times marceau beside its peers as whole processes, checks that their
+// answers agree, and prints the figures as Markdown. See docs/performance.md.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// bench is one run of the benchmark.
+type bench struct {
+	marceau, dir string
+	only         string
+	repeats      int
+	failures     []error
+}
+
+func main() {
+	var b bench
+	flag.StringVar(&b.marceau, "marceau", "bin/marceau", "the binary to measure")
+	flag.StringVar(&b.only, "only", "", "run only the workloads whose section or name holds this text")
+	flag.IntVar(&b.repeats, "repeats", 3, "how many runs to take the best of")
+	loop := flag.String("loop", "", "run one hand-written Go loop, and print its answer")
+	flag.Parse()
+	if *loop != "" {
+		fmt.Println(goLoops[*loop]())
+		return
+	}
+	if err := b.run(); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func (b *bench) run() (err error) {
+	if b.marceau, err = filepath.Abs(b.marceau); err != nil {
+		return err
+	}
+	if b.dir, err = os.MkdirTemp("", "marceau-bench-"); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(b.dir)) }()
+	b.compare("Computing", computing())
+	b.compare("Data", dataWork())
+	b.startUp()
+	b.scaling()
+	b.oracle()
+	return errors.Join(b.failures...)
+}
+
+func (b *bench) wants(section, name string) bool { return strings.Contains(section+" "+name, b.only) }
+
+func (b *bench) fail(name string, err error) {
+	b.failures = append(b.failures, fmt.Errorf("%s: %w", name, err))
+}
+
+// table prints a section's heading, and its table's, before its first row.
+type table struct {
+	section  string
+	headings []string
+	started  bool
+}
+
+func (t *table) row(cells ...string) {
+	if !t.started {
+		t.started = true
+		fmt.Printf("\n### %s\n\n", t.section)
+		t.row(t.headings...)
+		fmt.Println(strings.Repeat("|---", len(t.headings)) + "|")
+	}
+	for _, cell := range cells {
+		fmt.Print("| ", strings.ReplaceAll(cell, "|", `\|`), " ")
+	}
+	fmt.Println("|")
+}

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+func (b *bench) startUp() {
+	const section, runs = "Start-up", 200
+	if !b.wants(section, "") {
+		return
+	}
+	times := make([]time.Duration, runs)
+	for i := range times {
+		r, err := b.once(b.marceau, "-c", "(1)")
+		if err != nil {
+			b.fail(section, err)
+			return
+		}
+		times[i] = r.elapsed
+	}
+	slices.Sort(times)
+	t := table{section: section, headings: []string{"Command", "Median of 200"}}
+	t.row("`marceau -c '(1)'`", fmt.Sprintf("%.1f ms", times[runs/2].Seconds()*1000))
+}
+
+// scalingScripts are run with one million for N, and with ten.
+var scalingScripts = []string{
+	"gen N | select (x: x % 3 == 0) | (x: (x % 10, x)) | red . +",
+	"read -c -s sales-N.csv | (*f: int(f[4])) | red +",
+	"gen N | tail 3",
+	"gen N | window -o 3 | squish | red +",
+	"gen N | (x: x % 1000) | unique | red count",
+	"gen N | (x: (x % 1000, x)) | join (| gen 1000 | (k: (k, -k)) |) | red count",
+	"gen N | difference (| gen 1000 |) | intersect (| gen 2000 |) | union (| gen 5 |) | red count",
+	"gen N | cast float | filter -d (| gen 1000 |) | case (x: x % 2) (| red + |) (| red max |)",
+	"fork 2 (| gen (N // 2) |) | red count",
+	"gen N | sort (x: -x) | head 3",
+	"gen N >$ kept; kept <$ red +",
+	"gen N | reverse | tail 1",
+	"gen N | (x: x * 7919 % 1000003) | sort | tail 1",
+}
+
+// scaling shows how time and memory grow with the rows.
+func (b *bench) scaling() {
+	t := table{section: "Scaling", headings: []string{"Pipeline", "N = 1 million", "N = 10 million"}}
+	for _, script := range scalingScripts {
+		if !b.wants(t.section, script) {
+			continue
+		}
+		cells := []string{"`" + script + "`"}
+		for _, n := range []int{1_000_000, 10_000_000} {
+			r, err := b.atSize(script, n)
+			if err != nil {
+				b.fail(script, err)
+			}
+			cells = append(cells, fmt.Sprintf("%s, %d MB", seconds(r.elapsed), r.memoryMB))
+		}
+		t.row(cells...)
+	}
+}
+
+func (b *bench) atSize(script string, n int) (result, error) {
+	if strings.Contains(script, "sales-N.csv") {
+		if err := sales(fmt.Sprintf("sales-%d.csv", n), n)(b.dir); err != nil {
+			return result{}, err
+		}
+	}
+	return b.once(b.marceau, "-c", strings.ReplaceAll(script, "N", fmt.Sprint(n)))
+}
