@@ -2,23 +2,15 @@
 // shell, and is of no use to other programs.
 package ops
 
-import (
-	"slices"
-	"strings"
-
-	"marceau/internal/op"
-)
+import "marceau/internal/op"
 
 var declared op.Table
 
 // declare adds an operator. Each file calls it from init.
-func declare(operator op.Op) { declared.Operators = append(declared.Operators, &operator) }
+func declare(operator op.Op) { declared.Add(&operator) }
 
 // Table gives a session its own table of the operators.
 func Table() *op.Table {
 	table := declared
-	table.Operators = slices.SortedFunc(slices.Values(table.Operators), func(a, b *op.Op) int {
-		return strings.Compare(a.Name, b.Name)
-	})
 	return &table
 }

@@ -5,6 +5,7 @@ package op
 
 import (
 	"slices"
+	"strings"
 
 	"marceau/internal/stream"
 	"marceau/internal/value"
@@ -153,6 +154,12 @@ type Table struct {
 	Print, Executable *Op
 	// IsProgram says whether Executable would find a program of some name.
 	IsProgram func(shell Shell, name string) bool
+}
+
+// Add adds an operator, in its place by name.
+func (t *Table) Add(o *Op) {
+	i, _ := slices.BinarySearchFunc(t.Operators, o, func(a, b *Op) int { return strings.Compare(a.Name, b.Name) })
+	t.Operators = slices.Insert(slices.Clip(t.Operators), i, o)
 }
 
 // Find finds an operator by name or alias, or gives nil.

@@ -17,6 +17,7 @@ import (
 	"marceau/internal/stream"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
+	"marceau/parser"
 )
 
 // The exit statuses, besides those of executables.
@@ -41,7 +42,7 @@ func (s *Session) RunChain(t *value.Thread, chain *syntax.Chain) (outcome Outcom
 		if link.When != syntax.Always && (link.When == syntax.OnSuccess) != (outcome.Status == 0) {
 			continue
 		}
-		if outcome.Status, err = s.runCommand(t, link.Command); err != nil {
+		if outcome.Status, err = s.runCommand(t, link.Command, Destination{Report: s.Report}); err != nil {
 			return outcome, err
 		}
 		outcome.Excused = i < len(chain.Links)-1
@@ -49,8 +50,29 @@ func (s *Session) RunChain(t *value.Thread, chain *syntax.Chain) (outcome Outcom
 	return outcome, nil
 }
 
-func (s *Session) runCommand(t *value.Thread, written syntax.Command) (status int, err error) {
-	command := &op.Command{Report: s.Report}
+// Destination is where a command's rows and failures go.
+type Destination struct {
+	// Emit is nil to print the rows.
+	Emit   stream.Sink
+	Report func(*diag.Error)
+}
+
+// RunPipeline runs a text that is one pipeline, and gives its status.
+func (s *Session) RunPipeline(t *value.Thread, source *syntax.Source, to Destination) (status int, err error) {
+	script, err := parser.Parse(source)
+	if err != nil {
+		return StatusSyntaxError, err
+	}
+	if chains := script.Chains; len(chains) == 1 && len(chains[0].Links) == 1 && !chains[0].Background {
+		if written, ok := chains[0].Links[0].Command.(*syntax.Pipeline); ok {
+			return s.runCommand(t, written, to)
+		}
+	}
+	return StatusSyntaxError, errors.New("the text must be one pipeline")
+}
+
+func (s *Session) runCommand(t *value.Thread, written syntax.Command, to Destination) (status int, err error) {
+	command := &op.Command{Report: to.Report}
 	if s.config.Explain {
 		command.Explanation = &op.Explanation{}
 		defer s.explain(command.Explanation)
@@ -62,7 +84,11 @@ func (s *Session) runCommand(t *value.Thread, written syntax.Command) (status in
 	case *syntax.Pipeline:
 		context := pipeline.Context{Shell: s.shellOf(t), Command: command, Thread: t.Child()}
 		context.Thread.OnRead = func(path string) { outfile.NotePath(command, path) }
-		err = context.Print(&engine.Pipeline{Syntax: written, Scope: s.globals.Scope()})
+		if p := (&engine.Pipeline{Syntax: written, Scope: s.globals.Scope()}); to.Emit == nil {
+			err = context.Print(p)
+		} else {
+			err = context.Run(p, nil, to.Emit)
+		}
 	}
 	var fatal error
 	status = command.Status()
@@ -72,7 +98,7 @@ func (s *Session) runCommand(t *value.Thread, written syntax.Command) (status in
 		case endsScript(err):
 			fatal = cmp.Or(fatal, err)
 		default:
-			s.Report(diag.Locate(err, written.Where(), ""))
+			to.Report(diag.Locate(err, written.Where(), ""))
 			status = StatusFailure
 		}
 	}

@@ -19,6 +19,7 @@ import (
 // RunScript runs a whole text, unless it has a syntax error, and gives the exit status.
 func (s *Session) RunScript(ctx context.Context, source *syntax.Source) int {
 	return s.exitStatus(s.withJobs(ctx, func(t *value.Thread) error {
+		s.status = 0
 		_, err := s.Source(t, source)
 		return err
 	}))
