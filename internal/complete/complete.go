@@ -13,6 +13,7 @@ import (
 	"marceau/internal/help"
 	"marceau/internal/lex"
 	"marceau/internal/op"
+	"marceau/internal/secret"
 	"marceau/internal/value"
 )
 
@@ -86,7 +87,7 @@ func (c completer) describeCommand(name string) string {
 	}
 	v, _ := c.shell.Variable(name)
 	if pipeline, ok := v.(*engine.Pipeline); ok {
-		return strings.Join(strings.Fields(pipeline.Syntax.Text()), " ")
+		return strings.Join(strings.Fields(secret.Redact(pipeline.Syntax.Text())), " ")
 	}
 	return ""
 }

@@ -76,7 +76,7 @@ const (
 // Report is the whole message, ending in a newline. Whatever a user's data holds,
 // it has no control characters but line ends.
 func (e *Error) Report() string {
-	lines := strings.Split(shorten(e.Error(), messageWidth), "\n")
+	lines := strings.Split(shortenSafely(e.Error(), messageWidth), "\n")
 	if e.Span.Source != nil {
 		lines = append(lines, excerpt(e.Span)...)
 	}
@@ -110,7 +110,7 @@ func describeRow(row stream.Row) []string {
 // ShowRow is the start of a row's repr. It does not raise.
 func ShowRow(row stream.Row) string {
 	text := "too large or too deep to show"
-	_ = value.Try(func() { text = shorten(value.Repr(row.Whole()), rowWidth) })
+	_ = value.Try(func() { text = shortenSafely(value.Repr(row.Whole()), rowWidth) })
 	return text
 }
 

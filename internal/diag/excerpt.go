@@ -6,6 +6,7 @@ import (
 
 	"github.com/rivo/uniseg"
 
+	"marceau/internal/secret"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
@@ -15,7 +16,7 @@ const excerptContext = 100
 
 // excerpt gives the source line of a span, and a line that marks the span.
 func excerpt(span syntax.Span) []string {
-	line, start := span.Line()
+	line, start := redactedLine(span)
 	end := min(start+span.End-span.Start, len(line))
 	before, culprit, after := line[:start], line[start:end], line[end:]
 	if extra := value.StrLen(before) - excerptContext; extra > 0 {
@@ -27,6 +28,21 @@ func excerpt(span syntax.Span) []string {
 	before, culprit, after = shown(before), shown(culprit), shown(after)
 	mark := strings.Repeat(" ", uniseg.StringWidth(before)) + strings.Repeat("^", max(uniseg.StringWidth(culprit), 1))
 	return []string{"    " + before + culprit + after, "    " + mark}
+}
+
+// secretContext is how many bytes around a text are searched for what marks part of it as a password.
+const secretContext = 2000
+
+// redactedLine is Span.Line, with any password that is near enough to be shown hidden.
+func redactedLine(span syntax.Span) (line string, offset int) {
+	text := span.Source.Text
+	from, to := max(span.Start-secretContext, 0), min(span.End+secretContext, len(text))
+	return syntax.Span{Source: &syntax.Source{Text: secret.Redact(text[from:to])}, Start: span.Start - from}.Line()
+}
+
+// shortenSafely is shorten for text that may hold a password.
+func shortenSafely(text string, width int) string {
+	return shorten(secret.Redact(shorten(text, width+secretContext)), width)
 }
 
 // Escape makes text safe to show on a terminal: control characters, those that

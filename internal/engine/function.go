@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"marceau/internal/secret"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
@@ -122,7 +123,7 @@ func (f *Function) Type() *value.Type { return value.FunctionType }
 
 // Repr implements value.Representable.
 func (f *Function) Repr(p *value.Printer) {
-	p.Text("<function " + strings.Join(strings.Fields(f.code.lambda.Text()), " ") + ">")
+	p.Text("<function " + strings.Join(strings.Fields(secret.Redact(f.code.lambda.Text())), " ") + ">")
 }
 
 // Call implements value.Callable.

@@ -29,6 +29,8 @@ type Call struct {
 	Next stream.Sink
 	// Wanted, set with Next, is the next stage's Wants.
 	Wanted int
+	// Drains is Op.Drains for this use alone. Start may set it.
+	Drains bool
 
 	arguments []Argument
 	functions []*engine.Function

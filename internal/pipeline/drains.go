@@ -12,7 +12,7 @@ import (
 // has stopped: it writes, or one of its pipelines writes or stores.
 func drains(call *op.Call) bool {
 	search := drainSearch{call.Shell.Operators(), map[*syntax.Pipeline]bool{}}
-	return call.Op.Drains || search.inArgs(call.Syntax.Args, call.Scope)
+	return call.Op.Drains || call.Drains || search.inArgs(call.Syntax.Args, call.Scope)
 }
 
 type drainSearch struct {

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"marceau/internal/database/sqlite"
 	"marceau/internal/op"
 	"marceau/internal/value"
 )
@@ -16,5 +17,6 @@ func (s *Session) fork(turns *value.Turns, view op.Shell) op.Shell {
 	child.operators, child.output, child.stderr = s.operators, s.output, s.stderr
 	child.folders.SetStack(view.Folders().Stack())
 	*op.Service[op.Trace](&child.services) = *op.Service[op.Trace](&s.services)
+	op.Service[sqlite.Memory](&child.services).Parent = op.Service[sqlite.Memory](&s.services)
 	return child
 }

@@ -1,0 +1,101 @@
+// Package sqltext reads just enough of SQL to split it into statements, find
+// their parameters and tell queries from changes.
+package sqltext
+
+import (
+	"errors"
+	"slices"
+	"strings"
+)
+
+// ErrForeignParameter is the failure of a statement with a database's own kind of parameter.
+var ErrForeignParameter = errors.New("write each parameter as %s")
+
+// Script is one or more statements.
+type Script struct {
+	Statements []*Statement
+	// Parameters counts those of all the statements.
+	Parameters int
+	// Names has the name in each %(name)s. It is empty if they are written %s.
+	Names []string
+}
+
+// Parse reads statements that are separated by semicolons.
+func Parse(text string, dialect Dialect) (*Script, error) {
+	if strings.Contains(text, "\x00") {
+		return nil, errors.New("a statement cannot hold a NUL character")
+	}
+	script := &Script{}
+	for tokens := tokenize(text, dialect); len(tokens) > 0; {
+		if tokens[0].kind == blank || tokens[0].is(";") {
+			tokens = tokens[1:]
+			continue
+		}
+		end := statementLength(tokens)
+		script.add(newStatement(tokens[:end], script.Parameters))
+		tokens = tokens[end:]
+	}
+	return script, script.check()
+}
+
+// statementLength counts the tokens before the semicolon that ends a statement.
+// The body of a trigger, a rule or a function has semicolons of its own.
+func statementLength(tokens []token) int {
+	parentheses, blocks := 0, 0
+	for i, t := range tokens {
+		switch {
+		case t.is("("):
+			parentheses++
+		case t.is(")"):
+			parentheses--
+		case parentheses > 0:
+		case t.is("begin") && tokens[0].is("create"), t.is("case") && blocks > 0:
+			blocks++
+		case t.is("end") && blocks > 0:
+			blocks--
+		case t.is(";") && blocks == 0:
+			return i
+		}
+	}
+	return len(tokens)
+}
+
+func (s *Script) add(statement *Statement) {
+	s.Statements = append(s.Statements, statement)
+	s.Parameters += statement.Parameters
+	for _, t := range statement.tokens {
+		if t.kind == parameter && t.text != "%s" {
+			s.Names = append(s.Names, t.text[len("%("):len(t.text)-len(")s")])
+		}
+	}
+}
+
+func (s *Script) check() error {
+	switch {
+	case len(s.Statements) == 0:
+		return errors.New("the statement is empty")
+	case len(s.Names) > 0 && len(s.Names) < s.Parameters:
+		return errors.New("a statement cannot have both %s and %(name)s")
+	case len(s.Statements) == 1 && s.Statements[0].ControlsTransaction():
+		return errors.New("a transaction cannot span commands: each sql stage makes its own")
+	}
+	for _, statement := range s.Statements {
+		if statement.Parameters > 0 && slices.ContainsFunc(statement.tokens, func(t token) bool { return isNumberedParameter(t.text) }) {
+			return ErrForeignParameter
+		}
+		if statement.Verb == "copy" && statement.has("stdin", "stdout") {
+			return errors.New("COPY with STDIN or STDOUT is not supported: pipe rows into an INSERT, or out of a SELECT")
+		}
+	}
+	return nil
+}
+
+// IsQuery says whether the script only reads, as far as its text shows.
+func (s *Script) IsQuery() bool {
+	for _, statement := range s.Statements {
+		if !statement.IsQuery {
+			return false
+		}
+	}
+	return true
+}

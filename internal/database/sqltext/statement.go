@@ -1,0 +1,120 @@
+package sqltext
+
+import (
+	"slices"
+	"strings"
+)
+
+// Statement is one statement of a script.
+type Statement struct {
+	// Verb is the first word, in lower case.
+	Verb       string
+	Parameters int
+	// IsQuery is set if it only reads, and ChangesRows if it inserts, updates or deletes.
+	IsQuery, ChangesRows bool
+	// Conditions is the first parameter that comes after WHERE or HAVING, or Parameters.
+	Conditions int
+
+	tokens []token
+	first  int // The position in the script of its first parameter.
+	// rowStart and rowEnd enclose the row of a statement that IsRowInsert.
+	rowStart, rowEnd int
+}
+
+func newStatement(tokens []token, first int) *Statement {
+	s := &Statement{tokens: tokens, first: first}
+	writes, inCondition, previous := false, false, token{}
+	for _, t := range tokens {
+		switch t.kind {
+		case parameter:
+			if s.Parameters++; !inCondition {
+				s.Conditions++
+			}
+		case word:
+			if s.Verb == "" {
+				s.Verb = strings.ToLower(t.text)
+			}
+			locks := previous.is("for") || previous.is("key") // FOR UPDATE changes nothing.
+			writes = writes || t.is("into") || t.is("delete") || t.is("update") && !locks
+			inCondition = inCondition || t.is("where") || t.is("having")
+			previous = t
+		}
+	}
+	s.IsQuery = !writes && s.VerbIs("select", "with", "values", "table", "show", "explain")
+	s.ChangesRows = writes && s.VerbIs("insert", "replace", "update", "delete", "merge", "with")
+	s.findRow()
+	return s
+}
+
+// VerbIs says whether the first word is one of these.
+func (s *Statement) VerbIs(verbs ...string) bool { return slices.Contains(verbs, s.Verb) }
+
+// ControlsTransaction says whether it starts or ends a transaction.
+func (s *Statement) ControlsTransaction() bool {
+	return s.VerbIs("begin", "start", "commit", "end", "rollback", "abort") && !s.has("prepared")
+}
+
+func (s *Statement) has(keywords ...string) bool {
+	return slices.ContainsFunc(s.tokens, func(t token) bool { return slices.ContainsFunc(keywords, t.is) })
+}
+
+// Args picks the statement's own from the arguments of its script.
+func (s *Statement) Args(all []any) []any { return all[s.first : s.first+s.Parameters] }
+
+// findRow looks for INSERT ... VALUES (row), with every parameter in the row. A
+// subquery rules it out, because it would not see the rows of its own batch.
+func (s *Statement) findRow() {
+	values := slices.IndexFunc(s.tokens, func(t token) bool { return t.is("values") })
+	if s.Verb != "insert" || values < 0 || s.has("select", "table", "returning") {
+		return
+	}
+	start := s.skipBlanks(values + 1)
+	end, depth, parameters := start, 0, 0
+	for ; end < len(s.tokens) && (depth > 0 || end == start && s.tokens[end].is("(")); end++ {
+		switch t := s.tokens[end]; {
+		case t.is("("):
+			depth++
+		case t.is(")"):
+			depth--
+		case t.kind == parameter:
+			parameters++
+		}
+	}
+	next := s.skipBlanks(end)
+	if parameters > 0 && parameters == s.Parameters && (next == len(s.tokens) || s.tokens[next].is("on")) {
+		s.rowStart, s.rowEnd = start, end
+	}
+}
+
+func (s *Statement) skipBlanks(i int) int {
+	for i < len(s.tokens) && s.tokens[i].kind == blank {
+		i++
+	}
+	return i
+}
+
+// IsRowInsert says whether it inserts one row, and could as well insert many.
+func (s *Statement) IsRowInsert() bool { return s.rowEnd > 0 }
+
+// Text gives the SQL to send, with mark(n) for the nth parameter, from 1. If
+// the statement IsRowInsert, its row is written that many times.
+func (s *Statement) Text(rows int, mark func(n int) string) string {
+	var text strings.Builder
+	marked := 0
+	write := func(tokens []token) {
+		for _, t := range tokens {
+			if t.kind == parameter {
+				marked++
+				t.text = " " + mark(marked) // The space parts it from a word before it.
+			}
+			text.WriteString(t.text)
+		}
+	}
+	write(s.tokens[:s.rowEnd])
+	for range rows - 1 {
+		text.WriteByte(',')
+		write(s.tokens[s.rowStart:s.rowEnd])
+	}
+	write(s.tokens[s.rowEnd:])
+	return text.String()
+}
