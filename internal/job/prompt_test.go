@@ -36,7 +36,7 @@ func TestCtrlCEndsTheEntryAndNotTheShell(t *testing.T) {
 
 func TestAProgramWithTheTerminalMayHandleCtrlC(t *testing.T) {
 	s := open(t)
-	s.start(`sh -c 'trap "echo; echo handled; exit" INT; echo up; while :; do sleep 0.01; done'; ('rest')`, "up")
+	s.start(`sh -c 'trap "echo; echo handled; exit 0" INT; echo up; while :; do sleep 0.01; done'; ('rest')`, "up")
 	s.Type(ctrlC)
 	s.WaitRows("handled", "rest", "$")
 }

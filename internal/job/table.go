@@ -21,8 +21,8 @@ type Table struct {
 	mutex sync.Mutex
 	// listed has the jobs that have been paused or in the background, oldest first.
 	listed []*Job
-	// foreground is the job that keys are for, if any.
-	foreground *Job
+	// foreground has the entry being run, and then the job that its fg waits for.
+	foreground []*Job
 }
 
 // Of gives a session's table.
@@ -35,7 +35,12 @@ func New(shell op.Shell, text string, state State) *Job {
 	j.ctx, j.cancel = context.WithCancel(process.WithFamily(context.WithValue(context.Background(), jobKey{}, j), j.family))
 	if state == Background {
 		j.Resume()
+		return j
 	}
+	// Not left to Await, because the job may run fg before that is called.
+	j.table.mutex.Lock()
+	defer j.table.mutex.Unlock()
+	j.table.foreground = append(j.table.foreground, j)
 	return j
 }
 
@@ -83,7 +88,10 @@ func (t *Table) Latest() *Job {
 func (t *Table) Foreground() *Job {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	return t.foreground
+	if len(t.foreground) == 0 {
+		return nil
+	}
+	return t.foreground[len(t.foreground)-1]
 }
 
 // Lines describes every job, by number. A finished job is shown once, and forgotten.
@@ -108,8 +116,10 @@ func (t *Table) show(wanted func(*Job) bool) (lines []string) {
 // whether it was interrupted. The caller must not hold the turn.
 func (t *Table) Await(ctx context.Context, j *Job) (interrupted bool) {
 	t.mutex.Lock()
-	outer, paused := t.foreground, j.paused
-	t.foreground = j
+	paused := j.paused
+	if !slices.Contains(t.foreground, j) {
+		t.foreground = append(t.foreground, j)
+	}
 	j.resume(Foreground)
 	t.mutex.Unlock()
 	defer context.AfterFunc(ctx, j.cancel)()
@@ -121,8 +131,9 @@ func (t *Table) Await(ctx context.Context, j *Job) (interrupted bool) {
 	}
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	if t.foreground = outer; j.state == Finished {
-		t.listed = slices.DeleteFunc(t.listed, func(other *Job) bool { return other == j })
+	isThis := func(other *Job) bool { return other == j }
+	if t.foreground = slices.DeleteFunc(t.foreground, isThis); j.state == Finished {
+		t.listed = slices.DeleteFunc(t.listed, isThis)
 	} else if j.state == Foreground {
 		j.resume(Background)
 		j.news = true

@@ -127,7 +127,7 @@ func (r *run) findOperator(written *syntax.Stage, scope *engine.Scope) (*op.Op, 
 		return operator, written, nil
 	case asksForHelp(written):
 		return operators.Find("help"), helpRequest(written), nil
-	case written.Form == syntax.Shorthand && len(written.Env) == 0 && r.endsInProgram():
+	case written.Form == syntax.Shorthand && operator.Drains && r.endsInProgram():
 		// In prog > file 2>&1, the redirection is the program's.
 		return operator, written, nil
 	}

@@ -13,7 +13,7 @@ func (ch *chain) pump() error {
 	if ch.output == nil {
 		return nil
 	}
-	var raw io.Writer = io.Discard
+	raw := io.Discard
 	if ch.file != nil {
 		raw = ch.file
 	} else if ch.printsDirectly() {
