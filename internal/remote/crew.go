@@ -39,6 +39,8 @@ type crew struct {
 	stderr      io.Writer
 	interrupted <-chan struct{}
 
+	// life ends when the workers are to stop. How they then end is no news.
+	life context.Context
 	stop context.CancelFunc
 	// settled is closed when every link has called its settle, or ended.
 	settled chan struct{}
@@ -75,15 +77,14 @@ func newCrew(c *op.Call, kind wire.Kind, body []byte) (*crew, error) {
 
 // start starts the workers. It must be followed by follow.
 func (w *crew) start(launches []cluster.Launch, converse func(*link) error) {
-	var life context.Context
-	life, w.stop = context.WithCancel(w.call.Thread.Context())
+	w.life, w.stop = context.WithCancel(w.call.Thread.Context())
 	// Records from different hosts get one class, as those of one file have.
 	classes := map[string]*value.TupleClass{}
 	var links, unsettled sync.WaitGroup
 	for _, launch := range launches {
 		unsettled.Add(1)
 		l := &link{crew: w, Launch: launch, inbox: newInbox(w, classes), settle: sync.OnceFunc(unsettled.Done)}
-		l.life, l.inbox.stop = context.WithCancel(life)
+		l.life, l.inbox.stop = context.WithCancel(w.life)
 		links.Go(func() {
 			defer l.settle()
 			last := news{failure: l.run(converse), last: true}
@@ -115,8 +116,8 @@ func (w *crew) follow(t *value.Thread) error {
 		var open bool
 		// An interrupt needs no watching for, since it ends the workers.
 		t.Wait(func() { n, open = <-w.news })
-		if err := t.Check(); err != nil || !open {
-			return err
+		if err := t.Check(); err != nil || !open || w.life.Err() != nil {
+			return cmp.Or(err, t.Interrupted())
 		}
 		if err := n.from.take(t, n); err != nil {
 			return cmp.Or(t.Interrupted(), err)

@@ -14,8 +14,6 @@ import (
 )
 
 const (
-	// batchBytes ends a batch of large rows before it has as many as were wanted.
-	batchBytes = 1 << 20
 	// batchDelay is the longest that a row waits for others to share its batch.
 	batchDelay = 10 * time.Millisecond
 	// latecomerTime is how long the first worker to be ready waits for the others,
@@ -78,7 +76,7 @@ func (d *dealer) deal(row stream.Row) (dealt bool, err error) {
 	if d.batch, err = d.encoder.AppendRow(d.batch, row); err != nil {
 		return false, err
 	}
-	if d.open.rows--; d.open.rows == 0 || len(d.batch) >= batchBytes {
+	if d.open.rows--; d.open.rows == 0 || len(d.batch) >= wire.BatchSize {
 		d.ship()
 	} else if first {
 		d.timer.Reset(batchDelay)

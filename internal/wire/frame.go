@@ -9,6 +9,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+
+	"marceau/internal/codec"
 )
 
 // Kind says what a frame's payload is.
@@ -46,8 +48,10 @@ type Frame struct {
 }
 
 const (
-	// MaxPayload is the size limit of a frame, and so of a row.
-	MaxPayload = 256 << 20
+	// BatchSize is the size at which a frame takes no more rows.
+	BatchSize = 1 << 20
+	// MaxPayload leaves room for the largest row at the end of a batch.
+	MaxPayload = BatchSize + codec.MaxSize
 	headerSize = 5
 	// BlockSize is a good size for a payload that can be cut anywhere.
 	BlockSize = 64 << 10
