@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"marceau/internal/e2e"
+	"marceau/internal/e2e/screen"
 	"marceau/internal/servers"
 )
 
@@ -61,6 +62,12 @@ func TestSSH(t *testing.T) {
 	})
 	t.Run("a host key is unknown", func(t *testing.T) {
 		faulty(t, sshSandbox(t, a), b.Port, "Host key verification failed")
+	})
+	t.Run("ssh asks its question at the terminal", func(t *testing.T) {
+		s := screen.Start(t, sshSandbox(t), "-c", lab.define("", a.Port)+"@lab (| (6 * 7) |) | map (h, n: n)")
+		s.WaitText("(yes/no")
+		s.Type("yes\r")
+		s.WaitRow("42")
 	})
 	t.Run("a host lacks marceau", func(t *testing.T) {
 		bare := lab.start(system)

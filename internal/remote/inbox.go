@@ -19,16 +19,20 @@ type inbox struct {
 	crew           *crew
 	decoder        codec.Decoder
 	stdout, stderr safeLines
+	// watched is set if the rows go straight to a terminal.
+	watched bool
 	// stop stops the worker, and garbled is the reason, if it sent rows that make no sense.
 	stop    context.CancelFunc
 	garbled error
 }
 
 func newInbox(w *crew, classes map[string]*value.TupleClass) *inbox {
+	c := w.call
 	return &inbox{
 		// With no session, a decoder makes only data.
 		crew: w, decoder: codec.Decoder{Options: codec.Options{Classes: classes}},
-		stdout: safeLines{to: w.call.Shell.Output()}, stderr: safeLines{to: w.stderr},
+		stdout: safeLines{to: c.Shell.Output()}, stderr: safeLines{to: w.stderr},
+		watched: c.After != nil && c.After.Op == c.Shell.Operators().Print && c.Shell.Output().IsTerminal(),
 	}
 }
 
@@ -77,6 +81,9 @@ func (b *inbox) emit(t *value.Thread, host cluster.Host, rows []byte) error {
 		}
 		if rows = rest; b.crew.labelled {
 			row.Value = append(value.Tuple{host}, row.Fields()...)
+		} else if text, ok := row.Whole().(string); ok && b.watched {
+			// A lone string is the one row that prints as it is.
+			row.Value = escape(text)
 		}
 		if c.First {
 			c.Command.Progress.Rows.Add(1)

@@ -52,7 +52,9 @@ func TestTerminal(t *testing.T) {
 	s.Run(strings.TrimSpace(define))
 	s.Run(`@lab (| (print(chr(27) + '[5mprinted')) |)`)
 	s.WaitRow(`\x1b[5mprinted`)
-	s.Run(`@lab (| (chr(27) + '[5mrow') |) | map (host, text: text)`)
+	s.Run(`@lab (| (chr(27) + '[5mlabelled') |)`)
+	s.Run(`gen 1 | remote --split lab (| map (n: chr(27) + '[5mrow') |)`)
+	s.WaitRow(`\x1b[5mrow`)
 	if strings.Contains(s.Received(), "\x1b[5m") {
 		t.Error("a worker's control characters reached the terminal")
 	}

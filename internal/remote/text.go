@@ -44,15 +44,24 @@ func (s *safeLines) send(size int) error {
 	}
 	var safe []byte
 	for line := range strings.Lines(string(s.partial[:size])) {
-		cells := strings.Split(strings.TrimRight(line, "\r\n"), "\t")
-		for i, cell := range cells {
-			cells[i] = diag.Escape(cell)
-		}
-		safe = append(safe, s.label+strings.Join(cells, "\t")+"\n"...)
+		safe = append(safe, s.label+escape(strings.TrimRight(line, "\r\n"))+"\n"...)
 	}
 	s.partial = append(s.partial[:0], s.partial[size:]...)
 	_, err := s.to.Write(safe)
 	return err
+}
+
+// escape is diag.Escape for text that may have tabs and line ends.
+func escape(text string) string {
+	var safe strings.Builder
+	for {
+		end := strings.IndexAny(text, "\t\n")
+		if end < 0 {
+			return safe.String() + diag.Escape(text)
+		}
+		safe.WriteString(diag.Escape(text[:end]) + text[end:end+1])
+		text = text[end+1:]
+	}
 }
 
 // relay copies a launcher's stderr until the workers are told to stop. What a
