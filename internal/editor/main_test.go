@@ -32,13 +32,12 @@ func writeInHome(box *e2e.Sandbox, name, content string) string {
 	return box.WriteFile(filepath.Join(fromDir, name), content)
 }
 
-func writeProgram(t *testing.T, box *e2e.Sandbox, name, script string) string {
+func writeProgram(t *testing.T, box *e2e.Sandbox, name, script string) {
 	t.Helper()
 	path := box.WriteFile(name, "#!/bin/sh\n"+script+"\n")
 	if err := os.Chmod(path, 0o755); err != nil {
 		t.Fatal(err)
 	}
-	return path
 }
 
 // open starts a shell and waits for its prompt.

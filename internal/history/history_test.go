@@ -48,7 +48,7 @@ func TestAKillAtAnyByteLosesNothingElse(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for size := range len(whole) {
+	for size := range whole {
 		h := Open(fileWith(t, string(whole[:size])))
 		before := all(t, h)
 		add(t, h, "next")
