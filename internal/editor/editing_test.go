@@ -178,6 +178,12 @@ func TestLeaving(t *testing.T) {
 		want  int
 	}{
 		{"Ctrl-D", func(s *screen.Screen) { s.Type(screen.Ctrl('d')) }, 0},
+		{"Ctrl-D during a command", func(s *screen.Screen) {
+			s.Type("sh -c 'echo begun; until [ -e go ]; do sleep 0.01; done'\r")
+			s.WaitRow("begun")
+			s.Type(screen.Ctrl('d'))
+			box.WriteFile("go", "")
+		}, 0},
 		{"exit", func(s *screen.Screen) { s.Type("exit 3\r") }, 3},
 		{"SIGHUP", func(s *screen.Screen) { _ = s.Process.Signal(syscall.SIGHUP) }, 129},
 	} {

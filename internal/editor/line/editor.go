@@ -60,6 +60,7 @@ func (e *Editor) FreshRow() { e.display.freshRow() }
 // Read implements Reader.
 func (e *Editor) Read(prompt []Span, draft string) (string, error) {
 	defer e.input.listen()()
+	e.input.keepEarlyEnd()
 	cooked, err := readline.MakeRaw(e.input.keyboard)
 	if err != nil {
 		return "", io.EOF

@@ -14,8 +14,8 @@ import (
 // forever is a wait without a time limit.
 const forever time.Duration = -1
 
-// input is the keyboard, and the signals that cut short a wait for it. It reads
-// a byte at a time, so that what is typed ahead is left for the next program.
+// input is the keyboard, and the signals that cut short a wait for it. It never
+// reads past a key, so that what is typed ahead is left for the next program.
 type input struct {
 	keyboard int
 	// unread holds bytes that were read too early.
@@ -78,18 +78,37 @@ func (in *input) pending() bool { return len(in.unread) > 0 || firstReadable(0, 
 
 // next gives the next byte, unless the input ends or none comes in time.
 func (in *input) next(limit time.Duration) (b byte, ok bool) {
-	if len(in.unread) > 0 {
-		b, in.unread = in.unread[0], in.unread[1:]
-		return b, true
-	}
 	var one [1]byte
+	ok = in.read(one[:], limit) > 0
+	return one[0], ok
+}
+
+// read is next for as many bytes as are there and fit, which it counts.
+func (in *input) read(into []byte, limit time.Duration) int {
+	if n := copy(into, in.unread); n > 0 {
+		in.unread = in.unread[n:]
+		return n
+	}
 	for firstReadable(limit, in.keyboard) >= 0 {
-		n, err := unix.Read(in.keyboard, one[:])
+		n, err := unix.Read(in.keyboard, into)
 		if !errors.Is(err, unix.EINTR) && !errors.Is(err, unix.EAGAIN) {
-			return one[0], n == 1
+			return max(n, 0)
 		}
 	}
-	return 0, false
+	return 0
+}
+
+// keepEarlyEnd saves a Ctrl-D that was typed before the prompt appeared, while
+// the terminal still gathers lines. Raw mode would turn it into a NUL.
+func (in *input) keepEarlyEnd() {
+	if !in.pending() {
+		return
+	}
+	if b, ok := in.next(0); ok {
+		in.putBack(string([]byte{b}))
+	} else {
+		in.putBack(string(keyCtrlD))
+	}
 }
 
 // putBack makes text the next thing to be read.

@@ -151,11 +151,16 @@ func (in *input) moreText() string {
 func (in *input) paste() string {
 	var pasted []byte
 	for !bytes.HasSuffix(pasted, []byte(pasteEnd)) {
-		b, ok := in.next(pasteGap)
-		if !ok {
+		// The paste has at least its end to come, unless that has begun.
+		chunk := make([]byte, len(pasteEnd))
+		if bytes.Contains(pasted[max(len(pasted)-len(pasteEnd), 0):], []byte(keyEscape)) {
+			chunk = chunk[:1]
+		}
+		n := in.read(chunk, pasteGap)
+		if n == 0 {
 			break
 		}
-		pasted = append(pasted, b)
+		pasted = append(pasted, chunk[:n]...)
 	}
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n", pasteEnd, "").Replace(string(pasted))
 }
