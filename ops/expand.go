@@ -75,6 +75,9 @@ func emitItems(c *op.Call, row stream.Row, iterable any, rowOf func(item any) st
 	var downstream error
 	ok, err := c.Attempt(row, func() {
 		for item := range value.Each(c.Thread, iterable) {
+			if c.Before != nil && c.Before.First { // It is the real source, as in (items) | expand.
+				c.CountRows(1)
+			}
 			if downstream = c.Emit(rowOf(item)); downstream != nil {
 				return
 			}

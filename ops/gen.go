@@ -46,28 +46,18 @@ func startGen(c *op.Call) (op.Stage, error) {
 		count = math.MaxInt
 	}
 	return op.Stage{Run: func() error {
+		if c.Int("COUNT", 0) > 0 {
+			c.ExpectRows(count)
+		}
 		done := 0
 		if first, small := start.(int); small && !c.Has("pad") && count > 0 {
 			done = min(count, math.MaxInt-max(first, 0))
-			if err := genInChunks(c, value.Range{Start: first, Stop: first + done, Step: 1}); err != nil {
+			if err := c.EmitChunks(stream.RangeChunks(value.Range{Start: first, Stop: first + done, Step: 1})); err != nil {
 				return err
 			}
 		}
 		return genOneByOne(c, start, done, count)
 	}}, nil
-}
-
-func genInChunks(c *op.Call, numbers value.Range) error {
-	chunks, progress, left := stream.RangeChunks(numbers), &c.Command.Progress, 0
-	if c.Int("COUNT", 0) > 0 {
-		left = numbers.Len()
-		progress.Total.Add(int64(left))
-	}
-	return c.EmitChunks(func(rows int) (stream.Chunk, error) {
-		progress.Done.Add(int64(min(rows, left)))
-		left -= min(rows, left)
-		return chunks(rows)
-	})
 }
 
 func checkPadding(width, count int, start any) error {

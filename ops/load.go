@@ -7,7 +7,6 @@ import (
 	"marceau/internal/op"
 	"marceau/internal/spell"
 	"marceau/internal/stored"
-	"marceau/internal/stream"
 	"marceau/internal/value"
 )
 
@@ -42,14 +41,10 @@ func load(c *op.Call, source *stored.Stream) error {
 	if err != nil {
 		return err
 	}
-	if !c.First {
-		return rows.Each(c.EmitRow)
+	if c.First {
+		c.ExpectRows(rows.Len())
 	}
-	c.Command.Progress.Total.Add(int64(rows.Len()))
-	return rows.Each(func(row stream.Row) error {
-		c.Command.Progress.Done.Add(1)
-		return c.EmitRow(row)
-	})
+	return rows.Each(c.EmitRow)
 }
 
 func errNotStream(c *op.Call, v any) *diag.Error {

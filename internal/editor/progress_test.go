@@ -15,8 +15,8 @@ func TestProgressLineComesAndGoes(t *testing.T) {
 	box := sandbox(t)
 	s := open(t, box)
 	s.Run("import time")
-	s.Type("gen -p 5 99999 |\r", waitsForAFile, screen.Enter)
-	line := regexp.MustCompile(`^[\d,]+ rows  [\d.]+k? rows/s  .*\d+s$`)
+	s.Type("gen 99999 |\r", waitsForAFile, screen.Enter)
+	line := regexp.MustCompile(`^\d+ rows  [\d.]+ rows/s  \[-{20}\] 0%  \d+s$`)
 	s.Wait("progress", func(v screen.View) bool { return line.MatchString(v.CursorRow()) })
 	box.WriteFile("go", "")
 	s.WaitRows("> "+waitsForAFile, "done", "$")
@@ -24,7 +24,7 @@ func TestProgressLineComesAndGoes(t *testing.T) {
 
 func TestProgressOfAScriptKeepsAnUnfinishedRow(t *testing.T) {
 	box := sandbox(t)
-	s := screen.Start(t, box, "-c", "import time; printf abc; gen -p 5 99999 | "+waitsForAFile)
+	s := screen.Start(t, box, "-c", "import time; printf abc; gen | "+waitsForAFile)
 	s.WaitText("rows/s")
 	box.WriteFile("go", "")
 	s.WaitRows("abc", "done", "")

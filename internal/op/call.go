@@ -34,6 +34,8 @@ type Call struct {
 
 	arguments []Argument
 	functions []*engine.Function
+	// expectsRows is set once ExpectRows has been called.
+	expectsRows bool
 }
 
 // Runner is what the machinery that runs a pipeline does for one stage.
@@ -84,7 +86,7 @@ func (c *Call) EmitRow(row stream.Row) error {
 		return err
 	}
 	if c.First {
-		c.Command.Progress.Rows.Add(1)
+		c.CountRows(1)
 	}
 	return c.Next(row)
 }

@@ -32,8 +32,14 @@ func (g *segment) commit(l *lane) error {
 		if err != nil {
 			return err
 		}
+		g.countTo(next)
 	}
 	return nil
+}
+
+func (g *segment) countTo(position int) {
+	g.source.call.CountRows(position - g.counted)
+	g.counted = position
 }
 
 func (g *segment) emitOdd(odd stream.OddRow) error {
@@ -54,6 +60,7 @@ func (g *segment) emitMade(l *lane, start, end int) (reached int, err error) {
 	} else {
 		for i := from; i < to && err == nil; i++ {
 			position := positions[i]
+			g.countTo(position + 1)
 			if err = last.call.Emit(stream.Row{Value: output.Value(i), Origin: l.input.Origin(position)}); err == nil {
 				err = g.source.call.Thread.Check()
 			}

@@ -32,6 +32,8 @@ type segment struct {
 	busy []*lane
 	all  []*lane
 	rows int // The size of the next chunk.
+	// counted is how many rows of the chunk being committed the progress line knows of.
+	counted int
 	// upsets counts the times that a later stage changed a value or a variable.
 	upsets  int
 	unwatch func()
@@ -137,7 +139,7 @@ func (g *segment) commitOldest() error {
 	} else if l.elapsed > 4*chunkTime {
 		g.rows = max(min(g.rows, count/2), 1)
 	}
-	g.source.call.Command.Progress.Rows.Add(int64(l.input.Len()))
+	g.counted = 0
 	err := g.commit(l)
 	g.retire()
 	return err

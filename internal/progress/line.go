@@ -48,6 +48,7 @@ func (l *Line) Watch(progress *op.Progress, free func() bool) (stop func()) {
 	if l == nil {
 		return func() {}
 	}
+	progress.Watched = true
 	began, stopped, drew := time.Now(), false, false
 	var timer *time.Timer
 	l.mutex.Lock()
