@@ -35,6 +35,8 @@ Try: marceau -c 'queens 8', or marceau -c help
 // options is what the command line asks for.
 type options struct {
 	command, stopOnError, explain, noStartup, version, help, worker bool
+	// workspace is nil unless one was asked for.
+	workspace *string
 	// args is the script or the command, and then its arguments.
 	args []string
 }
@@ -48,6 +50,10 @@ func run(args []string) int {
 	flags.SortFlags = false
 	flags.BoolVarP(&o.command, "command", "c", false, "take the first argument as commands, not as a file")
 	flags.BoolVarP(&o.stopOnError, "stop-on-error", "e", false, "stop at the first error")
+	flags.FuncP("workspace", "w", "use and save the variables of the workspace `NAME`, which may be default", func(name string) error {
+		o.workspace = &name
+		return nil
+	})
 	flags.BoolVar(&o.explain, "explain", false, "say which stages ran as kernels and in parallel, and why not")
 	flags.BoolVar(&o.noStartup, "norc", false, "start the prompt without running the startup file")
 	flags.BoolVar(&o.version, "version", false, "print the version")
@@ -101,10 +107,12 @@ func runSession(o options) int {
 		Dir: dir, Environ: os.Environ(), Args: argv, StopOnError: o.stopOnError, Explain: o.explain,
 	})
 	var status int
-	switch {
+	prompts := source == nil && term.IsTerminal(syscall.Stdin)
+	switch err = openWorkspace(s, o, prompts); {
+	case err != nil:
 	case source != nil:
 		status = untilSignal(func(ctx context.Context) int { return s.RunScript(ctx, source) })
-	case term.IsTerminal(syscall.Stdin):
+	case prompts:
 		status, err = editor.Run(s, editor.Config{Keyboard: os.Stdin, Screen: promptScreen(), NoStartup: o.noStartup})
 	default:
 		status = untilSignal(func(ctx context.Context) int { return s.RunInput(ctx, "<stdin>") })
@@ -113,6 +121,20 @@ func runSession(o options) int {
 		return refuse(max(status, session.StatusFailure), "%v", err)
 	}
 	return status
+}
+
+// openWorkspace fails if the workspace that was asked for cannot be opened. A prompt
+// that was asked for none starts whatever is wrong with the default one.
+func openWorkspace(s *session.Session, o options, prompts bool) error {
+	if o.workspace != nil {
+		return s.OpenWorkspace(*o.workspace, prompts)
+	}
+	if prompts {
+		if err := s.OpenWorkspace("", true); err != nil {
+			refuse(0, "%v\nThis shell's variables may not be saved. If the store is damaged, ws -b removes it.", err)
+		}
+	}
+	return nil
 }
 
 // promptScreen keeps the prompt out of an output that has been redirected.

@@ -83,6 +83,6 @@ func registerCollections() {
 	Register(Kind[*collections.ChainMap]{Name: "ChainMap",
 		Split: func(c *collections.ChainMap) []any { return c.Maps },
 		Join: func(p *Parts) *collections.ChainMap {
-			return &collections.ChainMap{Maps: append(value.Tuple{p.Next()}, p.Rest()...)}
+			return Construct(collections.ChainMapType, p.Rest(), nil).(*collections.ChainMap)
 		}})
 }

@@ -65,7 +65,8 @@ func parseCode(text string) (syntax.Node, error) {
 		// It was inside parentheses, where it may have taken several lines.
 		return parser.ParseExpression(&syntax.Source{Name: name, Text: "(" + text + ")"})
 	}
-	script, err := parser.Parse(&syntax.Source{Name: name, Text: "_ = " + text})
+	// The assignment has a line to itself, so that no message shows it.
+	script, err := parser.Parse(&syntax.Source{Name: name, Text: "_ = \\\n" + text, LinesBefore: -1})
 	if err != nil {
 		return nil, err
 	}

@@ -67,12 +67,13 @@ type Globals struct {
 	turns    *value.Turns
 	cells    map[string]*Cell
 	assigned map[string]bool
+	deferred map[string]Loader // Those of the assigned that have no cell yet.
 	compiled codeCache
 }
 
 // NewGlobals makes an empty namespace.
 func NewGlobals(library Library, turns *value.Turns) *Globals {
-	return &Globals{library: library, turns: turns, cells: map[string]*Cell{}, assigned: map[string]bool{}}
+	return &Globals{library: library, turns: turns, cells: map[string]*Cell{}, assigned: map[string]bool{}, deferred: map[string]Loader{}}
 }
 
 func (g *Globals) cell(name string) *Cell {
@@ -81,9 +82,42 @@ func (g *Globals) cell(name string) *Cell {
 		c = &Cell{name: name, globals: g}
 		c.value, c.bound = g.library.Predefined(name)
 		g.cells[name] = c
+		g.load(c)
 	}
 	return c
 }
+
+// Loader fetches the value of a variable, which may have gone.
+type Loader func(name string) (v any, ok bool)
+
+// Defer is Set for a value that is only fetched once code names the variable.
+// Changed does not hear of it.
+func (g *Globals) Defer(name string, load Loader) {
+	g.assigned[name], g.deferred[name] = true, load
+	if c := g.cells[name]; c != nil {
+		g.turns.Changing()
+		g.load(c)
+	}
+}
+
+// Deferred says whether a variable's value has yet to be fetched.
+func (g *Globals) Deferred(name string) bool { return g.deferred[name] != nil }
+
+func (g *Globals) load(c *Cell) {
+	load := g.deferred[c.name]
+	if load == nil {
+		return
+	}
+	delete(g.deferred, c.name)
+	if v, ok := load(c.name); ok {
+		c.set(v, true)
+	} else {
+		delete(g.assigned, c.name)
+	}
+}
+
+// Mutations grows whenever any value is changed in place.
+func (g *Globals) Mutations() uint64 { return g.turns.Mutations() }
 
 // Get finds a variable, assigned or predefined.
 func (g *Globals) Get(name string) (v any, ok bool) { return g.cell(name).Value() }
@@ -97,6 +131,7 @@ func (g *Globals) Names() []string { return slices.Sorted(maps.Keys(g.assigned))
 // Set assigns a variable.
 func (g *Globals) Set(name string, v any) {
 	g.turns.Changing()
+	delete(g.deferred, name)
 	g.cell(name).set(v, true)
 	g.assigned[name] = true
 	g.announce(name)
@@ -106,6 +141,7 @@ func (g *Globals) Set(name string, v any) {
 func (g *Globals) Delete(name string) {
 	g.turns.Changing()
 	delete(g.assigned, name)
+	delete(g.deferred, name)
 	g.Refresh(name)
 	g.announce(name)
 }

@@ -17,6 +17,7 @@ import (
 	"marceau/internal/stream"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
+	"marceau/internal/workspace"
 	"marceau/parser"
 )
 
@@ -78,6 +79,10 @@ func (s *Session) runCommand(t *value.Thread, written syntax.Command, to Destina
 		defer s.explain(command.Explanation)
 	}
 	defer s.progress.Watch(&command.Progress, process.FamilyOf(t.Context()).LeavesTerminalFree)()
+	workspaces := workspace.Of(s)
+	if err := workspaces.BeforeCommand(); err != nil {
+		op.Warn(s, "%v", err)
+	}
 	switch written := written.(type) {
 	case *syntax.Assignment:
 		err = s.assign(t, written)
@@ -105,6 +110,7 @@ func (s *Session) runCommand(t *value.Thread, written syntax.Command, to Destina
 	// In this order, so that a cause is shown before what came of it.
 	note(err)
 	note(command.Finish(err))
+	note(workspaces.AfterCommand())
 	note(s.output.Flush())
 	return status, fatal
 }

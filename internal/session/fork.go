@@ -4,6 +4,7 @@ import (
 	"marceau/internal/database/sqlite"
 	"marceau/internal/op"
 	"marceau/internal/value"
+	"marceau/internal/workspace"
 )
 
 // Fork implements op.Shell. Closing its services is all that the new session needs.
@@ -18,5 +19,6 @@ func (s *Session) fork(turns *value.Turns, view op.Shell) op.Shell {
 	child.folders.SetStack(view.Folders().Stack())
 	*op.Service[op.Trace](&child.services) = *op.Service[op.Trace](&s.services)
 	op.Service[sqlite.Memory](&child.services).Parent = op.Service[sqlite.Memory](&s.services)
+	*workspace.Current(child) = *workspace.Current(s)
 	return child
 }

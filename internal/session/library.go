@@ -16,6 +16,7 @@ import (
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 	"marceau/internal/version"
+	"marceau/internal/workspace"
 	"marceau/parser"
 )
 
@@ -109,7 +110,7 @@ func (l *library) shellVariable(name string) (any, bool) {
 	case "USER":
 		return l.fromAccount("USER", func(account *user.User) string { return account.Username }), true
 	case "WORKSPACE":
-		return "", true
+		return workspace.Current(s).Name, true
 	case "datetime":
 		return l.module(name), true
 	}

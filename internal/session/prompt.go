@@ -7,6 +7,7 @@ import (
 	"marceau/internal/color"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
+	"marceau/internal/workspace"
 	"marceau/parser"
 )
 
@@ -27,8 +28,15 @@ func (s *Session) stockPrompt() *value.List {
 	}}
 }
 
-// promptDir is the current folder, with the home folder shortened to ~.
+// promptDir is the current folder, with the home folder shortened to ~. In a named
+// workspace, it is shown from that one's home instead.
 func (s *Session) promptDir() string {
+	if current := workspace.Current(s); current.Name != "" {
+		if rest, inside := within(s.Dir(), current.Home); inside && current.Home != "" {
+			return rest
+		}
+		return s.Dir()
+	}
 	home, _ := s.Variable("HOME")
 	if rest, inside := within(s.Dir(), value.Str(home)); inside && home != "/" {
 		return filepath.Join("~", rest)

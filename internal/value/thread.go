@@ -236,6 +236,7 @@ func (t *Thread) Affect(effect Effect) {
 		panic(&Interrupt{ErrSideEffect})
 	case effect == ValueEffect:
 		t.turns.Changing()
+		t.turns.mutations++
 		fallthrough
 	default:
 		t.effects++

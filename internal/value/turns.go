@@ -19,6 +19,8 @@ type Turns struct {
 	holder  atomic.Pointer[Control]
 	epoch   atomic.Uint64
 	readers []*func()
+	// mutations belongs to the holder.
+	mutations uint64
 }
 
 // NewTurns makes a lock that nobody holds.
@@ -49,6 +51,9 @@ func (l *Turns) Give() {
 // Epoch changes whenever the shell may have changed a file: at each effect on
 // the world, and at each wait.
 func (l *Turns) Epoch() uint64 { return l.epoch.Load() }
+
+// Mutations counts the ValueEffects so far. The caller holds the turn.
+func (l *Turns) Mutations() uint64 { return l.mutations }
 
 // HeldBy says whether a thread of some job was the latest to take the turn.
 func (l *Turns) HeldBy(job *Control) bool { return l.holder.Load() == job }
