@@ -1,6 +1,7 @@
 package complete
 
 import (
+	"slices"
 	"strings"
 
 	"marceau/internal/editor/line"
@@ -86,8 +87,13 @@ func (c completer) attribute(receiver any, name string) (v any, ok bool) {
 
 // likelyRowType guesses what a parameter holds from how the command starts.
 func (c completer) likelyRowType() (rowType *value.Type, known bool) {
-	rowType, known = map[string]*value.Type{"ls": file.Type, "read": value.StrType}[c.tokens[0].Text]
-	return rowType, known
+	switch first := c.tokens[0]; {
+	case first.Text == "ls":
+		return file.Type, true
+	case first.Text == "read", first.Kind == lex.Bare && !slices.Contains(Commands(c.shell), first.Text):
+		return value.StrType, true
+	}
+	return nil, false
 }
 
 func describe(v any) string {

@@ -42,6 +42,7 @@ func TestCompletion(t *testing.T) {
 		{"gen 3 > myt¦", "gen 3 > myth ¦"},
 		{"gen 3 >$ tit¦", "gen 3 >$ title ¦"},
 		{"cd my¦", `cd my\ docs/¦`},
+		{"date | (s: s.startsw¦", "date | (s: s.startswith¦"},
 		{"(sorte¦)", "(sorted¦)"},
 		{"(urllib.parse.urlen¦", "(urllib.parse.urlencode¦"},
 		{"(f'{title.upp¦", "(f'{title.upper¦"},
