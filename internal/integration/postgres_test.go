@@ -32,7 +32,7 @@ func TestPostgres(t *testing.T) {
 	t.Cleanup(func() { need(t, server.Stop()) })
 	for name, test := range map[string]func(postgresShell){
 		"values": postgresValues, "parameters": postgresParameters, "batches": postgresBatches,
-		"commits": postgresCommits, "logins": postgresLogins, "stop": postgresStop,
+		"bulk": postgresBulk, "commits": postgresCommits, "logins": postgresLogins, "stop": postgresStop,
 		"interrupt": postgresInterrupt, "slow_source": postgresSlowSource,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -124,6 +124,18 @@ gen 300 | (n: n % 3) | sql 'update tally set n = n + 1 where key = %s'
 sql 'select n from tally'`, "1100\n1100\n1100")
 	s.check(`sql 'select n + 3 from t' | sql 'insert into tally values (%s, 0)'
 sql -u 'delete from tally where n = 0'`, "20000")
+}
+
+// postgresBulk checks that rows in bulk mean what they would one at a time.
+func postgresBulk(s postgresShell) {
+	s.psql(`create table "T t" (id int generated always as identity, n int, note text); create table seen (n int);
+		create table ruled (n int); create rule r as on insert to ruled do instead insert into seen values (new.n)`)
+	s.check(`notes = (['', None, '\\N', '\\.', 'a\tb\r\n\\'])
+gen 2000 | (n: (n, notes[n % 5])) | sql 'insert into "T t" (n, note) values (%s, %s)'
+sql 'select n, note from "T t"' | (n, note: note == notes[n % 5]) | red +
+gen 2000 | (n: n + 0.75) | sql 'insert into "T t" (n) values (%s)'
+gen 2000 | sql 'insert into ruled values (%s)'
+sql 'select max(n), (select count(*) from seen) from "T t"'`, "2000\n(2000, 2000)")
 }
 
 func postgresCommits(s postgresShell) {

@@ -2,11 +2,11 @@ package postgres
 
 import (
 	"slices"
+	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"marceau/internal/database"
-	"marceau/internal/database/sqltext"
 )
 
 const (
@@ -17,6 +17,8 @@ const (
 	// mergedRows is how many inserts become one statement, if maxParameters allows.
 	mergedRows    = 128
 	maxParameters = 65535
+	// gathering is how long a row waits for others to join it.
+	gathering = 2 * time.Millisecond
 )
 
 // loader runs executions in the background, and has the link to itself until it
@@ -24,13 +26,16 @@ const (
 // source gets large batches and a slow one is never held back.
 type loader struct {
 	*link
-	source *sqltext.Statement
+	source *statement
 	queue  chan execution
 	done   chan struct{}
 	err    error
+	// target is what to COPY into, if anything, and text is space for the rows.
+	target string
+	text   []byte
 }
 
-func startLoader(l *link, source *sqltext.Statement, failed func()) *loader {
+func startLoader(l *link, source *statement, failed func()) *loader {
 	ld := &loader{link: l, source: source, queue: make(chan execution, batchRows), done: make(chan struct{})}
 	go func() {
 		defer close(ld.done)
@@ -41,11 +46,18 @@ func startLoader(l *link, source *sqltext.Statement, failed func()) *loader {
 	return ld
 }
 
-func (l *loader) load() error {
+func (l *loader) load() (err error) {
+	if l.target, err = l.copyTarget(l.source); err != nil {
+		return explain(err)
+	}
 	var batch []execution
 	for first := range l.queue {
 		batch = append(batch[:0], first)
-		for range min(len(l.queue), l.commits.Room(batchRows)-1) {
+		room := l.commits.Room(batchRows) - 1
+		if len(l.queue) < room {
+			time.Sleep(gathering)
+		}
+		for range min(len(l.queue), room) {
 			batch = append(batch, <-l.queue)
 		}
 		if err := l.begin(); err != nil {
@@ -62,10 +74,15 @@ func (l *loader) load() error {
 	return nil
 }
 
-// run merges inserts where it can. If the server refuses them so, they go again
+// run copies or merges inserts where it can. If the server refuses them so, they go again
 // one by one, which finds the row at fault, or shows that there is none: an
 // upsert may not meet a key twice in one statement.
 func (l *loader) run(batch []execution) (changed int, err error) {
+	if l.target != "" && len(batch) >= mergedRows {
+		if changed, sent, err := l.copyIn(batch); sent || err != nil {
+			return changed, explain(err)
+		}
+	}
 	if rows := min(mergedRows, maxParameters/max(l.source.Parameters, 1)); l.source.IsRowInsert() && len(batch) >= rows {
 		refusal, err := l.attempt(func() (err error) {
 			changed, _, err = l.send(batch, max(rows, 1))
@@ -90,7 +107,7 @@ func (l *loader) send(batch []execution, rows int) (changed, position int, err e
 			size = rows
 		}
 		for merged := range slices.Chunk(group, size) {
-			p, err := l.prepare(l.source, size, merged[0].types)
+			p, err := l.prepare(l.source.Statement, size, merged[0].types)
 			if err != nil {
 				return 0, position, err
 			}

@@ -97,7 +97,7 @@ func (r *run) canQueue(s *statement) bool {
 
 func (r *run) enqueue(s *statement, e execution) error {
 	if r.loader == nil {
-		r.loader = startLoader(r.link, s.Statement, r.Failed)
+		r.loader = startLoader(r.link, s, r.Failed)
 	}
 	select {
 	case <-r.loader.done:

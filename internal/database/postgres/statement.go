@@ -14,7 +14,7 @@ import (
 const arenaSize = 64 << 10
 
 // statement is a statement of the script, with what the run has learnt of it.
-// Only the stage's own goroutine changes it.
+// Only the stage's own goroutine changes it, and a loader reads only its slots.
 type statement struct {
 	*sqltext.Statement
 	slots []slot

@@ -96,6 +96,29 @@ func (s *Statement) skipBlanks(i int) int {
 // IsRowInsert says whether it inserts one row, and could as well insert many.
 func (s *Statement) IsRowInsert() bool { return s.rowEnd > 0 }
 
+// PlainInsert gives the parts of INSERT INTO table (columns) VALUES (%s, %s), if
+// the statement is no more than that. The columns may be empty.
+func (s *Statement) PlainInsert() (table, columns string, ok bool) {
+	if !s.IsRowInsert() || s.skipBlanks(s.rowEnd) < len(s.tokens) || s.has("as", "overriding") {
+		return "", "", false
+	}
+	for _, t := range s.tokens[s.rowStart+1 : s.rowEnd-1] {
+		if t.kind != blank && t.kind != parameter && !t.is(",") {
+			return "", "", false
+		}
+	}
+	part := &table
+	for _, t := range s.tokens[s.skipBlanks(1)+1 : s.rowStart] {
+		if t.is("(") {
+			part = &columns
+		}
+		if t.kind != blank && !t.is("values") {
+			*part += t.text
+		}
+	}
+	return table, columns, true
+}
+
 // Text gives the SQL to send, with mark(n) for the nth parameter, from 1. If
 // the statement IsRowInsert, its row is written that many times.
 func (s *Statement) Text(rows int, mark func(n int) string) string {
