@@ -144,6 +144,8 @@ func postgresCommits(s postgresShell) {
 		s.check("gen 1000 | sql "+flag+" 'insert into t values (%s)'", "", "row: 750")
 		s.check("sql -u 'delete from t'", kept)
 	}
+	s.check("gen 700 | (n: (n, n) if n == 650 else n) | sql -c 200 'insert into t values (%s)'", "", "takes 1 value")
+	s.check("sql -u 'delete from t'", "600")
 	s.check("gen 9 | sql -u 'insert into t values (%s)' | sort | write missing/out", "", "missing/out")
 	s.check("gen 9 | sql 'insert into t values (%s) returning n' | head 1\nsql 'select count(*) from t'", "0\n9")
 }

@@ -190,7 +190,7 @@ func (r *run) emit(s *statement, p *plan, results *pgconn.ResultReader) error {
 // Close implements database.Run. The server rolls back when the connection ends.
 func (r *run) Close(commit bool) error {
 	defer r.cancel()
-	if !commit {
+	if !commit && r.Commits.Every == 0 { // Otherwise rows in the queue may be due a commit.
 		r.cancel()
 	}
 	err := r.Flush()
