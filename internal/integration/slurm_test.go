@@ -34,6 +34,9 @@ func TestSlurm(t *testing.T) {
 		box.WriteFile("job.marcel", define+meet)
 		expect(t, box, "salloc --quiet --nodes=2 marceau job.marcel", "(n1, 'met')\n(n2, 'met')\n")
 	})
+	t.Run("head withdraws a job that is still queued", func(t *testing.T) {
+		expect(t, newBox(t), "@(slurm(nodes=3)) (| gen |) | head 1 | map (h, n: n)", "0\n")
+	})
 	for name, fault := range map[string]struct{ arguments, says string }{
 		"a node lacks marceau":   {"command='/nowhere/marceau'", "/nowhere/marceau"},
 		"the job is turned down": {"args=['--partition=other']", "partition"},

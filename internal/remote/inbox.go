@@ -99,12 +99,12 @@ func (b *inbox) emit(t *value.Thread, host cluster.Host, rows []byte) error {
 // worker on this machine has no others, and its failure is the command's.
 func (b *inbox) finish(n news) error {
 	_ = b.stderr.flush()
-	failure := cmp.Or(b.garbled, n.failure)
-	if failure != nil && n.host.Name == "" {
-		return failure
-	} else if failure != nil {
+	switch failure := cmp.Or(b.garbled, n.failure); {
+	case failure != nil && n.host.Name == "":
+		return cmp.Or(b.stdout.flush(), failure)
+	case failure != nil:
 		b.report(n.host, failure)
-	} else if n.status != 0 {
+	case n.status != 0:
 		b.crew.call.Command.Fail(n.status)
 	}
 	return b.stdout.flush()

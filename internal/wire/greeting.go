@@ -2,6 +2,7 @@ package wire
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -53,7 +54,7 @@ func (r *Reader) Greeting() (machine string, err error) {
 	if version != Version {
 		return "", &VersionError{version}
 	} else if strings.HasSuffix(machine, "\r") {
-		return "", fmt.Errorf("the launcher gave the worker a terminal, which changes the bytes that pass")
+		return "", errors.New("the launcher gave the worker a terminal, which changes the bytes that pass")
 	}
 	return machine, nil
 }
