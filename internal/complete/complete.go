@@ -14,7 +14,9 @@ import (
 	"marceau/internal/lex"
 	"marceau/internal/op"
 	"marceau/internal/secret"
+	"marceau/internal/places"
 	"marceau/internal/value"
+	"marceau/internal/workspace"
 )
 
 // At gives the replacements for the end of the text before the cursor, from start
@@ -101,6 +103,8 @@ func (c completer) operands(operator *op.Op) []line.Choice {
 		return c.helpSubjects()
 	case "import":
 		return c.imports()
+	case "ws":
+		return c.workspaces()
 	case "cd", "pushd":
 		return c.paths(folder)
 	}
@@ -137,6 +141,19 @@ func (c completer) imports() []line.Choice {
 		return c.named(c.shell.Import(last).FieldNames(), " ", nil)
 	}
 	return c.named(slices.Collect(maps.Keys(modules)), " ", nil)
+}
+
+// workspaces offers their names, except where ws may want a path.
+func (c completer) workspaces() []line.Choice {
+	all, _ := workspace.CatalogOf(c.shell).List(func(error) {}) // ws itself says what is wrong with one.
+	var names []string
+	for _, w := range all {
+		names = append(names, cmp.Or(w.Name, places.DefaultWorkspace))
+	}
+	if len(c.words) > 1 && slices.Contains([]string{"-h", "--home", "--export", "--import"}, c.words[1].text) {
+		return c.paths(anyEntry)
+	}
+	return c.named(names, " ", nil)
 }
 
 // named offers the names that the current word starts. Describe may be nil.

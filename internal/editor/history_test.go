@@ -115,6 +115,14 @@ func TestTwoShellsAndAKill(t *testing.T) {
 	third.WaitRows("  0:  (1)", "  1:  (2)", "  2:  (1)", "  3:  history", "$")
 }
 
+func TestEachWorkspaceHasItsOwnHistory(t *testing.T) {
+	s := open(t, sandbox(t))
+	runAll(s, "ws -n garden", "history")
+	s.WaitRows("$ history", "  0:  history", "$")
+	runAll(s, "ws -c", "ws gar\t", "ws -c", "history")
+	s.WaitRows("  0:  ws -n garden", "  1:  ws garden", "  2:  history", "$")
+}
+
 func TestLongHistory(t *testing.T) {
 	box := sandbox(t)
 	var file strings.Builder
