@@ -2,7 +2,6 @@ package kernel
 
 import (
 	"math"
-	"math/bits"
 
 	"marceau/internal/syntax"
 	"marceau/internal/value"
@@ -196,34 +195,12 @@ func intDivision(op syntax.BinaryOp, x operand[int], divisor *of[int], overflow 
 	}
 }
 
-// divisionByConstant spares the processor's slow division, for a positive divisor.
-func divisionByConstant(op syntax.BinaryOp, x operand[int], divisor int) node {
-	if shift := bits.TrailingZeros(uint(divisor)); divisor == 1<<shift {
-		if op == syntax.Mod {
-			return computed(func() int { return x.get() & (divisor - 1) })
-		}
-		return computed(func() int { return x.get() >> (shift & 63) })
-	}
-	// With the reciprocal rounded up to 64 bits, the quotient is exact up to limit.
-	reciprocal, limit := math.MaxUint64/uint64(divisor)+1, uint64(math.MaxInt/divisor)
+func divisionByConstant(op syntax.BinaryOp, x operand[int], by int) node {
+	divisor := value.NewDivisor(by)
 	if op == syntax.Mod {
-		return computed(func() int {
-			a := x.get()
-			if uint64(a) > limit {
-				return value.ModInts(a, divisor)
-			}
-			quotient, _ := bits.Mul64(uint64(a), reciprocal)
-			return a - int(quotient)*divisor
-		})
+		return computed(func() int { a := x.get(); return a - divisor.Quotient(a)*by })
 	}
-	return computed(func() int {
-		a := x.get()
-		if uint64(a) > limit {
-			return value.FloorDivInts(a, divisor)
-		}
-		quotient, _ := bits.Mul64(uint64(a), reciprocal)
-		return int(quotient)
-	})
+	return computed(func() int { return divisor.Quotient(x.get()) })
 }
 
 func floatBinary(op syntax.BinaryOp, left, right *of[float64]) node {

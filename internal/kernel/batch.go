@@ -18,8 +18,14 @@ type Step struct {
 	shape stream.Shape
 	kinds []stream.Kind
 
-	in  *stream.Batch
-	row int
+	vector vectorForm
+
+	in *stream.Batch
+	// rows lists the positions to do, next counts those done, and row is the current one.
+	rows      []int
+	next, row int
+	// intFields are the variables that take columns of ints, which need no call to load.
+	intFields []intField
 	// Out holds the rows that the latest Run made or kept.
 	Out stream.Batch
 	// From has, for each of those, its position in the input.
@@ -28,6 +34,11 @@ type Step struct {
 	Failed []int
 
 	prepareOut func()
+}
+
+type intField struct {
+	at     *int
+	column int
 }
 
 // NewStep makes the kernel of a select, or else of a map.
@@ -46,7 +57,15 @@ func (s *Step) Run(t *value.Thread, in *stream.Batch) bool {
 		return false
 	}
 	s.calls += in.Len()
-	for s.restart(); s.row < in.Len(); {
+	if s.mapWhole(t) {
+		return true
+	}
+	if s.prefilter(t) {
+		s.From = append(s.From[:0], s.rows...)
+		s.Out.Pick(in, s.From)
+		return true
+	}
+	for s.restart(); s.next < len(s.rows); {
 		ok, retry := s.attempt(t, s.entry)
 		switch {
 		case ok:
@@ -56,8 +75,8 @@ func (s *Step) Run(t *value.Thread, in *stream.Batch) bool {
 			// The output may have another type now.
 			s.restart()
 		default:
-			s.Failed = append(s.Failed, s.row)
-			s.row++
+			s.Failed = append(s.Failed, s.rows[s.next])
+			s.next++
 		}
 	}
 	if s.selects {
@@ -68,7 +87,7 @@ func (s *Step) Run(t *value.Thread, in *stream.Batch) bool {
 
 func (s *Step) restart() {
 	s.failures -= len(s.Failed)
-	s.row, s.From, s.Failed = 0, s.From[:0], s.Failed[:0]
+	s.next, s.From, s.Failed = 0, s.From[:0], s.Failed[:0]
 	s.run.resetArenas()
 	if !s.selects {
 		s.prepareOut()
@@ -91,25 +110,31 @@ func (s *Step) adapt(in *stream.Batch) {
 }
 
 func (s *Step) compileStep(c *compiler) func() {
+	s.compileVector(c)
+	s.intFields = nil
 	row, load := s.input(c)
 	result := c.enter(s.function, row)
-	r := c.run
+	var keeps func() bool
+	var store func()
 	if s.selects {
-		keeps := truth(result).eval
-		return func() {
-			for count := s.in.Len(); s.row < count; s.row++ {
-				r.resetArenas()
-				if load(); keeps() {
-					s.From = append(s.From, s.row)
-				}
-			}
-		}
+		keeps = truth(result).eval
+	} else {
+		store = s.output(c, result)
 	}
-	store := s.output(c, result)
 	return func() {
-		for count := s.in.Len(); s.row < count; s.row++ {
-			load()
-			store()
+		for columns := s.in.Columns; s.next < len(s.rows); s.next++ {
+			s.row = s.rows[s.next]
+			for _, field := range s.intFields {
+				*field.at = columns[field.column].Ints[s.row]
+			}
+			if load != nil {
+				load()
+			}
+			if store != nil {
+				store()
+			} else if c.run.resetArenas(); !keeps() {
+				continue
+			}
 			s.From = append(s.From, s.row)
 		}
 	}
@@ -141,7 +166,8 @@ func (s *Step) field(c *compiler, j int) (node, func()) {
 	switch s.kinds[j] {
 	case stream.Ints:
 		at := newCell[int](c)
-		return reading(at), func() { *at = s.in.Columns[j].Ints[s.row] }
+		s.intFields = append(s.intFields, intField{at, j})
+		return reading(at), nil
 	case stream.Floats:
 		at := newCell[float64](c)
 		return reading(at), func() { *at = s.in.Columns[j].Floats[s.row] }
@@ -162,11 +188,10 @@ func (s *Step) wholeRow(c *compiler) (node, func()) {
 	switch s.kinds[0] {
 	case stream.Ints:
 		row := rowSlice[int](len(s.kinds))
-		return reading(&row), func() {
-			for j, i := 0, s.row; j < len(row); j++ {
-				row[j] = s.in.Columns[j].Ints[i]
-			}
+		for j := range row {
+			s.intFields = append(s.intFields, intField{&row[j], j})
 		}
+		return reading(&row), nil
 	case stream.Strs:
 		row := rowSlice[string](len(s.kinds))
 		return reading(&row), func() {

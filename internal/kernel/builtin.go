@@ -198,14 +198,9 @@ func (c *compiler) ofInt(name string, n *of[int]) node {
 	return nil
 }
 
-// roundings are the functions from a float to an int.
-var roundings = map[string]func(float64) float64{
-	"int": math.Trunc, "math.trunc": math.Trunc, "math.floor": math.Floor, "math.ceil": math.Ceil, "round": math.RoundToEven,
-}
-
 func ofFloat(name string, f *of[float64], huge func()) node {
 	x := f.operand
-	if round, ok := roundings[name]; ok {
+	if round, ok := libm.Roundings[name]; ok {
 		return computed(func() int {
 			whole := round(x.get())
 			if math.Abs(whole) < 1<<63 {
@@ -227,7 +222,7 @@ func ofFloat(name string, f *of[float64], huge func()) node {
 			return math.Sqrt(a)
 		})
 	}
-	if function, ok := realFunctions[name]; ok {
+	if function, ok := libm.Functions[name]; ok {
 		return computed(func() float64 {
 			// Tier 1 knows which of the results that are not finite are errors.
 			result := function(x.get())
@@ -238,11 +233,6 @@ func ofFloat(name string, f *of[float64], huge func()) node {
 		})
 	}
 	return nil
-}
-
-var realFunctions = map[string]func(float64) float64{
-	"math.fabs": math.Abs, "math.exp": libm.Exp, "math.log": libm.Log, "math.log2": libm.Log2, "math.log10": libm.Log10,
-	"math.sin": libm.Sin, "math.cos": libm.Cos, "math.tan": libm.Tan, "math.atan": libm.Atan,
 }
 
 func isqrt(n int) int {

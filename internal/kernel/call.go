@@ -22,6 +22,8 @@ func (f *closure) newVariable(c *compiler) node             { return reading(new
 func (f *closure) assign(node) func()                       { return nil }
 func (f *closure) choose(*compiler, func() bool, node) node { return nil }
 
+func (f *closure) assignThen(node, func() bool) func() bool { return nil }
+
 func (f *closure) after(setup func()) node { return boxed(f).after(setup) }
 
 func holdsClosure(n node) bool {
@@ -90,19 +92,10 @@ func (c *compiler) arguments(e *syntax.Call, s *scope, eager bool) []node {
 // builtinName gives the qualified name of a constant builtin function or type, or "".
 func builtinName(callee node) string {
 	v, _ := known(callee)
-	switch v := v.(type) {
-	case *value.Builtin:
-		if v.Effect != value.NoEffect {
-			refuse("it calls %s(), which has side effects", v.QualifiedName())
-		}
-		return v.QualifiedName()
-	case *value.Type:
-		// A user's named tuple may have any name.
-		if v.Base != value.TupleType {
-			return v.QualifiedName()
-		}
+	if b, ok := v.(*value.Builtin); ok && b.Effect != value.NoEffect {
+		refuse("it calls %s(), which has side effects", b.QualifiedName())
 	}
-	return ""
+	return value.NameOfBuiltin(v)
 }
 
 // apply calls a function with positional arguments.

@@ -59,6 +59,9 @@ func (c *compiler) expr(e syntax.Expr, s *scope) node {
 	case *syntax.Unary:
 		return c.unary(e, e.Op, c.typed(e.X, s))
 	case *syntax.Binary:
+		if wide := c.modular(e, s); wide != nil {
+			return wide
+		}
 		return c.binary(e, e.Op, c.typed(e.X, s), c.typed(e.Y, s))
 	case *syntax.Not, *syntax.Compare:
 		return c.test(e, s)

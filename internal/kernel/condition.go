@@ -145,6 +145,9 @@ func (c *compiler) compareWritten(e *syntax.Compare, s *scope) *of[bool] {
 			}
 		}
 	default:
+		if special := c.compareCharacterSets(e, s); special != nil {
+			return special
+		}
 	}
 	return c.compare(e, op, c.typed(x, s), c.typed(y, s))
 }

@@ -86,20 +86,19 @@ func (c *compiler) fold(site syntax.Node, over syntax.Expr, s *scope, initial no
 			first = boxed(first)
 		}
 		acc = first.newVariable(c)
-		begin, update := acc.assign(first), acc.assign(step(acc, item))
+		begin, update := acc.assign(first), acc.assignThen(step(acc, item), nil)
 		if update == nil {
 			c.lessons.generalise(site)
 		}
 		if preset = initial != nil && acc.assign(initial) != nil; preset {
-			return func() bool { update(); return true }
+			return update
 		}
 		return func() bool {
 			if *started {
-				update()
-			} else {
-				*started = true
-				begin()
+				return update()
 			}
+			*started = true
+			begin()
 			return true
 		}
 	})

@@ -126,6 +126,8 @@ func (g *group) assign(from node) func() {
 	return always(inOrder(append(saves, stores...)...))
 }
 
+func (g *group) assignThen(from node, step func() bool) func() bool { return assignThen(g, from, step) }
+
 func (g *group) holds(n node) bool {
 	return slices.ContainsFunc(g.items, func(item node) bool {
 		inner, nested := item.(*group)

@@ -58,6 +58,11 @@ func (c *compiler) itemAt(x node, index *of[int]) node {
 }
 
 func (c *compiler) itemNamed(x node, name *of[string]) node {
+	if g, ok := x.(*group); ok && g.class != nil && g.class.IsTable() && name.constant {
+		if i := g.class.Column(*name.at); i >= 0 {
+			return g.items[i].after(g.setup)
+		}
+	}
 	r, container, key := c.run, boxed(x).operand, name.operand
 	return computed(func() any {
 		held, text := container.get(), key.get()

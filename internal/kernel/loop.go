@@ -22,6 +22,10 @@ func then(setup func(), step func() bool) func() bool {
 
 // feed gives a loop's body an item that need not be stable.
 func (c *compiler) feed(body loopBody, item node) func() bool {
+	if _, isGroup := item.(*group); !isGroup && item.discard() != nil {
+		variable := item.newVariable(c)
+		return variable.assignThen(item, body(variable))
+	}
 	stable, setup := c.settle(item)
 	return then(setup, body(stable))
 }

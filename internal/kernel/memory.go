@@ -12,7 +12,11 @@ import (
 type frame struct {
 	byType map[reflect.Type]saver
 	savers []saver
+	// ints holds the first few int variables, which are quickest to save.
+	ints []*int
 }
+
+const savedOnStack = 6
 
 type saver interface {
 	save()
@@ -52,7 +56,9 @@ func newCell[T any](c *compiler) *T {
 		v T
 		_ [cacheLine]byte
 	}).v
-	if f := c.frame; f != nil {
+	if small, ok := any(at).(*int); ok && c.frame != nil && len(c.frame.ints) < savedOnStack {
+		c.frame.ints = append(c.frame.ints, small)
+	} else if f := c.frame; f != nil {
 		held, ok := f.byType[reflect.TypeFor[T]()].(*cells[T])
 		if !ok {
 			held = &cells[T]{}
@@ -127,7 +133,9 @@ type texts struct {
 }
 
 func (x *texts) of(text []byte) string {
-	x.scratch = text[:0]
+	if cap(text) > cap(x.scratch) {
+		x.scratch = text[:0]
+	}
 	if len(text) > textBlock/8 {
 		value.CheckSize(len(text), 1)
 		return string(text)

@@ -19,6 +19,8 @@ type node interface {
 	newVariable(c *compiler) node
 	// assign gives code that sets a variable, or nil if from has another type.
 	assign(from node) func()
+	// assignThen is assign, followed by a step of a loop, which may be nil.
+	assignThen(from node, step func() bool) func() bool
 	// choose gives "n if test else other", or nil if other has another type.
 	choose(c *compiler, test func() bool, other node) node
 }
@@ -130,6 +132,23 @@ func (n *of[T]) assign(from node) func() {
 	}
 	at, x := n.at, same.operand
 	return func() { *at = x.get() }
+}
+
+func (n *of[T]) assignThen(from node, step func() bool) func() bool {
+	same, ok := from.(*of[T])
+	if !ok || same.list || n.list {
+		return assignThen(n, from, step)
+	}
+	at, x := n.at, same.operand
+	return func() bool { *at = x.get(); return step == nil || step() }
+}
+
+func assignThen(variable, from node, step func() bool) func() bool {
+	store := variable.assign(from)
+	if store == nil {
+		return nil
+	}
+	return func() bool { store(); return step == nil || step() }
 }
 
 func (n *of[T]) choose(_ *compiler, test func() bool, other node) node {

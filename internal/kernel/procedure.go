@@ -14,9 +14,10 @@ type procedure struct {
 	frame    *frame
 	// incoming carries the arguments past the saving of the frame.
 	incoming []node
-	// result is a variable of the result's type, and body sets it.
-	result node
-	body   func()
+	// receive copies them to the parameters, which are the frame's first variables.
+	receive func()
+	// model has the type of the result, and so does body once it is compiled.
+	model, body node
 	// calls is how deep in calls one level of it takes tier 1, at most.
 	calls int
 }
@@ -37,28 +38,74 @@ func (c *compiler) callProcedure(f *engine.Function, args []node) node {
 	} else {
 		p = c.compileProcedure(f, args)
 	}
-	// Only the last argument may go straight in: a later one could make another call.
-	last := max(len(args)-1, 0)
-	stable, setup := c.settleAll(args[:last])
+	stable, setup := c.settleAll(args)
+	call := &invocation{procedure: p, run: c.run}
 	steps := []func(){setup}
-	for i, arg := range slices.Backward(append(stable, args[last:]...)) {
+	for i, arg := range stable {
 		steps = append(steps, p.incoming[i].assign(arg))
 	}
-	pass, r := always(inOrder(steps...)), c.run
-	return p.result.after(func() {
-		pass()
+	call.pass = inOrder(steps...)
+	if len(args) == 1 && is[int](args[0]) {
+		call.pass, call.only = nil, args[0].(*of[int])
+	}
+	switch p.model.(type) {
+	case *of[int]:
+		return invoke[int](call)
+	case *of[bool]:
+		return invoke[bool](call)
+	case *of[float64]:
+		return invoke[float64](call)
+	case *of[string]:
+		return invoke[string](call)
+	case *of[[]int]:
+		return invoke[[]int](call)
+	}
+	return invoke[any](call)
+}
+
+// invocation is one place that calls a procedure.
+type invocation struct {
+	*procedure
+	run *runtime
+	// pass sets the incoming variables, unless the only argument is an int.
+	pass func()
+	only *of[int]
+}
+
+func invoke[T any](call *invocation) node {
+	p, f, r := call.procedure, call.frame, call.run
+	return computed(func() T {
+		argument := 0
+		if call.only != nil {
+			argument = call.only.get()
+		} else if call.pass != nil {
+			call.pass()
+		}
 		if r.depth += p.calls; r.depth > value.MaxCallDepth {
 			giveUp()
 		}
 		r.spend(1)
-		for _, s := range p.frame.savers {
+		var ints [savedOnStack]int
+		for i, at := range f.ints {
+			ints[i%savedOnStack] = *at
+		}
+		for _, s := range f.savers {
 			s.save()
 		}
-		p.body()
-		for _, s := range p.frame.savers {
+		if call.only != nil {
+			*f.ints[0] = argument
+		} else if p.receive != nil {
+			p.receive()
+		}
+		result := p.body.(*of[T]).get()
+		for i, at := range f.ints {
+			*at = ints[i%savedOnStack]
+		}
+		for _, s := range f.savers {
 			s.restore()
 		}
 		r.depth -= p.calls
+		return result
 	})
 }
 
@@ -87,7 +134,7 @@ func (c *compiler) compileProcedure(f *engine.Function, args []node) *procedure 
 	var p *procedure
 	for _, model := range []node{fixed(0), fixed(false), fixed(0.0), fixed(""), fixed([]int{}), constantOf(nil)} {
 		c.frame, c.inlining, c.depth, c.deepest = nil, nil, 0, 0
-		p = &procedure{function: f, frame: &frame{byType: map[reflect.Type]saver{}}, result: model.newVariable(c)}
+		p = &procedure{function: f, frame: &frame{byType: map[reflect.Type]saver{}}, model: model}
 		for _, arg := range args {
 			p.incoming = append(p.incoming, arg.newVariable(c))
 		}
@@ -98,8 +145,11 @@ func (c *compiler) compileProcedure(f *engine.Function, args []node) *procedure 
 			copies[i] = params[i].assign(incoming)
 		}
 		result := c.inline(f.Syntax(), rootScope(f.Cells(), f.Globals()), params)
-		if store := p.result.assign(c.passable(result)); store != nil {
-			p.body, p.calls = inOrder(append(copies, store)...), c.deepest
+		if is[any](model) {
+			result = boxed(result)
+		}
+		if result = c.passable(result); sameType(result, model) {
+			p.body, p.receive, p.calls = result, inOrder(copies...), c.deepest
 			break
 		}
 	}

@@ -91,10 +91,51 @@ func (o *Odometer) Skip(n int) bool {
 		o.done = carry > 0
 		return !o.done
 	}
-	for n > 0 && o.Next() {
-		n--
+	for ; n > 0 && o.Next(); n-- {
+		// The last place of a combination counts up by itself.
+		if last := len(o.sizes) - 1; o.kind >= Combinations && last >= 0 {
+			leap := min(n-1, o.sizes[last]-1-o.positions[last])
+			o.positions[last], n = o.positions[last]+leap, n-leap
+		}
 	}
 	return !o.done
+}
+
+// Fill writes the current vector and those after it, a column for each place,
+// until the columns are full. It gives how many it wrote, and leaves o spent.
+func (o *Odometer) Fill(columns [][]int) int {
+	room := len(columns[0])
+	if o.kind == Product {
+		return o.fillProduct(columns, room)
+	}
+	count := 0
+	for more := true; more && count < room; more = o.Next() {
+		for j, position := range o.Positions() {
+			columns[j][count] = position
+		}
+		count++
+	}
+	return count
+}
+
+// fillProduct writes each column as runs of one position.
+func (o *Odometer) fillProduct(columns [][]int, room int) int {
+	// A full run of a place lasts for period rows, and its current one for left more.
+	period, left := 1, 1
+	for j, column := range slices.Backward(columns) {
+		position, size, run := o.positions[j], o.sizes[j], left
+		for i := range column {
+			column[i] = position
+			if run--; run == 0 {
+				if run, position = period, position+1; position == size {
+					position = 0
+				}
+			}
+		}
+		left = min(left+(size-1-o.positions[j])*period, room)
+		period = min(period*size, room)
+	}
+	return left
 }
 
 func (o *Odometer) nextProduct() bool {

@@ -89,6 +89,9 @@ func (g *Groups) Add(t *value.Thread, row stream.Row) *Group {
 
 // AddBatch folds rows of a batch, advancing next. If it raises, next is the row at fault.
 func (g *Groups) AddBatch(t *value.Thread, b *stream.Batch, next *int, to int) {
+	if g.only != nil && len(g.reducers) == 1 && g.addColumn(b, next, to) {
+		return
+	}
 	if b.Class != nil || len(b.Columns) < len(g.reducers) || b.Single && (b.Columns[0].Kind == stream.Values || b.Columns[0].Kind == stream.StrLists) {
 		for ; *next < to; *next++ {
 			g.Add(t, stream.Of(b.Value(*next)))
@@ -106,6 +109,25 @@ func (g *Groups) AddBatch(t *value.Thread, b *stream.Batch, next *int, to int) {
 			}
 		}
 	}
+}
+
+// addColumn is AddBatch for the commonest cases, a lone count or a fold of ints.
+// It says whether it got to the end.
+func (g *Groups) addColumn(b *stream.Batch, next *int, to int) bool {
+	switch accumulator := g.only.accumulators[0].(type) {
+	case *counter:
+		// A value might be an empty tuple, which has no field to count.
+		if kind := b.Columns[0].Kind; !b.Single || kind != stream.Values && kind != stream.StrLists {
+			accumulator.rows, *next = accumulator.rows+to-*next, to
+		}
+	case *fold:
+		if column := &b.Columns[0]; column.Kind == stream.Ints && b.Class == nil {
+			for *next < to && accumulator.AddInt(column.Ints[*next]) {
+				*next++
+			}
+		}
+	}
+	return *next == to
 }
 
 func (g *Groups) findUnboxed(b *stream.Batch, row int) *Group {

@@ -116,13 +116,11 @@ func (c *arrangementChunk) Fill(b *Batch) {
 	for j := range b.Columns {
 		b.Columns[j].Ints = slices.Grow(b.Columns[j].Ints, c.count)[:c.count]
 	}
-	position, count := c.first.Clone(), 0
-	for more := true; more && count < c.count; more = position.Next() {
-		for j, at := range position.Positions() {
-			b.Columns[j].Ints[count] = at
-		}
-		count++
+	columns := make([][]int, len(b.Columns))
+	for j := range columns {
+		columns[j] = b.Columns[j].Ints
 	}
+	count := c.first.Clone().Fill(columns)
 	for j := range b.Columns {
 		b.Columns[j].Pick(&c.pools[j], b.Columns[j].Ints[:count])
 	}

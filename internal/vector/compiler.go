@@ -1,0 +1,322 @@
+package vector
+
+import (
+	"errors"
+	"slices"
+
+	"marceau/internal/engine"
+	"marceau/internal/syntax"
+	"marceau/internal/value"
+)
+
+// term is what an expression is for each row of a block.
+type term struct {
+	kind   termKind
+	ints   *[BlockRows]int // For bools, 0 or 1.
+	floats *[BlockRows]float64
+	value  any     // Of a constant.
+	items  []*term // Of a tuple or a list.
+	lambda *syntax.Lambda
+	scope  *scope
+}
+
+type termKind int
+
+const (
+	ints termKind = iota
+	bools
+	floats
+	constant
+	tuple
+	list
+	function
+	opaque // A field that is not a number.
+)
+
+// Limits on the code that unrolling and inlining make.
+const (
+	maxTerms = 3000
+	maxSteps = 20_000
+	maxDepth = 12
+	// maxItems bounds a loop. A longer one that Python could leave early would waste too much.
+	maxItems = 64
+)
+
+var errUnfit = &value.Interrupt{Cause: errors.New("not straight-line arithmetic")}
+
+// require gives up compiling unless something holds.
+func require(holds bool) {
+	if !holds {
+		panic(errUnfit)
+	}
+}
+
+type scope struct {
+	outer *scope
+	name  string
+	term  *term
+	cells []*engine.Cell // In the outermost scope.
+}
+
+type compiler struct {
+	program             *Program
+	pending             []operation
+	terms, steps, depth int
+}
+
+func (c *compiler) newTerm(kind termKind) *term {
+	c.terms++
+	require(c.terms <= maxTerms)
+	if kind == floats {
+		return &term{kind: kind, floats: new([BlockRows]float64)}
+	}
+	return &term{kind: kind, ints: new([BlockRows]int)}
+}
+
+func constantOf(v any) *term { return &term{kind: constant, value: v} }
+
+func (c *compiler) finishPart(test *term) {
+	c.program.parts = append(c.program.parts, part{c.pending, test})
+	c.pending = nil
+}
+
+// tests compiles a select's function as tests that are made one after another.
+// Each uses only the inputs, so rows that have failed can be dropped in between.
+func (c *compiler) tests(e syntax.Expr, s *scope) {
+	if both, ok := e.(*syntax.Logical); ok && both.And {
+		c.tests(both.X, s)
+		c.tests(both.Y, s)
+		return
+	}
+	if call, ok := e.(*syntax.Call); ok && len(call.Args) == 1 && len(call.Keywords) == 0 {
+		generator, _ := call.Args[0].(*syntax.Comprehension)
+		if generator != nil && generator.Kind == syntax.GeneratorKind && c.builtinName(call.Func, s) == "all" {
+			c.unroll(generator.Loops, s, func(s *scope) {
+				// A loop variable that was computed from the row would go stale.
+				require(len(c.pending) == 0)
+				c.tests(generator.Value, s)
+			})
+			require(len(c.pending) == 0)
+			return
+		}
+	}
+	c.finishPart(c.number(c.truth(e, s)))
+}
+
+// results compiles the end of a map, whose results must be numbers.
+func (c *compiler) results(result *term) {
+	fields := []*term{result}
+	if c.program.single = result.kind != tuple; !c.program.single {
+		fields = result.items
+	}
+	require(len(fields) > 0)
+	for _, field := range fields {
+		field = c.number(field)
+		require(field.kind != bools)
+		c.program.outputs = append(c.program.outputs, field)
+	}
+	c.finishPart(nil)
+}
+
+func (c *compiler) expr(e syntax.Expr, s *scope) *term {
+	c.steps++
+	require(c.steps <= maxSteps)
+	switch e := e.(type) {
+	case *syntax.Constant:
+		return constantOf(e.Value)
+	case *syntax.Name:
+		return c.name(e.ID, s)
+	case *syntax.Attribute:
+		module, ok := c.expr(e.X, s).value.(*value.Module)
+		require(ok)
+		member, ok := module.Field(e.Name.ID)
+		require(ok)
+		return constantOf(member)
+	case *syntax.Unary:
+		return c.unary(e.Op, c.expr(e.X, s))
+	case *syntax.Binary:
+		return c.binary(e.Op, c.expr(e.X, s), c.expr(e.Y, s))
+	case *syntax.Not, *syntax.Compare:
+		return c.truth(e, s)
+	case *syntax.Logical:
+		first, second := c.expr(e.X, s), c.expr(e.Y, s)
+		if first.kind == bools && second.kind == bools {
+			return c.connect(e.And, first, second)
+		} else if e.And {
+			return c.choose(c.truthOf(first), second, first)
+		}
+		return c.choose(c.truthOf(first), first, second)
+	case *syntax.Conditional:
+		return c.conditional(e, s)
+	case *syntax.Index:
+		return c.index(e, s)
+	case *syntax.Call:
+		return c.call(e, s)
+	case *syntax.Lambda:
+		return &term{kind: function, lambda: e, scope: s}
+	case *syntax.Display:
+		require(e.Kind != syntax.SetKind)
+		return sequenceOf(e.Kind == syntax.ListKind, c.exprs(e.Items, s))
+	case *syntax.Comprehension:
+		require(e.Kind == syntax.ListKind)
+		return sequenceOf(true, c.comprehension(e, s))
+	}
+	panic(errUnfit)
+}
+
+func (c *compiler) exprs(list []syntax.Expr, s *scope) []*term {
+	terms := make([]*term, len(list))
+	for i, e := range list {
+		terms[i] = c.expr(e, s)
+	}
+	return terms
+}
+
+func sequenceOf(isList bool, items []*term) *term {
+	// A function that is kept for later would see its loop's last value.
+	require(!slices.ContainsFunc(items, func(item *term) bool { return item.kind == function }))
+	if isList {
+		return &term{kind: list, items: items}
+	}
+	return &term{kind: tuple, items: items}
+}
+
+func (c *compiler) name(name string, s *scope) *term {
+	for ; s.outer != nil; s = s.outer {
+		if s.name == name {
+			require(s.term != nil)
+			return s.term
+		}
+	}
+	i := slices.IndexFunc(s.cells, func(cell *engine.Cell) bool { return cell.Name() == name })
+	require(i >= 0)
+	if !slices.Contains(c.program.Cells, s.cells[i]) {
+		c.program.Cells = append(c.program.Cells, s.cells[i])
+	}
+	v, ok := s.cells[i].Value()
+	require(ok)
+	return constantOf(v)
+}
+
+func (c *compiler) conditional(e *syntax.Conditional, s *scope) *term {
+	test := c.truth(e.Test, s)
+	switch {
+	case test.kind != constant:
+		return c.choose(test, c.expr(e.Then, s), c.expr(e.Else, s))
+	case test.value == true:
+		return c.expr(e.Then, s)
+	}
+	return c.expr(e.Else, s)
+}
+
+func (c *compiler) index(e *syntax.Index, s *scope) *term {
+	whole := c.expr(e.X, s)
+	if held, ok := whole.value.(value.Tuple); ok {
+		whole = sequenceOf(false, c.itemsOf(constantOf(held)))
+	}
+	require(whole.kind == tuple || whole.kind == list)
+	bound := func(e syntax.Expr) any {
+		if e == nil {
+			return nil
+		}
+		t := c.expr(e, s)
+		require(t.kind == constant)
+		return t.value
+	}
+	if slice, ok := e.Key.(*syntax.Slice); ok {
+		picked := &value.Slice{Start: bound(slice.Low), Stop: bound(slice.High), Step: bound(slice.Step)}
+		return sequenceOf(whole.kind == list, value.SliceItems(whole.items, picked.Over(len(whole.items))))
+	}
+	return whole.items[value.Position(bound(e.Key), len(whole.items), "sequence")]
+}
+
+// iterable gives the items of an expression that is looped over once.
+func (c *compiler) iterable(e syntax.Expr, s *scope) []*term {
+	switch e := e.(type) {
+	case *syntax.Comprehension:
+		if e.Kind == syntax.GeneratorKind {
+			return c.comprehension(e, s)
+		}
+	case *syntax.Call:
+		if items, ok := c.iterator(e, s); ok {
+			return items
+		}
+	}
+	return c.itemsOf(c.expr(e, s))
+}
+
+func (c *compiler) itemsOf(t *term) []*term {
+	var items []*term
+	switch v := t.value.(type) {
+	case value.Range:
+		require(v.Count() <= maxItems)
+		for i := range v.Len() {
+			items = append(items, constantOf(v.At(i)))
+		}
+	case value.Tuple:
+		require(len(v) <= maxItems)
+		for _, item := range v {
+			items = append(items, constantOf(item))
+		}
+	default:
+		require(t.kind == tuple || t.kind == list)
+		return t.items
+	}
+	return items
+}
+
+func (c *compiler) comprehension(e *syntax.Comprehension, s *scope) (items []*term) {
+	c.unroll(e.Loops, s, func(s *scope) { items = append(items, c.expr(e.Value, s)) })
+	return sequenceOf(true, items).items
+}
+
+// unroll calls body for each turn of some loops, whose tests must not depend on the row.
+func (c *compiler) unroll(loops []syntax.Loop, outer *scope, body func(*scope)) {
+	var from func(i int, s *scope)
+	from = func(i int, s *scope) {
+		if i == len(loops) {
+			body(s)
+			return
+		}
+		items := c.iterable(loops[i].Over, s)
+		if i == 0 {
+			s = hideTargets(loops, s)
+		}
+		for _, item := range items {
+			inner := c.bind(loops[i].Target, item, s)
+			if !slices.ContainsFunc(loops[i].Tests, func(test syntax.Expr) bool {
+				passes := c.truth(test, inner)
+				require(passes.kind == constant)
+				return passes.value == false
+			}) {
+				from(i+1, inner)
+			}
+		}
+	}
+	from(0, outer)
+}
+
+// hideTargets keeps a loop's variable from being read before its loop, or shared by two.
+func hideTargets(loops []syntax.Loop, s *scope) *scope {
+	var names []string
+	for _, loop := range loops {
+		for _, name := range syntax.TargetNames(loop.Target) {
+			require(!slices.Contains(names, name))
+			names, s = append(names, name), &scope{outer: s, name: name}
+		}
+	}
+	return s
+}
+
+func (c *compiler) bind(target syntax.Expr, item *term, s *scope) *scope {
+	if name, ok := target.(*syntax.Name); ok {
+		return &scope{outer: s, name: name.ID, term: item}
+	}
+	targets, ok := target.(*syntax.Display)
+	items := c.itemsOf(item)
+	require(ok && len(items) == len(targets.Items))
+	for i, inner := range targets.Items {
+		s = c.bind(inner, items[i], s)
+	}
+	return s
+}

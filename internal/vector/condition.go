@@ -1,0 +1,141 @@
+package vector
+
+import (
+	"marceau/internal/syntax"
+	"marceau/internal/value"
+)
+
+// truth compiles an expression of which only the truth is wanted.
+func (c *compiler) truth(e syntax.Expr, s *scope) *term {
+	switch e := e.(type) {
+	case *syntax.Not:
+		return c.negate(c.truth(e.X, s))
+	case *syntax.Logical:
+		first := c.truth(e.X, s)
+		if first.kind == constant && first.value != e.And {
+			return first
+		}
+		return c.connect(e.And, first, c.truth(e.Y, s))
+	case *syntax.Compare:
+		all, operands := constantOf(true), c.exprs(e.Operands, s)
+		for i, op := range e.Ops {
+			all = c.connect(true, all, c.compare(op, operands[i], operands[i+1]))
+		}
+		return all
+	}
+	return c.truthOf(c.expr(e, s))
+}
+
+func (c *compiler) truthOf(t *term) *term {
+	if t.kind == bools {
+		return t
+	}
+	return c.compare(syntax.NotEqual, t, constantOf(0))
+}
+
+func (c *compiler) negate(t *term) *term { return c.compare(syntax.Equal, t, constantOf(0)) }
+
+// connect joins two truths.
+func (c *compiler) connect(and bool, first, second *term) *term {
+	if second.kind == constant {
+		first, second = second, first
+	}
+	switch {
+	case first.kind == constant && first.value == and:
+		return second
+	case first.kind == constant:
+		return first
+	case and:
+		return c.binary(syntax.BitAnd, first, second)
+	}
+	result := c.newTerm(bools)
+	x, y, out := first.ints, second.ints, result.ints
+	return c.emit(result, func(n int) bool {
+		for i, a := range x[:n] {
+			out[i] = a | y[i]
+		}
+		return true
+	})
+}
+
+func (c *compiler) compare(op syntax.CompareOp, x, y *term) *term {
+	switch {
+	case op == syntax.Is || op == syntax.IsNot:
+		require(y.kind == constant && y.value == nil && x.kind != opaque)
+		return constantOf((x.kind == constant && x.value == nil) == (op == syntax.Is))
+	case op == syntax.NotIn:
+		return c.negate(c.compare(syntax.In, x, y))
+	case op == syntax.In:
+		found := constantOf(false)
+		for _, item := range c.itemsOf(y) {
+			// A NaN is in a tuple that holds it, although it equals nothing.
+			require(!item.isFloat())
+			found = c.connect(false, found, c.compare(syntax.Equal, x, item))
+		}
+		return found
+	case x.isConstantNumber() && y.isConstantNumber():
+		return constantOf(value.Compare(nil, op, x.value, y.value))
+	}
+	out := c.newTerm(bools)
+	if x.isFloat() || y.isFloat() {
+		return c.emit(out, comparison(op, c.asFloats(x).floats, c.asFloats(y).floats, out.ints))
+	}
+	return c.emit(out, comparison(op, c.number(x).ints, c.number(y).ints, out.ints))
+}
+
+func comparison[T int | float64](op syntax.CompareOp, x, y *[BlockRows]T, out *[BlockRows]int) operation {
+	if op == syntax.Greater || op == syntax.GreaterEqual {
+		x, y = y, x
+	}
+	unequal := value.BoolToInt(op == syntax.NotEqual)
+	return func(n int) bool {
+		switch op {
+		case syntax.Less, syntax.Greater:
+			for i, a := range x[:n] {
+				out[i] = value.BoolToInt(a < y[i])
+			}
+		case syntax.LessEqual, syntax.GreaterEqual:
+			for i, a := range x[:n] {
+				out[i] = value.BoolToInt(a <= y[i])
+			}
+		default:
+			for i, a := range x[:n] {
+				out[i] = value.BoolToInt(a == y[i]) ^ unequal
+			}
+		}
+		return true
+	}
+}
+
+// choose is "first if test else second", for two terms of one type.
+func (c *compiler) choose(test, first, second *term) *term {
+	switch {
+	case test.kind == constant && test.value == true:
+		return first
+	case test.kind == constant:
+		return second
+	case first.kind == tuple && second.kind == tuple && len(first.items) == len(second.items):
+		items := make([]*term, len(first.items))
+		for i := range items {
+			items[i] = c.choose(test, first.items[i], second.items[i])
+		}
+		return sequenceOf(false, items)
+	}
+	first, second = c.number(first), c.number(second)
+	require(first.kind == second.kind)
+	out := c.newTerm(first.kind)
+	if out.kind == floats {
+		return c.emit(out, choice(test.ints, first.floats, second.floats, out.floats))
+	}
+	return c.emit(out, choice(test.ints, first.ints, second.ints, out.ints))
+}
+
+func choice[T any](test *[BlockRows]int, first, second, out *[BlockRows]T) operation {
+	sides := [2]*[BlockRows]T{second, first}
+	return func(n int) bool {
+		for i, passes := range test[:n] {
+			out[i] = sides[passes&1][i]
+		}
+		return true
+	}
+}
