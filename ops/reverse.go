@@ -10,15 +10,17 @@ func init() {
 	declare(op.Op{
 		Name:     "reverse",
 		Summary:  "Emit the rows from the last to the first.",
+		Details:  spillHelp,
 		Examples: []op.Example{{Run: "gen 3 | reverse", Want: "2\n1\n0\n"}},
 		Start:    startReverse,
 	})
 }
 
 func startReverse(c *op.Call) (op.Stage, error) {
-	rows := &held.Rows{}
+	rows, err := held.New(held.Order{Unsorted: true}, c.Shell.Environ())
 	return op.Stage{
-		Push: func(row stream.Row) error { return rows.Add(c.Thread, row, nil) },
-		End:  func() error { return rows.Reversed(c.Thread, c.Emit) },
-	}, nil
+		Push:  func(row stream.Row) error { return rows.Add(c.Thread, row, nil) },
+		End:   func() error { return rows.Reversed(c.Thread, c.Emit) },
+		Close: func(error) error { return rows.Close() },
+	}, err
 }

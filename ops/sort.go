@@ -6,12 +6,15 @@ import (
 	"marceau/internal/stream"
 )
 
+const spillHelp = "Past 1 GiB of rows, or the size in the environment variable `" + held.BudgetVariable +
+	"`, it keeps them in a temporary file."
+
 func init() {
 	declare(op.Op{
 		Name:    "sort",
 		Summary: "Put the rows in order.",
 		Details: "Rows that compare equal stay in the order in which they came. If two rows cannot be compared, the " +
-			"command fails and nothing is emitted. Followed by `head`, it holds little more than the rows wanted.",
+			"command fails and nothing is emitted. Followed by `head`, it holds little more than the rows wanted. " + spillHelp,
 		Flags: []op.Flag{{Short: 'r', Long: "reverse", Help: "Put the greatest first."}},
 		Operands: []op.Operand{{Name: "KEY", Kind: op.Function, Optional: true,
 			Help: "A function that gives what to compare. Without it, the fields are compared in turn."}},
@@ -25,7 +28,7 @@ func init() {
 
 func startSort(c *op.Call) (op.Stage, error) {
 	keyOf := c.Function("KEY")
-	rows := &held.Rows{Order: held.Order{Keyed: keyOf != nil, Descending: c.Has("reverse")}}
+	rows, err := held.New(held.Order{Keyed: keyOf != nil, Descending: c.Has("reverse")}, c.Shell.Environ())
 	return op.Stage{
 		Push: func(row stream.Row) error {
 			rows.Limit = c.Wanted
@@ -38,6 +41,7 @@ func startSort(c *op.Call) (op.Stage, error) {
 			}
 			return rows.Add(c.Thread, row, key)
 		},
-		End: func() error { return rows.Sorted(c.Thread, c.Emit) },
-	}, nil
+		End:   func() error { return rows.Sorted(c.Thread, c.Emit) },
+		Close: func(error) error { return rows.Close() },
+	}, err
 }

@@ -1,5 +1,5 @@
 // Package held keeps the rows that sort and reverse cannot pass on until their
-// input has ended, and puts them in order.
+// input has ended, and puts them in order. Past a budget, they go to a temporary file.
 package held
 
 import (
@@ -15,6 +15,8 @@ type Order struct {
 	// Keyed compares the keys given with the rows, rather than their fields.
 	Keyed      bool
 	Descending bool
+	// Unsorted leaves the rows as they came.
+	Unsorted bool
 	// Limit, unless zero, is how many rows are wanted. Few others are kept.
 	Limit int
 }
@@ -22,11 +24,22 @@ type Order struct {
 // Rows is rows held back. Its methods raise if rows cannot be compared.
 type Rows struct {
 	Order
+	inMemory
+	spill
+}
+
+// inMemory is the rows that have come since the last spill.
+type inMemory struct {
 	rows blocks[stream.Row]
 	keys blocks[any]
 	// pruned is set while the first Limit rows are the best so far, in order.
 	pruned bool
+	gauge  gauge
+	size   int
 }
+
+// rowSize is the bytes that it takes to hold and sort a row, besides its values.
+const rowSize = 64
 
 // pruneSlack keeps a small Limit from causing a sort every few rows.
 const pruneSlack = 1024
@@ -43,30 +56,43 @@ func (r *Rows) Add(t *value.Thread, row stream.Row, key any) error {
 	if r.Limit > 0 && (r.rows.len-pruneSlack)/2 >= r.Limit {
 		r.prune(t)
 	}
-	return nil
+	if r.size <= r.budget {
+		return nil
+	}
+	return r.spillRun(t)
 }
 
 func (r *Rows) append(row stream.Row, key any) {
 	r.rows.append(row)
+	r.size += rowSize + r.gauge.measure(row.Value)
 	if r.Keyed {
 		r.keys.append(key)
+		r.size += value.ItemSize + r.gauge.measure(key)
 	}
 }
 
 func (r *Rows) prune(t *value.Thread) {
-	best := Rows{Order: r.Order, pruned: true}
+	best := Rows{Order: r.Order, inMemory: inMemory{pruned: true}}
 	for _, e := range r.sort(t)[:r.Limit] {
 		best.append(r.rows.at(e.index), r.key(e.index))
 	}
-	*r = best
+	r.inMemory = best.inMemory
 }
 
 // Sorted emits the rows in order.
 func (r *Rows) Sorted(t *value.Thread, emit stream.Sink) error {
+	if r.file != nil {
+		return r.mergeRuns(t, emit)
+	}
+	return r.eachSorted(t, func(i int) error { return r.emit(t, i, emit) })
+}
+
+// eachSorted visits the rows in memory, by their positions.
+func (r *Rows) eachSorted(t *value.Thread, visit func(i int) error) error {
 	for entries := range slices.Chunk(r.sort(t), prefetchLength) {
 		r.prefetch(entries)
 		for _, e := range entries {
-			if err := r.emit(t, e.index, emit); err != nil {
+			if err := visit(e.index); err != nil {
 				return err
 			}
 		}
@@ -74,14 +100,23 @@ func (r *Rows) Sorted(t *value.Thread, emit stream.Sink) error {
 	return nil
 }
 
-// Reversed emits the rows from the last to the first.
+// Reversed emits rows that are Unsorted, from the last to the first.
 func (r *Rows) Reversed(t *value.Thread, emit stream.Sink) error {
 	for i := r.rows.len - 1; i >= 0; i-- {
 		if err := r.emit(t, i, emit); err != nil {
 			return err
 		}
 	}
-	return nil
+	if r.inMemory = (inMemory{}); r.file == nil {
+		return nil
+	}
+	return r.file.Backwards(func(record stream.Row) error {
+		if err := t.Check(); err != nil {
+			return err
+		}
+		row, _ := r.unpack(record)
+		return emit(row)
+	})
 }
 
 func (r *Rows) emit(t *value.Thread, i int, emit stream.Sink) error {
@@ -106,6 +141,11 @@ func (o Order) before(t *value.Thread, a, b any) bool {
 	}
 	if o.Keyed {
 		return value.Compare(t, syntax.Less, a, b)
+	}
+	if x, ok := a.(int); ok {
+		if y, ok := b.(int); ok {
+			return x < y
+		}
 	}
 	return value.Nesting(0).OrderItems(syntax.Less, stream.Of(a).Fields(), stream.Of(b).Fields())
 }

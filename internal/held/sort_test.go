@@ -12,6 +12,12 @@ import (
 )
 
 func TestSortAgreesWithComparing(t *testing.T) {
+	t.Run("in memory", func(t *testing.T) { checkOrder(t, "") })
+	// This makes more runs than are merged at once.
+	t.Run("spilled", func(t *testing.T) { checkOrder(t, "3kB") })
+}
+
+func checkOrder(t *testing.T, budget string) {
 	random := rand.New(rand.NewPCG(1, 2))
 	pick := func(values ...any) any { return values[random.IntN(len(values))] }
 	text := func() any {
@@ -36,9 +42,14 @@ func TestSortAgreesWithComparing(t *testing.T) {
 	thread := value.NewThread(t.Context(), nil, value.NewTurns(), &value.Control{})
 	for _, name := range []string{"ints", "numbers", "inexact", "strings", "tuples", "nested", "long tuples"} {
 		for _, order := range []Order{{}, {Keyed: true, Descending: true}, {Keyed: true, Limit: 40}, {Descending: true, Limit: 1}} {
-			rows, want := Rows{Order: order}, make([]stream.Row, blockLength+largeSpan)
+			rows, err := New(order, value.NewEnviron([]string{BudgetVariable + "=" + budget, "TMPDIR=" + t.TempDir()}))
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer rows.Close()
+			want := make([]stream.Row, blockLength+largeSpan)
 			for i := range want {
-				want[i] = stream.Row{Value: makers[name](), Origin: stream.Origin{Line: i}}
+				want[i] = stream.Row{Value: makers[name](), Origin: stream.Origin{File: &name, Line: i}}
 				if err := rows.Add(thread, want[i], want[i].Value); err != nil {
 					t.Fatal(err)
 				}
@@ -49,12 +60,12 @@ func TestSortAgreesWithComparing(t *testing.T) {
 				t.Fatal(err)
 			}
 			if order.Limit > 0 {
-				if len(got) > 2*order.Limit+pruneSlack {
+				if budget == "" && len(got) > 2*order.Limit+pruneSlack {
 					t.Errorf("%s, %+v: %d rows were kept", name, order, len(got))
 				}
 				got, want = got[:order.Limit], want[:order.Limit]
 			}
-			if !slices.EqualFunc(got, want, func(a, b stream.Row) bool { return a.Origin == b.Origin }) {
+			if !slices.EqualFunc(got, want, func(a, b stream.Row) bool { return a.Origin.Line == b.Origin.Line }) {
 				t.Errorf("%s, %+v: the order differs", name, order)
 			}
 		}
