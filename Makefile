@@ -1,10 +1,21 @@
 PREFIX ?= /usr/local
 GOLANGCI_LINT ?= golangci-lint
 
-.PHONY: bench build docs test test-integration lint install
+# The version is the latest tag such as v1.2.3, or else the one in the source.
+# Git is asked only about this folder, which may lie inside another repository.
+git = $(shell test -e .git && git $(1) 2>/dev/null)
+VERSION ?= $(or $(patsubst v%,%,$(call git,describe --tags --abbrev=0 --match 'v[0-9]*')),$(shell sed -n 's/^var Number = "\(.*\)"/\1/p' internal/version/version.go))
+COMMIT ?= $(call git,describe --always --dirty --abbrev=12 --exclude '*')
+STAMP = -X marceau/internal/version.Number=$(VERSION) -X marceau/internal/version.commit=$(COMMIT)
+PLATFORMS ?= linux_amd64 linux_arm64 darwin_amd64 darwin_arm64
+
+.PHONY: bench build dist docs test test-integration lint install
 
 build:
-	CGO_ENABLED=0 go build -trimpath -o bin/marceau ./cmd/marceau
+	CGO_ENABLED=0 go build -trimpath -ldflags '$(STAMP)' -o bin/marceau ./cmd/marceau
+
+dist:
+	VERSION='$(VERSION)' STAMP='$(STAMP)' internal/release/dist $(PLATFORMS)
 
 bench: build
 	go run ./internal/bench $(BENCH)
@@ -23,5 +34,6 @@ lint:
 	$(GOLANGCI_LINT) run
 
 install: build
-	install -d "$(DESTDIR)$(PREFIX)/bin"
+	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/share/man/man1"
 	install -m 755 bin/marceau "$(DESTDIR)$(PREFIX)/bin/marceau"
+	install -m 644 docs/marceau.1 "$(DESTDIR)$(PREFIX)/share/man/man1/marceau.1"
