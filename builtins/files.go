@@ -1,8 +1,6 @@
 package builtins
 
 import (
-	"strings"
-
 	"marceau/internal/account"
 	"marceau/internal/file"
 	"marceau/internal/shellword"
@@ -25,10 +23,6 @@ func addFiles(m *value.Module) {
 	)
 }
 
-func quoteFiles(_ *value.Thread, args []any) any {
-	var words []string
-	for _, name := range args[0].(value.Tuple) {
-		words = append(words, shellword.Quote(value.ToPath(name)))
-	}
-	return strings.Join(words, " ")
+func quoteFiles(t *value.Thread, args []any) any {
+	return value.JoinEach(t, args[0], " ", func(name any) string { return shellword.Quote(value.ToPath(name)) })
 }

@@ -42,6 +42,7 @@ func printValues(t *value.Thread, args []any) any {
 			text = append(text, separator...)
 		}
 		text = value.AppendStr(text, v)
+		value.CheckSize(len(text), 1)
 	}
 	text = append(text, end...)
 	if file == nil {

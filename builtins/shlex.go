@@ -1,8 +1,6 @@
 package builtins
 
 import (
-	"strings"
-
 	"marceau/internal/shellword"
 	"marceau/internal/value"
 )
@@ -23,11 +21,7 @@ func newShlex() *value.Module {
 			return quoteWord(args[0])
 		}),
 		value.Pure("join(split_command)", "A command line of these words, each quoted.", func(t *value.Thread, args []any) any {
-			var words []string
-			for word := range value.Each(t, args[0]) {
-				words = append(words, quoteWord(word))
-			}
-			return strings.Join(words, " ")
+			return value.JoinEach(t, args[0], " ", quoteWord)
 		}),
 	)
 }

@@ -24,8 +24,7 @@ func startChart(c *op.Call) (op.Stage, error) {
 	var chart show.Chart
 	return op.Stage{
 		Push: func(row stream.Row) error {
-			_, err := c.Attempt(row, func() { chart.Add(row) })
-			return err
+			return rejectUnlessFull(c, row, c.Thread.Try(func() { chart.Add(row) }))
 		},
 		End: func() error {
 			for line := range chart.Lines(show.Width(c.Shell.Output(), c.Shell.Environ())) {

@@ -41,7 +41,7 @@ func startJoin(c *op.Call) (op.Stage, error) {
 			return c.Reject(row, errNothingToJoinOn)
 		}
 		rests, _ := matches.Insert(fields[0])
-		*rests = append(*rests, fields[1:])
+		*rests = value.Append(*rests, fields[1:])
 		if pad && len(fields)-1 > len(unmatched[0]) {
 			unmatched[0] = make(value.Tuple, len(fields)-1)
 		}

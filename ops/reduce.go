@@ -2,6 +2,7 @@ package ops
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -56,16 +57,15 @@ func startReduce(c *op.Call) (op.Stage, error) {
 	if c.Has("incremental") {
 		return op.Stage{Push: func(row stream.Row) error {
 			var results []any
-			if ok, err := c.Attempt(row, func() { results = groups.Add(c.Thread, row).Results(c.Thread) }); !ok {
-				return err
+			if raised := c.Thread.Try(func() { results = groups.Add(c.Thread, row).Results(c.Thread) }); raised != nil {
+				return rejectUnlessFull(c, row, raised)
 			}
 			return c.Emit(row.With(slices.Concat(row.Fields(), results)))
 		}}, nil
 	}
 	stage := op.Stage{
 		Push: func(row stream.Row) error {
-			_, err := c.Attempt(row, func() { groups.Add(c.Thread, row) })
-			return err
+			return rejectUnlessFull(c, row, c.Thread.Try(func() { groups.Add(c.Thread, row) }))
 		},
 		End: func() error { return emitGroups(c, groups) },
 	}
@@ -74,6 +74,15 @@ func startReduce(c *op.Call) (op.Stage, error) {
 		stage.PushBatch = func(b *stream.Batch, from, to int) error { return reduceBatch(c, groups, b, from, to) }
 	}
 	return stage, nil
+}
+
+// rejectUnlessFull handles what was raised, if anything, in gathering a row.
+// Once there is no room, every later row would fail too, so the command does.
+func rejectUnlessFull(c *op.Call, row stream.Row, raised error) error {
+	if e, ok := errors.AsType[*value.Exception](raised); raised == nil || ok && e.Class == value.MemoryError {
+		return raised
+	}
+	return c.Reject(row, raised)
 }
 
 func literalWord(arg syntax.Arg) (string, bool) {
@@ -109,7 +118,7 @@ func reduceBatch(c *op.Call, groups *reducer.Groups, b *stream.Batch, from, to i
 		if raised == nil {
 			break
 		}
-		if err := c.Reject(stream.Row{Value: b.Value(from), Origin: b.Origin(from)}, raised); err != nil {
+		if err := rejectUnlessFull(c, stream.Row{Value: b.Value(from), Origin: b.Origin(from)}, raised); err != nil {
 			return err
 		}
 		from++

@@ -6,6 +6,7 @@ import (
 	"marceau/internal/diag"
 	"marceau/internal/op"
 	"marceau/internal/stream"
+	"marceau/internal/value"
 )
 
 func init() {
@@ -33,7 +34,7 @@ func startTail(c *op.Call) (op.Stage, error) {
 	return op.Stage{
 		Push: func(row stream.Row) error {
 			if len(ring) < max(n, -n) {
-				ring = append(ring, row)
+				ring = value.Append(ring, row)
 				return nil
 			}
 			row, ring[oldest] = ring[oldest], row

@@ -13,6 +13,7 @@ import (
 
 	"marceau/internal/cluster"
 	"marceau/internal/editor"
+	"marceau/internal/memory"
 	"marceau/internal/process"
 	"marceau/internal/session"
 	"marceau/internal/syntax"
@@ -73,7 +74,11 @@ func run(args []string) int {
 	case o.version:
 		fmt.Println(version.Line())
 		return 0
-	case o.worker:
+	}
+	if err := memory.Guard(); err != nil {
+		return refuse(session.StatusFailure, "%v", err)
+	}
+	if o.worker {
 		return untilSignal(serve)
 	}
 	return runSession(o)

@@ -111,6 +111,7 @@ func (p Path) Parent() Path {
 
 // Join appends a path, which replaces p if it is absolute.
 func (p Path) Join(other Path) Path {
+	value.CheckSize(len(p)+len(other), 1)
 	switch {
 	case other.IsAbsolute() || p == ".":
 		return other

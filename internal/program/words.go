@@ -58,8 +58,12 @@ func Values(c *op.Call, arg syntax.Arg) (texts []string, err error) {
 		items = []any{v}
 	}
 	err = c.Thread.Try(func() {
+		size := 0
 		for _, item := range items {
-			texts = append(texts, op.WordText(item))
+			text := op.WordText(item)
+			size += len(text)
+			value.CheckSize(size, 1)
+			texts = append(texts, text)
 		}
 	})
 	return texts, err

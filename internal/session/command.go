@@ -73,6 +73,7 @@ func (s *Session) RunPipeline(t *value.Thread, source *syntax.Source, to Destina
 }
 
 func (s *Session) runCommand(t *value.Thread, written syntax.Command, to Destination) (status int, err error) {
+	defer t.WatchMemory()()
 	command := &op.Command{Report: to.Report}
 	if s.config.Explain {
 		command.Explanation = &op.Explanation{}

@@ -32,8 +32,12 @@ func (c *Chart) Add(row stream.Row) {
 		panic(value.ValueError.New("%s has no length as a bar", value.Str(last)))
 	}
 	var labels []string
-	for _, label := range fields[:len(fields)-1] {
-		labels = append(labels, value.Str(label))
+	size := 0
+	for _, field := range fields[:len(fields)-1] {
+		label := value.Str(field)
+		size += len(label)
+		value.CheckSize(size, 1)
+		labels = append(labels, label)
 	}
 	value.CheckSize(len(c.bars), barSize)
 	c.bars = append(c.bars, bar{newCell(strings.Join(labels, " ")), newCell(last), number})

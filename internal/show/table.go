@@ -20,8 +20,11 @@ type Entry struct {
 func NewEntry(row stream.Row) Entry {
 	names, fields := spread(row)
 	cells := make([]cell, len(fields))
+	size := 0
 	for i, field := range fields {
 		cells[i] = newCell(field)
+		size += len(cells[i].text)
+		value.CheckSize(size, 1)
 	}
 	return Entry{names, cells}
 }

@@ -2,6 +2,7 @@ package value
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"math/big"
 	"strings"
@@ -21,6 +22,9 @@ func (n Nesting) Deeper() Nesting {
 	if n > MaxNesting {
 		panic(RecursionError.New("maximum recursion depth exceeded: the value is nested over %d deep", MaxNesting))
 	}
+	if abandoningWalk.Load() && abandoningWalk.Swap(false) {
+		panic(&Interrupt{context.Canceled})
+	}
 	return n + 1
 }
 
@@ -37,7 +41,10 @@ func Same(x, y any) bool { return Nesting(0).Same(x, y) }
 func Compare(t *Thread, op syntax.CompareOp, x, y any) bool {
 	if a, ok := x.(*ComparisonKey); ok && op <= syntax.NotEqual {
 		if b, ok := y.(*ComparisonKey); ok {
+			// The items may be keys too.
+			t.Enter()
 			x, y = Call(t, a.Function, a.Item, b.Item), 0
+			t.Leave()
 		}
 	}
 	switch op {

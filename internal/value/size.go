@@ -2,34 +2,70 @@ package value
 
 import (
 	"math/bits"
-	"sync/atomic"
-)
+	"runtime/debug"
+	"unsafe"
 
-// DefaultMaxSize is the most bytes that one value may take, unless raised.
-const DefaultMaxSize = 1 << 30
+	"marceau/internal/memory"
+)
 
 // ItemSize is the bytes that a place in a list or a tuple takes.
 const ItemSize = 16
 
-// Running out of memory is fatal in Go, and memory belongs to the process, so
-// this limit does too.
-var maxSize atomic.Uint64
-
-func init() { maxSize.Store(DefaultMaxSize) }
-
 // CheckSize raises MemoryError rather than let one value hold count things of
 // size bytes each. Call it before allocating what a user's number decides.
 func CheckSize(count, size int) {
-	high, bytes := bits.Mul64(uint64(max(count, 0)), uint64(size))
-	if limit := maxSize.Load(); high != 0 || bytes > limit {
-		panic(MemoryError.New("the value would take more than %d MiB", limit>>20))
+	if high, bytes := bits.Mul64(uint64(max(count, 0)), uint64(size)); high != 0 || bytes > memory.Small {
+		checkLarge(high != 0, bytes)
 	}
 }
 
-// Append is append for a slice of values that a user's loop fills.
-func Append(items []any, item any) []any {
+func checkLarge(overflows bool, bytes uint64) {
+	if limit := memory.Current().Value; overflows || bytes > limit {
+		panic(MemoryError.New("the value would take more than %d MiB", limit>>20).WithHint(raiseHint(memory.ValueVariable)))
+	}
+	if !memory.Admit(bytes) {
+		panic(errOutOfMemory())
+	}
+}
+
+func errOutOfMemory() *Exception {
+	return MemoryError.New("all values together would take more than %d MiB", memory.Current().Total>>20).
+		WithHint(raiseHint(memory.TotalVariable))
+}
+
+func raiseHint(variable string) string {
+	return "to allow more, set " + variable + " before starting marceau"
+}
+
+// Append is append for a slice that a user's loop fills.
+func Append[T any](items []T, item T) []T {
 	if len(items) == cap(items) {
-		CheckSize(len(items)+1, ItemSize)
+		CheckSize(len(items)+1, int(unsafe.Sizeof(item)))
 	}
 	return append(items, item)
+}
+
+// WatchMemory makes every Poll of the thread's job raise MemoryError, from when
+// memory runs short until stop is called. Nothing says whose values are to blame,
+// so this befalls every command that is running.
+func (t *Thread) WatchMemory() (stop func()) {
+	control, watching := t.control, true
+	unwatch := memory.Watch(func() {
+		control.mutex.Lock()
+		defer control.mutex.Unlock()
+		if watching && !control.starved.Swap(true) {
+			control.alert.Add(1)
+		}
+	})
+	return func() {
+		unwatch()
+		control.mutex.Lock()
+		watching = false
+		control.mutex.Unlock()
+		if control.starved.Swap(false) {
+			control.alert.Add(-1)
+			// Otherwise a collection that is under way would blame the next command.
+			debug.FreeOSMemory()
+		}
+	}
 }

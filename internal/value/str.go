@@ -91,6 +91,7 @@ func SliceStr(s string, positions Range) string {
 	if IsASCII(s) {
 		return pickBytes(s, positions)
 	}
+	CheckSize(utf8.RuneCountInString(s), ItemSize)
 	return strings.Join(SliceItems(strings.Split(s, ""), positions), "")
 }
 

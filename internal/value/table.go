@@ -4,7 +4,6 @@ import (
 	"iter"
 	"math/bits"
 	"slices"
-	"unsafe"
 )
 
 // Table is a hash table with Python's keys that keeps insertion order. The
@@ -107,7 +106,7 @@ func (t *Table[V]) InsertHashed(key any, hash int) (place *V, added bool) {
 	if len(t.entries) >= smallTable && 2*len(t.entries) >= len(t.index) {
 		t.rebuild()
 	}
-	t.entries = append(t.entries, tableEntry[V]{hash: hash, key: key})
+	t.entries = Append(t.entries, tableEntry[V]{hash: hash, key: key})
 	last := len(t.entries) - 1
 	if t.index != nil {
 		t.link(last)
@@ -125,7 +124,6 @@ func (t *Table[V]) link(i int) {
 
 // rebuild drops the removed entries and makes an index with room to spare.
 func (t *Table[V]) rebuild() {
-	CheckSize(t.Len(), int(unsafe.Sizeof(tableEntry[V]{})))
 	if t.removed > 0 {
 		t.entries = slices.DeleteFunc(t.entries, func(e tableEntry[V]) bool { return !e.live() })
 		t.removed, t.first = 0, 0

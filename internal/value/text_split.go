@@ -184,6 +184,19 @@ func Join(parts []string, separator string) string {
 	return strings.Join(parts, separator)
 }
 
+// JoinEach joins the texts that are made of some items, and stops as soon as they are too long.
+func JoinEach(t *Thread, items any, separator string, text func(item any) string) string {
+	var parts []string
+	size := 0
+	for item := range Each(t, items) {
+		part := text(item)
+		size += len(part)
+		CheckSize(size, 1)
+		parts = Append(parts, part)
+	}
+	return Join(parts, separator)
+}
+
 func (k textKind) join(t *Thread, args []any) any {
 	items, ok := AsItems(args[1])
 	if !ok {

@@ -101,7 +101,7 @@ func (t *Thread) Poll() {
 	}
 }
 
-// Check is Poll for code outside the value layer: it returns the *Interrupt.
+// Check is Poll for code outside the value layer: it returns the *Interrupt, or the MemoryError.
 func (t *Thread) Check() error {
 	if t.control.alert.Load()|t.turns.wanted.Load() != 0 {
 		return t.attend()
@@ -126,7 +126,10 @@ func (t *Thread) attend() error {
 	} else if t.turns.wanted.Load() != 0 {
 		t.Wait(func() {})
 	}
-	return t.Interrupted()
+	if err := t.Interrupted(); err != nil || !t.control.starved.Load() {
+		return err
+	}
+	return errOutOfMemory()
 }
 
 // Interrupted gives an *Interrupt once the thread's context has ended.

@@ -83,6 +83,7 @@ func (l *Turns) Changing() {
 type Control struct {
 	// alert makes Poll look closely.
 	alert   atomic.Int32
+	starved atomic.Bool // See WatchMemory.
 	mutex   sync.Mutex
 	resumed chan struct{} // Open while paused; otherwise nil.
 }

@@ -11,6 +11,7 @@ import (
 )
 
 func (w *worker) runPipeline(t *value.Thread, task []byte, takesRows bool) error {
+	defer t.WatchMemory()()
 	p, err := wire.DecodeTask(w.session, task, w.classes)
 	if err != nil {
 		return err

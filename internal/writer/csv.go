@@ -97,6 +97,7 @@ func (w *CSV) appendLine(text []byte, cells []any) []byte {
 		default:
 			text = w.appendQuoted(text, value.Str(cell))
 		}
+		value.CheckSize(len(text), 1)
 	}
 	return append(text, '\n')
 }

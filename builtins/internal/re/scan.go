@@ -107,7 +107,7 @@ func findAll(t *value.Thread, p *pattern, v any, w window) any {
 		if len(p.groups) <= 1 {
 			items = value.Append(items, s.captured(spans[len(p.groups)], s.like("")))
 		} else {
-			items = value.Append(items, s.allCaptured(spans[1:], s.like("")))
+			items = value.Append[any](items, s.allCaptured(spans[1:], s.like("")))
 		}
 	}
 	return &value.List{Items: items}

@@ -48,10 +48,11 @@ func addTextual(m *value.Module) {
 		value.Pure("isabs(s)", "Whether a path starts at the root.", func(_ *value.Thread, args []any) any {
 			return filepath.IsAbs(value.ToPath(args[0]))
 		}),
-		value.Pure("join(a, *p)", "Paths joined by slashes; an absolute one starts afresh.", func(_ *value.Thread, args []any) any {
+		value.Pure("join(a, *p)", "Paths joined by slashes; an absolute one starts afresh.", func(t *value.Thread, args []any) any {
 			path := value.ToPath(args[0])
-			for _, next := range args[1].(value.Tuple) {
+			for next := range value.Each(t, args[1]) {
 				path = join(path, value.ToPath(next))
+				value.CheckSize(len(path), 1)
 			}
 			return like(args[0], path)
 		}),

@@ -63,6 +63,7 @@ func encodeQuery(t *value.Thread, args []any) any {
 		return quote(toData(v, encoding, errors), value.ToPath(args[2]), true)
 	}
 	var fields []string
+	size := 0
 	for _, item := range queryItems(t, args[0]) {
 		pair := value.Unpack(t, item, 2, -1)
 		values := pair[1:]
@@ -71,7 +72,10 @@ func encodeQuery(t *value.Thread, args []any) any {
 			values = value.Collect(t, pair[1])
 		}
 		for _, v := range values {
-			fields = append(fields, encode(pair[0])+"="+encode(v))
+			field := encode(pair[0]) + "=" + encode(v)
+			size += len(field)
+			value.CheckSize(size, 1)
+			fields = value.Append(fields, field)
 		}
 	}
 	return value.Join(fields, "&")
