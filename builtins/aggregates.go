@@ -38,7 +38,7 @@ func hasTruth(t *value.Thread, iterable any, truth bool) bool {
 
 func sumItems(t *value.Thread, args []any) any {
 	switch args[1].(type) {
-	case string, value.Bytes:
+	case string, value.Bytes, *value.ByteArray:
 		panic(value.TypeError.New("sum() can't sum %s", value.TypeName(args[1])).WithHint("use ''.join(items)"))
 	}
 	var total runningTotal

@@ -102,7 +102,11 @@ func logGamma(x float64) float64 {
 	if math.IsInf(x, 0) {
 		return math.Inf(1)
 	}
-	result, _ := math.Lgamma(offPoles(x))
+	// Near zero gamma(x) is 1/x, and Go's own logarithm is wrong for subnormal numbers.
+	if size := math.Abs(offPoles(x)); size < 1e-20 {
+		return -libm.Log(size)
+	}
+	result, _ := math.Lgamma(x)
 	return result
 }
 

@@ -18,7 +18,7 @@ func addNumberFunctions(m *value.Module) {
 			return value.Round(args[0], args[1])
 		}),
 		value.Pure("divmod(x, y, /)", "The pair x // y, x % y.", func(_ *value.Thread, args []any) any {
-			return value.Tuple{value.Binary(syntax.FloorDiv, args[0], args[1]), value.Binary(syntax.Mod, args[0], args[1])}
+			return value.DivMod(args[0], args[1])
 		}),
 		value.Pure("pow(base, exp, mod=None)", "base ** exp, modulo mod if that is given.", func(t *value.Thread, args []any) any {
 			if args[2] == nil {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"marceau/internal/libm"
 	"marceau/internal/stats"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
@@ -132,9 +133,9 @@ func geometricMean(t *value.Thread, args []any) any {
 		if f <= 0 {
 			panic(stats.Error.New("geometric mean requires positive numbers"))
 		}
-		logs[i] = math.Log(f)
+		logs[i] = libm.Log(f)
 	}
-	return math.Exp(meanOfFloats(logs))
+	return libm.Exp(meanOfFloats(logs))
 }
 
 func harmonicMean(t *value.Thread, args []any) any {

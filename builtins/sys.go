@@ -3,6 +3,7 @@ package builtins
 import (
 	"fmt"
 	"math"
+	"math/bits"
 	"os"
 	"runtime"
 	"unicode"
@@ -21,7 +22,11 @@ func newSys() *value.Module {
 		value.Pure("getdefaultencoding()", "The encoding of strings.", encoding),
 		value.Pure("getfilesystemencoding()", "The encoding of file names.", encoding),
 		value.Pure("getrecursionlimit()", "How deep calls may go.", func(*value.Thread, []any) any { return value.MaxCallDepth }),
+		value.Pure("intern(string, /)", "The same string.", func(_ *value.Thread, args []any) any { return value.ToStr(args[0], "intern() argument") }),
 	)
+	m.Set("float_repr_style", "short")
+	m.Set("hash_info", value.NewTupleClass("sys.hash_info", []string{"width", "modulus", "inf", "nan"}).
+		New(bits.UintSize, value.HashModulus, value.Hash(math.Inf(1)), 0))
 	m.Set("byteorder", "little")
 	m.Set("maxsize", math.MaxInt)
 	m.Set("maxunicode", int(unicode.MaxRune))

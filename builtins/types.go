@@ -23,6 +23,7 @@ func addTypes(m *value.Module) {
 	)
 	m.Set("IOError", value.OSError)
 	m.Set("EnvironmentError", value.OSError)
+	m.Set("__debug__", true)
 	m.Set("Ellipsis", value.Ellipsis)
 	m.Set("NotImplemented", value.NotImplemented)
 	m.Types(unraisedExceptions...)

@@ -1,14 +1,13 @@
 package builtins
 
 import (
-	"strings"
-	"sync"
 	"unicode"
 
 	"golang.org/x/text/unicode/bidi"
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
 
+	"marceau/internal/charname"
 	"marceau/internal/value"
 )
 
@@ -23,7 +22,7 @@ func newUnicodedata() *value.Module {
 			return normalize(args[0], args[1]) == args[1]
 		}),
 		value.Pure("lookup(name, /)", "The character with a name.", func(_ *value.Thread, args []any) any {
-			char, ok := charsByName()[strings.ToUpper(value.ToStr(args[0], "lookup() argument"))]
+			char, ok := charname.Lookup(value.ToStr(args[0], "lookup() argument"))
 			if !ok {
 				panic(value.NewKeyError("undefined character name " + value.Repr(args[0])))
 			}
@@ -43,7 +42,7 @@ func newUnicodedata() *value.Module {
 		optionalCharProperty("decimal", "decimal value", value.DecimalValue),
 		optionalCharProperty("digit", "value as a digit", value.DigitValue),
 		optionalCharProperty("name", "name", func(char rune) (string, bool) {
-			name := value.CharName(char)
+			name := charname.Of(char)
 			return name, name != ""
 		}),
 	)
@@ -92,16 +91,6 @@ func optionalCharProperty[T any](name, described string, get func(rune) (T, bool
 		return args[1]
 	})
 }
-
-var charsByName = sync.OnceValue(func() map[string]rune {
-	chars := map[string]rune{}
-	for char := range unicode.MaxRune {
-		if name := value.CharName(char); name != "" {
-			chars[name] = char
-		}
-	}
-	return chars
-})
 
 func generalCategory(char rune) string {
 	const commonestFirst = "LlLuNdZsPoLoMnPdPsPePcPiPfSmScSkSoLtLmMcMeNlNoZlZpCcCfCsCo"

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"marceau/internal/charname"
 )
 
 // AppendCode appends a character's code as \xNN, \uNNNN or \UNNNNNNNN.
@@ -48,7 +50,7 @@ func decodeEscape(data string) (char rune, size int, ok bool) {
 	case '\n':
 		return NoChar, 2, true
 	case 'N':
-		return 0, 2, false
+		return decodeName(data)
 	case 'x':
 		return decodeCode(data, 2)
 	}
@@ -67,6 +69,16 @@ func decodeRawEscape(data string) (char rune, size int, ok bool) {
 		return decodeCode(data, 8)
 	}
 	return rune(data[0]), 1, true
+}
+
+// decodeName reads \N{NAME}.
+func decodeName(data string) (char rune, size int, ok bool) {
+	if !strings.HasPrefix(data, `\N{`) {
+		return 0, len(`\N`), false
+	}
+	name, rest, closed := strings.Cut(data[len(`\N{`):], "}")
+	char, ok = charname.Lookup(name)
+	return char, len(data) - len(rest), ok && closed
 }
 
 // decodeCode reads a backslash, a letter and some hexadecimal digits.

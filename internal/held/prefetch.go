@@ -12,10 +12,10 @@ const prefetchLength = 256
 // prefetch reads some rows just before they are emitted. In sorted order they lie
 // all over memory, and only in short loops does the processor wait for many at
 // once. This halves the time of sorting a large file.
-func (r *Rows) prefetch(entries []entry) {
+func (r *Rows) prefetch(entries []value.SortEntry) {
 	var values [prefetchLength]any
 	for i, e := range entries {
-		values[i] = r.rows.at(e.index).Value
+		values[i] = r.rows.at(e.Index).Value
 	}
 	sum := 0
 	for _, v := range values[:len(entries)] {

@@ -74,9 +74,15 @@ func (r *Rows) append(row stream.Row, key any) {
 func (r *Rows) prune(t *value.Thread) {
 	best := Rows{Order: r.Order, inMemory: inMemory{pruned: true}}
 	for _, e := range r.sort(t)[:r.Limit] {
-		best.append(r.rows.at(e.index), r.key(e.index))
+		best.append(r.rows.at(e.Index), r.key(e.Index))
 	}
 	r.inMemory = best.inMemory
+}
+
+// sort gives the order of the rows.
+func (r *Rows) sort(t *value.Thread) []value.SortEntry {
+	ascending := Order{Keyed: r.Keyed}
+	return value.SortOrder(t, r.rows.len, r.key, r.Descending, func(a, b any) bool { return ascending.before(t, a, b) })
 }
 
 // Sorted emits the rows in order.
@@ -92,7 +98,7 @@ func (r *Rows) eachSorted(t *value.Thread, visit func(i int) error) error {
 	for entries := range slices.Chunk(r.sort(t), prefetchLength) {
 		r.prefetch(entries)
 		for _, e := range entries {
-			if err := visit(e.index); err != nil {
+			if err := visit(e.Index); err != nil {
 				return err
 			}
 		}

@@ -37,7 +37,7 @@ func checkOrder(t *testing.T, budget string) {
 		"strings":     text,
 		"tuples":      func() any { return value.Tuple{random.IntN(2), text(), nil, number()}[:random.IntN(5)] },
 		"nested":      func() any { return value.Tuple{&value.List{Items: []any{random.IntN(3)}}, number()} },
-		"long tuples": func() any { return append(slices.Repeat(value.Tuple{0}, maxSteps+1), random.IntN(9)) },
+		"long tuples": func() any { return append(slices.Repeat(value.Tuple{0}, 100), random.IntN(9)) },
 	}
 	thread := value.NewThread(t.Context(), nil, value.NewTurns(), &value.Control{})
 	for _, name := range []string{"ints", "numbers", "inexact", "strings", "tuples", "nested", "long tuples"} {
@@ -47,7 +47,7 @@ func checkOrder(t *testing.T, budget string) {
 				t.Fatal(err)
 			}
 			defer rows.Close()
-			want := make([]stream.Row, blockLength+largeSpan)
+			want := make([]stream.Row, blockLength*3/2)
 			for i := range want {
 				want[i] = stream.Row{Value: makers[name](), Origin: stream.Origin{File: &name, Line: i}}
 				if err := rows.Add(thread, want[i], want[i].Value); err != nil {

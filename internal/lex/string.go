@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"marceau/internal/charname"
 )
 
 func isStringPrefix(name string) bool {
@@ -117,13 +119,29 @@ func (l *lexer) numericEscape(isBytes bool) (code rune, ok bool) {
 		return l.hexEscape(4), true
 	case l.acceptAny("U"):
 		return l.hexEscape(8), true
-	case l.at("N"):
-		l.fail(start-1, start+1, `\N{NAME} is not supported; write the character or its \u escape`)
+	case l.acceptAny("N"):
+		return l.namedEscape(), true
 	}
 	for l.pos < start+3 && l.acceptAny("01234567") {
 		code = code*8 + rune(l.text[l.pos-1]-'0')
 	}
 	return code, l.pos > start
+}
+
+// namedEscape reads the {NAME} after \N.
+func (l *lexer) namedEscape() rune {
+	start := l.pos - len(`\N`)
+	rest := l.text[l.pos:]
+	end := strings.IndexAny(rest, "}'\"\n")
+	if !l.at("{") || end < 0 || rest[end] != '}' {
+		l.fail(start, l.pos, `\N needs a character's name in braces`)
+	}
+	l.pos += end + 1
+	char, ok := charname.Lookup(rest[1:end])
+	if !ok {
+		l.fail(start, l.pos, "no character is named %q", rest[1:end])
+	}
+	return char
 }
 
 func (l *lexer) hexEscape(width int) rune {

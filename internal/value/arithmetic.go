@@ -26,6 +26,9 @@ func Binary(op syntax.BinaryOp, x, y any) any {
 	panic(TypeError.New("unsupported operand type(s) for %s: '%s' and '%s'", op, TypeName(x), TypeName(y)))
 }
 
+// DivMod is divmod(x, y).
+func DivMod(x, y any) Tuple { return Tuple{Binary(syntax.FloorDiv, x, y), Binary(syntax.Mod, x, y)} }
+
 func primitiveBinary(op syntax.BinaryOp, x, y any) (any, bool) {
 	switch a := x.(type) {
 	case int:
@@ -49,14 +52,17 @@ func primitiveBinary(op syntax.BinaryOp, x, y any) (any, bool) {
 			return strBinary(op, b, x)
 		}
 	case float64:
-		a, _ := AsFloat(x)
-		return floatBinary(op, a, b)
+		if op < syntax.MatMul {
+			a, _ := AsFloat(x)
+			return floatBinary(op, a, b)
+		}
 	case int, bool, *big.Int:
-		if a, ok := x.(float64); ok {
+		if a, ok := x.(float64); !ok {
+			return bigBinary(op, ToBig(x), ToBig(y))
+		} else if op < syntax.MatMul {
 			b, _ := AsFloat(y)
 			return floatBinary(op, a, b)
 		}
-		return bigBinary(op, ToBig(x), ToBig(y))
 	}
 	return nil, false
 }

@@ -87,6 +87,15 @@ func (m *BoundMethod) Repr(p *Printer) {
 	p.Text("<built-in method " + m.Method.Name() + " of " + TypeName(m.Self) + " object>")
 }
 
+// Equal implements Comparable.
+func (m *BoundMethod) Equal(other any, _ Nesting) bool {
+	that, ok := other.(*BoundMethod)
+	return ok && m.Method == that.Method && Identical(m.Self, that.Self)
+}
+
+// Hash implements Hashable. It leaves out the receiver, which may have no hash.
+func (m *BoundMethod) Hash(depth Nesting) int { return depth.Hash(m.Method) }
+
 // Call implements Callable.
 func (m *BoundMethod) Call(t *Thread, args []any, keywords []Keyword) any {
 	all := t.Borrow(len(args) + 1)

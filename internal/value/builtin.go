@@ -110,7 +110,13 @@ func (b *Builtin) Signature() *Signature {
 func (b *Builtin) Type() *Type { return BuiltinType }
 
 // Repr implements Representable.
-func (b *Builtin) Repr(p *Printer) { p.Text("<built-in function " + b.Name() + ">") }
+func (b *Builtin) Repr(p *Printer) {
+	if b.wantsSelf {
+		p.Text("<method '" + b.Name() + "' of '" + b.owner.QualifiedName() + "' objects>")
+	} else {
+		p.Text("<built-in function " + b.Name() + ">")
+	}
+}
 
 // Call implements Callable.
 func (b *Builtin) Call(t *Thread, args []any, keywords []Keyword) any {

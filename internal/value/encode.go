@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"marceau/internal/charname"
 	"marceau/internal/charset"
 )
 
@@ -65,8 +66,8 @@ func appendUnencodable(data []byte, encoding *charset.Encoding, char rune, error
 	case "xmlcharrefreplace":
 		substitute = fmt.Sprintf("&#%d;", char)
 	case "namereplace":
-		if substitute = string(charset.AppendCode(nil, char)); CharName(char) != "" {
-			substitute = `\N{` + CharName(char) + "}"
+		if substitute = string(charset.AppendCode(nil, char)); charname.Of(char) != "" {
+			substitute = `\N{` + charname.Of(char) + "}"
 		}
 	default:
 		panic(errUnknownHandler(errors))

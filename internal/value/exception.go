@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"syscall"
 
 	"marceau/internal/syntax"
 )
@@ -65,6 +66,11 @@ func NewKeyError(key any) *Exception { return newException(KeyError, []any{key})
 func newException(class *Type, args []any) *Exception {
 	e := &Exception{Class: class, Args: slices.Clone(args)}
 	switch {
+	case len(args) == 2 && class.Is(OSError):
+		e.Message = "[Errno " + Str(args[0]) + "] " + Str(args[1])
+		if errno, ok := args[0].(int); ok && class == OSError {
+			e.Class = osErrorClass(syscall.Errno(errno))
+		}
 	case len(args) > 1:
 		e.Message = Repr(e.Args)
 	case len(args) == 1 && class == KeyError:

@@ -10,9 +10,14 @@ func init() {
 	TypeType.Define(defineType)
 	StrType.Define((*Members).ContainerMethods)
 	BytesType.Define((*Members).ContainerMethods)
-	NoneType.Define(func(m *Members) {
-		m.Constructor(Pure("NoneType()", "None.", func(*Thread, []any) any { return nil }))
-	})
+	for _, only := range []any{nil, Ellipsis, NotImplemented} {
+		TypeOf(only).Define(func(m *Members) {
+			m.Constructor(Pure(m.owner.Name+"()", Repr(only)+".", func(*Thread, []any) any { return only }))
+		})
+	}
+	for _, typ := range []*Type{BuiltinType, FunctionType} {
+		typ.Define(func(m *Members) { m.Property("__call__", func(_ *Thread, self any) any { return self }) })
+	}
 }
 
 func defineObject(m *Members) {
@@ -46,6 +51,9 @@ func defineType(m *Members) {
 		return BuiltinsModule
 	})
 	m.Property("__mro__", func(_ *Thread, self any) any { return self.(*Type).lineage() })
+	m.Methods(Pure("mro(self, /)", "The type and its ancestors.", func(_ *Thread, args []any) any {
+		return &List{args[0].(*Type).lineage()}
+	}))
 	m.Property("__bases__", func(_ *Thread, self any) any {
 		lineage := self.(*Type).lineage()
 		return lineage[1:min(2, len(lineage))]

@@ -66,6 +66,9 @@ func (r Range) Item(_ *Thread, key any) any {
 		return r.At(Position(key, r.Len(), "range object"))
 	}
 	positions := slice.Over(r.Len())
+	if slice.Step != nil {
+		positions.Step = rangeBound(slice.Step) // It shows in the result, so it may not be clamped.
+	}
 	scaled := func(offset, n int) int {
 		return ToInt(Binary(syntax.Add, offset, Binary(syntax.Mul, n, r.Step)))
 	}

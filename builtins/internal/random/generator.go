@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"marceau/internal/libm"
 	"marceau/internal/value"
 )
 
@@ -121,9 +122,9 @@ func (g *generator) gauss() float64 {
 		return spare
 	}
 	angle := g.float() * (2 * math.Pi)
-	radius := math.Sqrt(-2 * math.Log(1-g.float()))
-	g.swapSpare(math.Sin(angle)*radius, true)
-	return math.Cos(angle) * radius
+	radius := math.Sqrt(-2 * libm.Log(1-g.float()))
+	g.swapSpare(libm.Sin(angle)*radius, true)
+	return libm.Cos(angle) * radius
 }
 
 func (g *generator) swapSpare(spare float64, has bool) (old float64, had bool) {
@@ -136,10 +137,10 @@ func (g *generator) swapSpare(spare float64, has bool) (old float64, had bool) {
 
 // normal is Kinderman and Monahan's ratio of uniform numbers.
 func (g *generator) normal() float64 {
-	scale := 4 * math.Exp(-0.5) / math.Sqrt2
+	scale := 4 * libm.Exp(-0.5) / math.Sqrt2
 	for {
 		u, v := g.float(), 1-g.float()
-		if z := scale * (u - 0.5) / v; z*z/4 <= -math.Log(v) {
+		if z := scale * (u - 0.5) / v; z*z/4 <= -libm.Log(v) {
 			return z
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"marceau/internal/libm"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
@@ -46,10 +47,10 @@ func draws() []draw {
 			return scaled(g.normal(), mu, sigma)
 		}),
 		distribution("lognormvariate(mu, sigma)", "A float whose logarithm is normal.", func(g *generator, mu, sigma float64) float64 {
-			return math.Exp(scaled(g.normal(), mu, sigma))
+			return libm.Exp(scaled(g.normal(), mu, sigma))
 		}),
 		{"expovariate(lambd)", "A float from an exponential distribution with mean 1 / lambd.", func(_ *value.Thread, g *generator, args []any) any {
-			return value.Binary(syntax.Div, -math.Log(1-g.float()), args[0])
+			return value.Binary(syntax.Div, -libm.Log(1-g.float()), args[0])
 		}},
 		{"paretovariate(alpha)", "A float from a Pareto distribution.", func(_ *value.Thread, g *generator, args []any) any {
 			return value.Binary(syntax.Pow, 1-g.float(), value.Binary(syntax.Div, -1.0, args[0]))

@@ -4,6 +4,7 @@ import (
 	"math"
 	"sort"
 
+	"marceau/internal/libm"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
@@ -124,7 +125,7 @@ func (g *generator) distinct(n, k int) func() int {
 	}
 	smallPool := 21.0
 	if k > 5 {
-		smallPool += math.Pow(4, math.Ceil(math.Log(3*float64(k))/math.Log(4)))
+		smallPool += libm.Pow(4, math.Ceil(libm.Log(3*float64(k))/libm.Log(4)))
 	}
 	if float64(n) <= smallPool {
 		return g.deal(n)

@@ -7,8 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/unicode/runenames"
-
+	"marceau/internal/charname"
 	"marceau/internal/value"
 )
 
@@ -198,10 +197,8 @@ func (tr *translator) hexChar(count, start int) rune {
 }
 
 func (tr *translator) namedChar(name string, start int) rune {
-	for c := range rune(unicode.MaxRune) {
-		if name[0] != '<' && strings.EqualFold(runenames.Name(c), name) {
-			return c
-		}
+	if c, ok := charname.Lookup(name); ok {
+		return c
 	}
 	panic(tr.errorAt(start, "undefined character name %s", value.Repr(name)))
 }

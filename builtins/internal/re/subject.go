@@ -7,15 +7,15 @@ import (
 	"marceau/internal/value"
 )
 
-// text is a str or a bytes object.
+// text is a str, or bytes of either kind.
 type text struct {
 	data    string
 	isBytes bool
 }
 
 func asText(v any) (text, bool) {
-	if data, ok := v.(value.Bytes); ok {
-		return text{string(data), true}, true
+	if data, ok := value.AsBytes(v); ok {
+		return text{data, true}, true
 	}
 	data, ok := v.(string)
 	return text{data: data}, ok

@@ -1,14 +1,17 @@
-package value
+// Package charname knows the names that Unicode gives to characters.
+package charname
 
 import (
 	"fmt"
 	"strings"
+	"sync"
+	"unicode"
 
 	"golang.org/x/text/unicode/runenames"
 )
 
-// CharName is a character's name in Unicode, or "" if it has none.
-func CharName(char rune) string {
+// Of is a character's name in Unicode, or "" if it has none.
+func Of(char rune) string {
 	name := runenames.Name(char)
 	switch {
 	case strings.HasPrefix(name, "<CJK Ideograph"):
@@ -20,6 +23,22 @@ func CharName(char rune) string {
 	}
 	return name
 }
+
+// Lookup finds a character by its name, in either case.
+func Lookup(name string) (char rune, ok bool) {
+	char, ok = byName()[strings.ToUpper(name)]
+	return char, ok
+}
+
+var byName = sync.OnceValue(func() map[string]rune {
+	chars := map[string]rune{}
+	for char := range unicode.MaxRune {
+		if name := Of(char); name != "" {
+			chars[name] = char
+		}
+	}
+	return chars
+})
 
 // hangulSounds spells the n-th syllable. They are numbered by first consonant,
 // vowel and last consonant.

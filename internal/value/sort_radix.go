@@ -1,4 +1,4 @@
-package held
+package value
 
 import (
 	"context"
@@ -6,19 +6,19 @@ import (
 	"runtime"
 	"slices"
 	"sync"
-
-	"marceau/internal/value"
 )
 
-// entry stands for a row while it is sorted. Its rank is the part of its key
-// that is being looked at, as a number.
-type entry struct {
-	rank  uint64
-	index int
+// SortEntry stands for a key while it is sorted. It holds no pointer, so moving
+// it is cheap.
+type SortEntry struct {
+	// rank is the part of the key that is being looked at, as a number.
+	rank uint64
+	// Index is the key's position before the sort.
+	Index int
 }
 
 // span is entries that are equal so far, and as many more to work in.
-type span struct{ entries, spare []entry }
+type span struct{ entries, spare []SortEntry }
 
 func (s span) slice(from, to int) span { return span{s.entries[from:to], s.spare[from:to]} }
 
@@ -31,32 +31,23 @@ type sorter struct {
 	running    sync.WaitGroup
 
 	mutex    sync.Mutex
-	unranked [][]entry
+	unranked [][]SortEntry
 }
 
-// sort gives the order of the rows.
-func (r *Rows) sort(t *value.Thread) []entry {
-	all := span{make([]entry, r.rows.len), make([]entry, r.rows.len)}
-	for i := range all.entries {
-		all.entries[i].index = i
+// radixSort gives the runs of entries that have yet to be compared.
+func radixSort(t *Thread, entries []SortEntry, key func(index int) any, descending bool) [][]SortEntry {
+	s := sorter{ctx: t.Context(), descending: descending}
+	if len(entries) > largeSpan {
+		s.helpers = make(chan struct{}, runtime.GOMAXPROCS(0))
 	}
-	s := sorter{ctx: t.Context(), descending: r.Descending, helpers: make(chan struct{}, runtime.GOMAXPROCS(0))}
-	if len(all.entries) > 1 {
-		s.byValue(all, part{of: r.key}, func(span) {})
-	}
+	s.byValue(span{entries, make([]SortEntry, len(entries))}, keyPart{of: key}, func(span) {})
 	s.running.Wait()
 	if err := t.Interrupted(); err != nil {
 		panic(err)
 	}
-	// The first rows are compared first, so that a failure is always the same one.
-	slices.SortFunc(s.unranked, func(a, b []entry) int { return a[0].index - b[0].index })
-	for _, entries := range s.unranked {
-		slices.SortStableFunc(entries, func(a, b entry) int {
-			t.Poll()
-			return -value.BoolToInt(r.before(t, r.key(a.index), r.key(b.index)))
-		})
-	}
-	return all.entries
+	// The first keys are compared first, so that a failure is always the same one.
+	slices.SortFunc(s.unranked, func(a, b []SortEntry) int { return a[0].Index - b[0].Index })
+	return s.unranked
 }
 
 func (s *sorter) leave(rest span) {
@@ -85,7 +76,7 @@ func (s *sorter) byRank(all span, onTie func(span)) {
 
 func (s *sorter) distribute(all span, onTie func(span)) {
 	if len(all.entries) < smallSpan {
-		insertionSort(all, onTie)
+		insertByRank(all, onTie)
 		return
 	}
 	var differing uint64
@@ -141,7 +132,7 @@ func (s span) bucket(shift int) (ends [256]int) {
 	return ends
 }
 
-func insertionSort(all span, onTie func(span)) {
+func insertByRank(all span, onTie func(span)) {
 	entries := all.entries
 	for i, e := range entries {
 		for ; i > 0 && entries[i-1].rank > e.rank; i-- {

@@ -1,14 +1,12 @@
-package held
+package value
 
 import (
 	"encoding/binary"
 	"math"
-
-	"marceau/internal/value"
 )
 
-// part is a key, or a field somewhere inside one.
-type part struct {
+// keyPart is a key, or a field somewhere inside one.
+type keyPart struct {
 	of func(index int) any
 	// steps counts the fields passed on the way to it.
 	steps int
@@ -19,7 +17,7 @@ const maxSteps = 64
 
 // byValue sorts two or more entries by one part of their keys, if all are
 // numbers, all strings, all tuples or all lists.
-func (s *sorter) byValue(all span, p part, onTie func(span)) {
+func (s *sorter) byValue(all span, p keyPart, onTie func(span)) {
 	switch {
 	case rankAll(all, p, rankInt), rankAll(all, p, rankFloat):
 		s.byRank(all, onTie)
@@ -31,10 +29,10 @@ func (s *sorter) byValue(all span, p part, onTie func(span)) {
 	}
 }
 
-func rankAll(all span, p part, rank func(any) (uint64, bool)) (ok bool) {
+func rankAll(all span, p keyPart, rank func(any) (uint64, bool)) (ok bool) {
 	for i := range all.entries {
 		e := &all.entries[i]
-		if e.rank, ok = rank(p.of(e.index)); !ok {
+		if e.rank, ok = rank(p.of(e.Index)); !ok {
 			return false
 		}
 	}
@@ -44,15 +42,12 @@ func rankAll(all span, p part, rank func(any) (uint64, bool)) (ok bool) {
 const signBit = 1 << 63
 
 func rankInt(v any) (uint64, bool) {
-	n, ok := value.AsInt(v)
+	n, ok := AsInt(v)
 	return uint64(n) ^ signBit, ok
 }
 
 func rankFloat(v any) (uint64, bool) {
-	f, ok := v.(float64)
-	if n, isInt := v.(int); isInt {
-		f, ok = float64(n), value.IsExactFloat(n)
-	}
+	f, ok := exactFloat(v)
 	if f < 0 {
 		return ^math.Float64bits(f), ok
 	}
@@ -75,7 +70,7 @@ func rankText(text string) uint64 {
 }
 
 // byText sorts strings whose first offset bytes are the same.
-func (s *sorter) byText(all span, p part, offset int, onTie func(span)) bool {
+func (s *sorter) byText(all span, p keyPart, offset int, onTie func(span)) bool {
 	ok := rankAll(all, p, func(v any) (uint64, bool) {
 		text, ok := v.(string)
 		return rankText(text[offset:]), ok
@@ -94,14 +89,14 @@ func (s *sorter) byText(all span, p part, offset int, onTie func(span)) bool {
 
 // sharedPrefix gives how many bytes all the strings start with, or fewer if that
 // is quicker, and whether they are the same throughout.
-func sharedPrefix(tied span, p part, offset int) (shared int, same bool) {
-	first := p.of(tied.entries[0].index).(string)
+func sharedPrefix(tied span, p keyPart, offset int) (shared int, same bool) {
+	first := p.of(tied.entries[0].Index).(string)
 	if len(first)-offset <= textStep {
 		return len(first), true
 	}
 	shared, same = len(first), true
 	for _, e := range tied.entries[1:] {
-		text := p.of(e.index).(string)
+		text := p.of(e.Index).(string)
 		if text == first {
 			continue
 		}
@@ -116,10 +111,10 @@ func sharedPrefix(tied span, p part, offset int) (shared int, same bool) {
 	return shared, same
 }
 
-func tupleItems(v any) ([]any, bool) { return value.AsTuple(v) }
+func tupleItems(v any) ([]any, bool) { return AsTuple(v) }
 
 func listItems(v any) ([]any, bool) {
-	if list, ok := v.(*value.List); ok {
+	if list, ok := v.(*List); ok {
 		return list.Items, true
 	}
 	return nil, false
@@ -127,20 +122,20 @@ func listItems(v any) ([]any, bool) {
 
 // byField sorts sequences whose items before a position are the same. Those
 // that end there come first.
-func (s *sorter) byField(all span, p part, itemsOf func(any) ([]any, bool), position int, onTie func(span)) bool {
+func (s *sorter) byField(all span, p keyPart, itemsOf func(any) ([]any, bool), position int, onTie func(span)) bool {
 	ok := p.steps+position < maxSteps && rankAll(all, p, func(v any) (uint64, bool) {
 		items, ok := itemsOf(v)
-		return uint64(value.BoolToInt(position < len(items))), ok
+		return uint64(BoolToInt(position < len(items))), ok
 	})
 	if !ok {
 		return false
 	}
-	field := part{steps: p.steps + position + 1, of: func(index int) any {
+	field := keyPart{steps: p.steps + position + 1, of: func(index int) any {
 		items, _ := itemsOf(p.of(index))
 		return items[position]
 	}}
 	s.byRank(all, func(alike span) {
-		if items, _ := itemsOf(p.of(alike.entries[0].index)); position >= len(items) {
+		if items, _ := itemsOf(p.of(alike.entries[0].Index)); position >= len(items) {
 			onTie(alike)
 			return
 		}
