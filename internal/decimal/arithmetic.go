@@ -3,118 +3,106 @@ package decimal
 import (
 	"math/big"
 
-	"github.com/cockroachdb/apd/v3"
-
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
 
-const precision = 28
-
-var context = apd.Context{
-	Precision: precision, Rounding: apd.RoundHalfEven,
-	MaxExponent: apd.MaxExponent, MinExponent: apd.MinExponent, Traps: apd.DefaultTraps,
-}
-
-// check raises for the outcome of an operation, and says whether it was exact.
-func check(condition apd.Condition, err error) (exact bool) {
+func (d *Decimal) add(other *Decimal) *Decimal {
 	switch {
-	case err == nil:
-		return !condition.Inexact()
-	case condition.DivisionByZero():
-		panic(DivisionByZero.New("division by zero"))
-	case condition.Overflow() || condition.SystemOverflow():
-		panic(Overflow.New("the exponent would be over %d", apd.MaxExponent))
-	}
-	panic(InvalidOperation.New("%v", err))
-}
-
-func (d *Decimal) apply(operation func(result, x *apd.Decimal) (apd.Condition, error)) *Decimal {
-	result := new(Decimal)
-	check(operation(&result.number, &d.number))
-	return result
-}
-
-func (d *Decimal) combine(operation func(result, x, y *apd.Decimal) (apd.Condition, error), other *Decimal) *Decimal {
-	result := new(Decimal)
-	check(operation(&result.number, &d.number, &other.number))
-	return result
-}
-
-// trimmed drops the zeros that apd pads an exact result with, up to the
-// exponent that the decimal standard calls ideal.
-func (d *Decimal) trimmed(ideal int32) *Decimal {
-	if !d.IsFinite() {
+	case d.IsFinite() && !other.IsFinite():
+		return other
+	case !other.IsFinite() && d.negative != other.negative:
+		panic(errUndefined("the difference of two infinities"))
+	case !d.IsFinite():
 		return d
 	}
-	var shortest apd.Decimal
-	if shortest.Reduce(&d.number); !d.number.IsZero() {
-		ideal = max(min(ideal, shortest.Exponent), shortest.Exponent+int32(shortest.NumDigits())-precision)
+	x, y, exponent := aligned(d, other)
+	if d.negative == other.negative {
+		return finite(d.negative, new(big.Int).Add(x, y), exponent).rounded()
 	}
-	return d.rescaled(int(ideal), apd.RoundHalfEven)
+	difference := new(big.Int).Sub(x, y)
+	negative := difference.Sign()*d.direction() < 0
+	return finite(negative, difference.Abs(difference), exponent).rounded()
 }
 
-func (d *Decimal) divide(other *Decimal) *Decimal {
-	quotient := new(Decimal)
-	if check(context.Quo(&quotient.number, &d.number, &other.number)) && other.IsFinite() {
-		return quotient.trimmed(d.number.Exponent - other.number.Exponent)
+// aligned gives the digits of two finite numbers at one exponent.
+func aligned(a, b *Decimal) (x, y *big.Int, exponent int) {
+	exponent = min(a.exponent, b.exponent)
+	return a.digitsAt(exponent), b.digitsAt(exponent), exponent
+}
+
+func (d *Decimal) multiply(other *Decimal) *Decimal {
+	negative := d.negative != other.negative
+	switch {
+	case d.IsFinite() && other.IsFinite():
+		return finite(negative, new(big.Int).Mul(d.digits, other.digits), d.exponent+other.exponent).rounded()
+	case !d.Truth() || !other.Truth():
+		panic(errUndefined("zero times infinity"))
 	}
+	return special(infinite, negative)
+}
+
+func checkDivision(d, divisor *Decimal) {
+	switch {
+	case !d.IsFinite() && !divisor.IsFinite(), !d.Truth() && !divisor.Truth():
+		panic(errUndefined(d.Str() + " / " + divisor.Str()))
+	case d.IsFinite() && !divisor.Truth():
+		panic(DivisionByZero.New("division by zero"))
+	}
+}
+
+func (d *Decimal) divide(divisor *Decimal) *Decimal {
+	checkDivision(d, divisor)
+	negative := d.negative != divisor.negative
+	switch {
+	case !d.IsFinite():
+		return special(infinite, negative)
+	case !divisor.IsFinite():
+		return finite(negative, new(big.Int), -maxExponent)
+	}
+	spare := max(precision+1+divisor.length()-d.length(), 0)
+	digits, rest := new(big.Int).QuoRem(d.digitsAt(d.exponent-spare), divisor.digits, new(big.Int))
+	ideal := d.exponent - divisor.exponent
+	return finite(negative, digits, ideal-spare).settled(rest.Sign() == 0, ideal)
+}
+
+// divideWhole cuts the quotient off towards zero.
+func (d *Decimal) divideWhole(divisor *Decimal) (quotient, remainder *Decimal) {
+	checkDivision(d, divisor)
+	negative := d.negative != divisor.negative
+	switch {
+	case !d.IsFinite():
+		return special(infinite, negative), nil
+	case !divisor.IsFinite():
+		return whole(0).signed(negative), d
+	}
+	x, y, exponent := aligned(d, divisor)
+	digits, rest := new(big.Int).QuoRem(x, y, new(big.Int))
+	if quotient = finite(negative, digits, 0); quotient.length() > precision {
+		panic(InvalidOperation.New("the quotient would have more than %d digits", precision))
+	}
+	return quotient, finite(d.negative, rest, exponent)
+}
+
+func (d *Decimal) quotient(divisor *Decimal) *Decimal {
+	quotient, _ := d.divideWhole(divisor)
 	return quotient
 }
 
-func (d *Decimal) power(exponent *Decimal) *Decimal {
-	if !d.IsFinite() || !exponent.IsFinite() || !exponent.Ratio().IsInt() {
-		return d.combine(context.Pow, exponent)
+func (d *Decimal) remainder(divisor *Decimal) *Decimal {
+	if !d.IsFinite() || !divisor.Truth() {
+		panic(errUndefined(d.Str() + " % " + divisor.Str()))
 	}
-	// Spare digits, so that the one rounding is the last.
-	result := d.combine(context.WithPrecision(3*precision).Pow, exponent)
-	if exponent.number.Negative {
-		result = result.trimmed(int32(float64(d.number.Exponent) * exponent.Float()))
-	}
-	return result.apply(context.Round)
+	_, remainder := d.divideWhole(divisor)
+	return remainder.rounded()
 }
 
-// Sqrt is the square root.
-func (d *Decimal) Sqrt() *Decimal {
-	root := d.apply(context.Sqrt)
-	if root.IsFinite() && root.combine(apd.BaseContext.Mul, root).Equal(d, 0) {
-		return root.trimmed(d.number.Exponent >> 1)
-	}
-	return root
-}
+func (d *Decimal) subtract(other *Decimal) *Decimal { return d.add(other.signed(!other.negative)) }
 
-// rescaled rounds a finite d to an exponent, with as many digits as that takes.
-func (d *Decimal) rescaled(exponent int, rounding apd.Rounder) *Decimal {
-	if exponent < apd.MinExponent || exponent > apd.MaxExponent {
-		panic(InvalidOperation.New("an exponent must be within ±%d", apd.MaxExponent))
-	}
-	dropped := exponent - int(d.number.Exponent)
-	scale := new(apd.BigInt).SetMathBigInt(new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(max(dropped, -dropped))), nil))
-	result := &Decimal{apd.Decimal{Negative: d.number.Negative, Exponent: int32(exponent)}}
-	digits := &result.number.Coeff
-	if dropped <= 0 {
-		digits.Mul(&d.number.Coeff, scale)
-		return result
-	}
-	// Not apd's Quantize, which ignores the rounding when it drops every digit.
-	_, rest := digits.QuoRem(&d.number.Coeff, scale, new(apd.BigInt))
-	if rest.Sign() != 0 && rounding.ShouldAddOne(digits, d.number.Negative, rest.Lsh(rest, 1).Cmp(scale)) {
-		digits.Add(digits, apd.NewBigInt(1))
-	}
-	return result
-}
-
-func (d *Decimal) quantize(exponent int, rounding apd.Rounder) *Decimal {
-	if d.isNaN() {
-		return d
-	} else if !d.IsFinite() {
-		panic(InvalidOperation.New("an infinity cannot be rounded"))
-	}
-	result := d.rescaled(exponent, rounding)
-	if result.number.NumDigits() > precision {
-		panic(InvalidOperation.New("the result would have more than %d digits", precision))
-	}
-	return result
+// operations take any operands but NaNs.
+var operations = [...]func(x, y *Decimal) *Decimal{
+	syntax.Add: (*Decimal).add, syntax.Sub: (*Decimal).subtract, syntax.Mul: (*Decimal).multiply, syntax.Div: (*Decimal).divide,
+	syntax.FloorDiv: (*Decimal).quotient, syntax.Mod: (*Decimal).remainder, syntax.Pow: (*Decimal).power,
 }
 
 // Unary implements value.UnaryOperand.
@@ -122,41 +110,30 @@ func (d *Decimal) Unary(op syntax.UnaryOp) (any, bool) {
 	switch {
 	case op == syntax.Invert:
 		return nil, false
-	case op == syntax.Abs || d.number.IsZero():
-		return d.apply(context.Abs), true
-	case op == syntax.Neg:
-		return d.apply(context.Neg), true
+	case op == syntax.Abs || !d.Truth():
+		d = d.signed(false)
+	case op == syntax.Neg && !d.isNaN():
+		d = d.signed(!d.negative)
 	}
-	return d.apply(context.Round), true
+	return d.rounded(), true
 }
 
 // Binary implements value.Operand. As in Python it declines floats, which would spoil its exactness.
 func (d *Decimal) Binary(op syntax.BinaryOp, other any, reflected bool) (any, bool) {
 	that, ok := exactly(other)
-	if !ok {
+	if !ok || int(op) >= len(operations) {
 		return nil, false
 	}
 	if reflected {
 		d, that = that, d
 	}
-	switch op {
-	case syntax.Add:
-		return d.combine(context.Add, that), true
-	case syntax.Sub:
-		return d.combine(context.Sub, that), true
-	case syntax.Mul:
-		return d.combine(context.Mul, that), true
-	case syntax.Div:
-		return d.divide(that), true
-	case syntax.FloorDiv:
-		return d.combine(context.QuoInteger, that), true
-	case syntax.Mod:
-		return d.combine(context.Rem, that), true
-	case syntax.Pow:
-		return d.power(that), true
-	default:
-		return nil, false
+	switch {
+	case d.isNaN():
+		return d, true
+	case that.isNaN():
+		return that, true
 	}
+	return operations[op](d, that), true
 }
 
 func toDecimal(v any) *Decimal {

@@ -1,4 +1,4 @@
-// Package decimal holds Python's decimal.Decimal as a shell value, on apd. The
+// Package decimal holds Python's decimal.Decimal as a shell value. The
 // context is always Python's default one: 28 digits, and halves to even.
 package decimal
 
@@ -8,8 +8,6 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
-
-	"github.com/cockroachdb/apd/v3"
 
 	"marceau/internal/syntax"
 	"marceau/internal/value"
@@ -25,18 +23,63 @@ var (
 )
 
 // Decimal is a decimal number, which remembers its places. It never changes.
-type Decimal struct{ number apd.Decimal }
+type Decimal struct {
+	// The size of an ordinary number is digits * 10**exponent. Others have zeros here.
+	digits   *big.Int
+	exponent int
+	negative bool
+	form     form
+}
+
+type form uint8
+
+const (
+	ordinary form = iota
+	infinite
+	notANumber
+)
+
+func finite(negative bool, digits *big.Int, exponent int) *Decimal {
+	return &Decimal{digits, exponent, negative, ordinary}
+}
+
+func special(form form, negative bool) *Decimal { return &Decimal{new(big.Int), 0, negative, form} }
+
+func whole(n int64) *Decimal { return finite(false, big.NewInt(n), 0) }
+
+func (d *Decimal) signed(negative bool) *Decimal {
+	return &Decimal{d.digits, d.exponent, negative, d.form}
+}
 
 // Parse reads a decimal exactly. It is the inverse of Str.
 func Parse(text string) (*Decimal, bool) {
-	text = strings.ReplaceAll(strings.TrimSpace(text), "_", "")
-	// apd would take a second sign, after the point.
-	if strings.Contains(text, ".-") || strings.Contains(text, ".+") {
+	d, ok := parse(strings.ToLower(strings.ReplaceAll(strings.TrimSpace(text), "_", "")))
+	return d, ok && d.inRange()
+}
+
+func parse(text string) (*Decimal, bool) {
+	text, negative := strings.CutPrefix(text, "-")
+	if !negative {
+		text = strings.TrimPrefix(text, "+")
+	}
+	switch text {
+	case "inf", "infinity":
+		return special(infinite, negative), true
+	case "nan":
+		return special(notANumber, negative), true
+	}
+	mantissa, power, scaled := strings.Cut(text, "e")
+	if !scaled {
+		power = "0"
+	}
+	exponent, err := strconv.ParseInt(power, 10, 32)
+	before, after, _ := strings.Cut(mantissa, ".")
+	all := before + after
+	if err != nil || all == "" || strings.Trim(all, "0123456789") != "" {
 		return nil, false
 	}
-	d := new(Decimal)
-	_, _, err := d.number.SetString(text)
-	return d, err == nil
+	digits, _ := new(big.Int).SetString(all, 10)
+	return finite(negative, digits, int(exponent)-len(after)), true
 }
 
 // exactly converts a Decimal or an integer.
@@ -48,10 +91,7 @@ func exactly(v any) (*Decimal, bool) {
 	if !ok {
 		return nil, false
 	}
-	d := new(Decimal)
-	d.number.Coeff.Abs(d.number.Coeff.SetMathBigInt(n))
-	d.number.Negative = n.Sign() < 0
-	return d, true
+	return finite(n.Sign() < 0, new(big.Int).Abs(n), 0), true
 }
 
 func fromFloat(f float64) *Decimal {
@@ -69,11 +109,11 @@ func FromRatio(r *big.Rat) *Decimal {
 }
 
 // IsFinite says whether d is neither a NaN nor an infinity.
-func (d *Decimal) IsFinite() bool { return d.number.Form == apd.Finite }
-func (d *Decimal) isNaN() bool    { return !d.IsFinite() && d.number.Form != apd.Infinite }
+func (d *Decimal) IsFinite() bool { return d.form == ordinary }
+func (d *Decimal) isNaN() bool    { return d.form == notANumber }
 
 // adjusted is the exponent of the first digit.
-func (d *Decimal) adjusted() int { return int(d.number.Exponent) + int(d.number.NumDigits()) - 1 }
+func (d *Decimal) adjusted() int { return d.exponent + d.length() - 1 }
 
 // Type implements value.Object.
 func (d *Decimal) Type() *value.Type { return Type }
@@ -81,12 +121,12 @@ func (d *Decimal) Type() *value.Type { return Type }
 // Str implements value.Printable.
 func (d *Decimal) Str() string {
 	if d.IsFinite() && d.needsExponent() {
-		return d.number.Text('E')
+		return d.text('E')
 	}
-	return d.number.Text('f')
+	return d.text('f')
 }
 
-func (d *Decimal) needsExponent() bool { return d.number.Exponent > 0 || d.adjusted() < -6 }
+func (d *Decimal) needsExponent() bool { return d.exponent > 0 || d.adjusted() < -6 }
 
 // JSONNumber implements json.Numeric.
 func (d *Decimal) JSONNumber() string {
@@ -100,14 +140,14 @@ func (d *Decimal) JSONNumber() string {
 func (d *Decimal) Repr(p *value.Printer) { p.Text("Decimal('" + d.Str() + "')") }
 
 // Truth implements value.Testable.
-func (d *Decimal) Truth() bool { return !d.number.IsZero() }
+func (d *Decimal) Truth() bool { return !d.IsFinite() || d.digits.Sign() != 0 }
 
 // Float implements value.Real.
 func (d *Decimal) Float() float64 {
 	if d.isNaN() {
 		return math.NaN()
 	}
-	f, _ := d.number.Float64() // Out of range is an infinity, as in Python.
+	f, _ := strconv.ParseFloat(d.text('e'), 64) // Out of range is an infinity, as in Python.
 	return f
 }
 
@@ -116,7 +156,11 @@ func (d *Decimal) Ratio() *big.Rat {
 	if !d.IsFinite() {
 		value.AsRatio(d.Float()) // Raises as for a float.
 	}
-	r, _ := new(big.Rat).SetString(d.number.Text('e'))
+	exponent := min(d.exponent, 0)
+	r := new(big.Rat).SetFrac(d.digitsAt(exponent), tenTo(-exponent))
+	if d.negative {
+		r.Neg(r)
+	}
 	return r
 }
 
@@ -128,7 +172,7 @@ func (d *Decimal) Round(places any) any {
 	if places == nil {
 		return value.FromBig(value.RoundRatio(d.Ratio()))
 	}
-	return d.quantize(-value.ToInt(places), apd.RoundHalfEven)
+	return d.quantize(-value.ToInt(places), halfEven)
 }
 
 // Hash implements value.Hashable.
@@ -137,6 +181,23 @@ func (d *Decimal) Hash(value.Nesting) int {
 		return value.Hash(d.Float())
 	}
 	return value.HashRatio(d.Ratio())
+}
+
+// direction is -1 with a minus sign, and otherwise 1.
+func (d *Decimal) direction() int { return 1 - 2*value.BoolToInt(d.negative) }
+
+func (d *Decimal) sign() int { return d.direction() * value.BoolToInt(d.Truth()) }
+
+// compare orders two decimals that are not NaNs.
+func (d *Decimal) compare(other *Decimal) int {
+	switch {
+	case d.sign() != other.sign():
+		return cmp.Compare(d.sign(), other.sign())
+	case !d.IsFinite() || !other.IsFinite():
+		return d.sign() * cmp.Compare(d.form, other.form)
+	}
+	x, y, _ := aligned(d, other)
+	return d.sign() * x.Cmp(y)
 }
 
 // order compares d with any number, exactly.
@@ -155,7 +216,7 @@ func (d *Decimal) order(other any) (order int, hasNaN, ok bool) {
 	if !ok || d.isNaN() || that.isNaN() {
 		return 0, ok, ok
 	}
-	return d.number.Cmp(&that.number), false, true
+	return d.compare(that), false, true
 }
 
 // Equal implements value.Comparable.

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/cockroachdb/apd/v3"
-
 	"marceau/internal/value"
 )
 
@@ -21,35 +19,35 @@ func (d *Decimal) Format(spec string) string {
 	} else {
 		f.Zero = false
 	}
-	text, negative := strings.CutPrefix(shown.number.Text(notation), "-")
+	text, negative := strings.CutPrefix(shown.text(notation), "-")
 	if f.Code == '%' {
 		text += "%"
 	} else if (f.Code == 'e' || f.Code == 'E') && !d.Truth() && f.Precision > 0 {
-		// A zero has one digit however it is scaled, so apd cannot pad it.
-		text = fmt.Sprintf("0.%s%c%+d", value.Repeat("0", f.Precision), f.Code, int(d.number.Exponent)+f.Precision)
+		// A zero has one digit however it is scaled, so withDigits cannot pad it.
+		text = fmt.Sprintf("0.%s%c%+d", value.Repeat("0", f.Precision), f.Code, d.exponent+f.Precision)
 	}
 	rest := strings.TrimLeft(text, "0123456789")
 	negative = negative && (shown.Truth() || !f.NoNegativeZero)
 	return string(f.AppendNumber(nil, negative, []byte(text[:len(text)-len(rest)]), []byte(rest)))
 }
 
-// prepare rounds d for a format code, and picks apd's notation. Places is negative if not given.
+// prepare rounds d for a format code, and picks the notation. Places is negative if not given.
 func (d *Decimal) prepare(code rune, places int) (rounded *Decimal, notation byte) {
 	switch code {
 	case '%':
 		return d.shifted(2).prepare('f', places)
 	case 'f', 'F':
 		if places < 0 {
-			places = max(-int(d.number.Exponent), 0)
+			places = max(-d.exponent, 0)
 		}
-		return d.rescaled(-places, apd.RoundHalfEven), 'f'
+		return d.rescaled(checkedExponent(-places), halfEven), 'f'
 	case 'e', 'E':
 		if places >= 0 && d.Truth() {
-			d = d.withDigits(places + 1)
+			d = d.withDigits(checkedExponent(places) + 1)
 		}
 		return d, byte(code)
 	}
-	if places >= 0 && int(d.number.NumDigits()) > places {
+	if places >= 0 && d.length() > places {
 		d = d.withDigits(max(places, 1))
 	}
 	switch {
@@ -61,14 +59,40 @@ func (d *Decimal) prepare(code rune, places int) (rounded *Decimal, notation byt
 	return d, 'E'
 }
 
-func (d *Decimal) withDigits(count int) *Decimal {
-	rounded := d.rescaled(d.adjusted()-count+1, apd.RoundHalfEven)
-	// Rounding 9.99 up gains a digit.
-	return rounded.rescaled(rounded.adjusted()-count+1, apd.RoundHalfEven)
-}
-
 // shifted multiplies by a power of ten, exactly.
 func (d *Decimal) shifted(places int) *Decimal {
-	factor := &Decimal{*apd.New(1, int32(min(max(places, 2*apd.MinExponent), 2*apd.MaxExponent)))}
-	return d.combine(apd.BaseContext.Mul, factor)
+	if !d.IsFinite() {
+		return d
+	}
+	return finite(d.negative, d.digits, d.exponent+checkedExponent(places))
+}
+
+// text writes every digit of d, in the notation 'f', 'e' or 'E'.
+func (d *Decimal) text(notation byte) string {
+	text := d.digits.String()
+	switch {
+	case d.isNaN():
+		text = "NaN"
+	case !d.IsFinite():
+		text = "Infinity"
+	case notation != 'f':
+		text = fmt.Sprintf("%s%c%+d", withPoint(text, len(text)-1), notation, d.adjusted())
+	case d.exponent > 0:
+		text = d.digitsAt(0).String()
+	default:
+		text = withPoint(text, -d.exponent)
+	}
+	if d.negative {
+		return "-" + text
+	}
+	return text
+}
+
+// withPoint puts a decimal point before the last places of some digits.
+func withPoint(digits string, places int) string {
+	if places == 0 {
+		return digits
+	}
+	digits = value.Repeat("0", places+1-len(digits)) + digits
+	return digits[:len(digits)-places] + "." + digits[len(digits)-places:]
 }
