@@ -14,8 +14,6 @@ require golang.org/x/text v0.41.0
 
 require github.com/dlclark/regexp2/v2 v2.13.3
 
-require github.com/cockroachdb/apd/v3 v3.2.3
-
 require (
 	github.com/alecthomas/participle/v2 v2.1.4
 	github.com/rivo/uniseg v0.4.7
