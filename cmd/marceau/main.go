@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"syscall"
 
 	"github.com/spf13/pflag"
@@ -42,7 +43,17 @@ type options struct {
 	args []string
 }
 
-func main() { os.Exit(run(os.Args[1:])) }
+// ballastSize makes the heap seem larger to the garbage collector, which would
+// otherwise run after every few megabytes of a streaming pipeline. The ballast is
+// never touched, so it takes no memory.
+const ballastSize = 12 << 20
+
+func main() {
+	ballast := make([]byte, ballastSize)
+	status := run(os.Args[1:])
+	runtime.KeepAlive(ballast)
+	os.Exit(status)
+}
 
 func run(args []string) int {
 	var o options

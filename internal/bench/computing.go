@@ -81,6 +81,8 @@ func computing() []workload {
 			"steps", "lambda n: 0 if n == 1 else 1 + steps(n // 2 if n % 2 == 0 else 3 * n + 1)"),
 		counting("Magic squares (tuples)", "*p", "permutations(range(1, 11))",
 			"sum(p[0:3]) == sum(p[3:6]) == sum(p[6:9]) == sum(p[0:9:3]) == p[0] + p[4] + p[8]"),
+		counting("A 64-bit hash", "n", "range(3000000)", "(n * 6364136223846793005 + 1442695040888963407) % 2 ** 64 % 10 == 3"),
+		counting("Fibonacci (recursion)", "n", "range(25, 33)", "fib(n) % 2", "fib", "lambda n: n if n < 2 else fib(n - 1) + fib(n - 2)"),
 		counting("Digit sums (strings)", "n", "range(2000000)", "sum(int(d) for d in str(n)) % 10 == 7"),
 		counting("Palindromes (strings)", "n", "range(5000000)", "str(n) == str(n)[::-1]"),
 		counting("Words from letters (strings)", "*w", "product('abcdeilnrst', repeat=6)",

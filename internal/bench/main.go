@@ -15,6 +15,7 @@ import (
 type bench struct {
 	marceau, dir string
 	only         string
+	env          []string // Added to every process's environment.
 	repeats      int
 	failures     []error
 }
@@ -46,6 +47,7 @@ func (b *bench) run() (err error) {
 	defer func() { err = errors.Join(err, os.RemoveAll(b.dir)) }()
 	b.compare("Computing", computing())
 	b.compare("Data", dataWork())
+	b.database()
 	b.startUp()
 	b.scaling()
 	b.oracle()

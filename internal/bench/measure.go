@@ -30,7 +30,7 @@ func (b *bench) once(command ...string) (result, error) {
 	var complaints bytes.Buffer
 	process := exec.Command(command[0], command[1:]...)
 	process.Dir, process.Stdout, process.Stderr = b.dir, output, &complaints
-	process.Env = append(os.Environ(), "LC_ALL=C")
+	process.Env = append(append(os.Environ(), "LC_ALL=C"), b.env...)
 	start := time.Now()
 	if err := process.Run(); err != nil {
 		return result{}, fmt.Errorf("%s: %w: %s", command[0], err, &complaints)

@@ -8,6 +8,8 @@ import (
 )
 
 // asInt gives an int node, or a bool node as one.
+//
+//go:noinline
 func asInt(n node) (*of[int], bool) {
 	if b, ok := n.(*of[bool]); ok {
 		x := b.operand
@@ -129,6 +131,7 @@ func intBinary(op syntax.BinaryOp, left, right *of[int], overflow func()) node {
 	}
 }
 
+//go:noinline
 func checked(x, y operand[int], apply func(a, b int) (int, bool), overflow func()) node {
 	return computed(func() int {
 		result, ok := apply(x.get(), y.get())

@@ -118,6 +118,8 @@ func length(x node) node {
 }
 
 // through applies a Go function to a node.
+//
+//go:noinline
 func through[From, To any](n *of[From], convert func(From) To) *of[To] {
 	x := n.operand
 	return computed(func() To { return convert(x.get()) })
@@ -256,6 +258,7 @@ func gcd(a, b int) (int, bool) {
 	return a, a >= 0
 }
 
+//go:noinline
 func modularPower(base, exponent, modulus *of[int], other func()) node {
 	return computed(func() int {
 		a, n, m := base.get(), exponent.get(), modulus.get()

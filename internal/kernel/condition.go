@@ -70,6 +70,7 @@ func truth(n node) *of[bool] {
 	return computed(func() bool { return value.Truth(eval()) })
 }
 
+//go:noinline
 func nonZero[T comparable](x operand[T]) *of[bool] {
 	return computed(func() bool {
 		var zero T

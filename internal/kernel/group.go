@@ -35,6 +35,7 @@ func asSequence(n node) (*group, bool) {
 	return g, ok && g.form != rangeForm
 }
 
+//go:noinline
 func (g *group) bounds() func() value.Range {
 	setup := g.setup
 	start, stop, step := g.items[0].(*of[int]).at, g.items[1].(*of[int]).at, g.items[2].(*of[int]).at

@@ -101,6 +101,8 @@ func (c *compiler) slice(x node, e *syntax.Slice, s *scope) node {
 }
 
 // slicePositions takes the bounds of a slice, each an int node or nil.
+//
+//go:noinline
 func slicePositions(bounds []node) func(length int) value.Range {
 	low, _ := bounds[0].(*of[int])
 	high, _ := bounds[1].(*of[int])
@@ -126,6 +128,7 @@ func slicePositions(bounds []node) func(length int) value.Range {
 	}
 }
 
+//go:noinline
 func (c *compiler) sliceText(text *of[string], positions func(length int) value.Range) node {
 	x, memory := text.operand, &c.run.texts
 	return computed(func() string {

@@ -102,6 +102,7 @@ func (c *compiler) narrow(site syntax.Node, n node) node {
 	}
 }
 
+//go:noinline
 func unbox[T any](l *lessons, site syntax.Node, x operand[any]) *of[T] {
 	return computed(func() T {
 		v := x.get()

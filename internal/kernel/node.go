@@ -89,6 +89,7 @@ func (n *of[T]) box() func() any {
 	return func() any { return x.get() }
 }
 
+//go:noinline
 func boxItems[T any](n *of[[]T]) func() any {
 	return func() any {
 		list := value.ListOf(n.get())
@@ -106,6 +107,7 @@ func (n *of[T]) discard() func() {
 	return func() { n.eval() }
 }
 
+//go:noinline
 func (n *of[T]) after(setup func()) node {
 	if setup == nil {
 		return n
@@ -118,6 +120,7 @@ func (n *of[T]) after(setup func()) node {
 
 func (n *of[T]) newVariable(c *compiler) node { return reading(newCell[T](c)).asList(n.list) }
 
+//go:noinline
 func (n *of[T]) assign(from node) func() {
 	if boxed, ok := node(n).(*of[any]); ok {
 		at, eval := boxed.at, from.box()
@@ -134,6 +137,7 @@ func (n *of[T]) assign(from node) func() {
 	return func() { *at = x.get() }
 }
 
+//go:noinline
 func (n *of[T]) assignThen(from node, step func() bool) func() bool {
 	same, ok := from.(*of[T])
 	if !ok || same.list || n.list {
@@ -151,6 +155,7 @@ func assignThen(variable, from node, step func() bool) func() bool {
 	return func() bool { store(); return step == nil || step() }
 }
 
+//go:noinline
 func (n *of[T]) choose(_ *compiler, test func() bool, other node) node {
 	same, ok := other.(*of[T])
 	if !ok || same.list != n.list || n.boxing != nil || same.boxing != nil {

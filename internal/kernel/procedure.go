@@ -72,6 +72,7 @@ type invocation struct {
 	only *of[int]
 }
 
+//go:noinline
 func invoke[T any](call *invocation) node {
 	p, f, r := call.procedure, call.frame, call.run
 	return computed(func() T {

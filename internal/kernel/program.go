@@ -4,6 +4,9 @@
 // A kernel only speculates. It has no effect, and on anything that it did not
 // expect (an error, an overflow, another type, a side effect) it gives up, and
 // tier 1 runs that call instead. So a kernel need only be right when it succeeds.
+//
+// Small functions that make closures are marked go:noinline, here and in package
+// vector, because Go inlines nothing into a closure whose maker was inlined.
 package kernel
 
 import (

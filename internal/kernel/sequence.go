@@ -58,11 +58,13 @@ func (s items[T]) watched(boxing func()) node {
 
 func (s items[T]) as(list bool) node { return &of[[]T]{operand: s.operand, list: list} }
 
+//go:noinline
 func (s items[T]) length() *of[int] {
 	x := s.operand
 	return computed(func() int { return len(x.get()) })
 }
 
+//go:noinline
 func (s items[T]) item(index operand[int]) node {
 	x := s.operand
 	return computed(func() T {
@@ -113,6 +115,7 @@ func (s items[T]) compare(op syntax.CompareOp, other sequence) *of[bool] {
 	return nil
 }
 
+//go:noinline
 func compareItems[T cmp.Ordered](op syntax.CompareOp, x, y operand[[]T]) *of[bool] {
 	if op == syntax.Equal || op == syntax.NotEqual {
 		return computed(func() bool { return slices.Equal(x.get(), y.get()) == (op == syntax.Equal) })

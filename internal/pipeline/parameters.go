@@ -44,17 +44,18 @@ func matchParameters(use *syntax.Stage, p *syntax.Pipeline) ([]syntax.Arg, error
 	positional := 0
 	for args := use.Args; len(args) > 0; args = args[1:] {
 		i := positional
-		if name := parameterFlag(args[0]); name == "" {
+		switch name := parameterFlag(args[0]); {
+		case name == "":
 			positional++
-		} else if i = slices.Index(names, name); i < 0 {
+		case !slices.Contains(names, name):
 			return nil, diag.At(args[0], "there is no parameter named %s", name).
 				WithHint(cmp.Or(spell.Suggest(name, names), usage))
-		} else if positional > 0 {
+		case positional > 0:
 			return nil, diag.At(args[0], "arguments by name must come before the others")
-		} else if len(args) == 1 || parameterFlag(args[1]) != "" {
+		case len(args) == 1 || parameterFlag(args[1]) != "":
 			continue
-		} else {
-			args = args[1:]
+		default:
+			i, args = slices.Index(names, name), args[1:]
 		}
 		if i >= len(names) {
 			return nil, diag.At(args[0], "too many arguments").WithHint(usage)

@@ -51,7 +51,7 @@ func readCommand(input *bufio.Reader, source *syntax.Source) (more bool, err err
 	for {
 		line, err := input.ReadString('\n')
 		source.Text += line
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return false, nil
 		} else if err != nil {
 			return false, err

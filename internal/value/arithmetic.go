@@ -42,7 +42,11 @@ func primitiveBinary(op syntax.BinaryOp, x, y any) (any, bool) {
 			result, _ := intBinary(op, BoolToInt(a), BoolToInt(b))
 			return result != 0, true
 		}
-	case float64, *big.Int:
+	case *big.Int:
+		if b, ok := y.(int); ok && b > 0 && op == syntax.Mod {
+			return bigModInt(a, b), true
+		}
+	case float64:
 	default:
 		return nil, false
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
+	"slices"
 
 	"marceau/internal/syntax"
 )
@@ -153,6 +154,15 @@ func bigBinary(op syntax.BinaryOp, a, b *big.Int) (any, bool) {
 		return nil, false
 	}
 	return FromBig(result), true
+}
+
+// bigModInt is a % b for a positive b, without allocating.
+func bigModInt(a *big.Int, b int) int {
+	var remainder uint
+	for _, word := range slices.Backward(a.Bits()) {
+		_, remainder = bits.Div(remainder, uint(word), uint(b))
+	}
+	return ModInts(a.Sign()*int(remainder), b)
 }
 
 func bigDivMod(a, b *big.Int) (_, _ *big.Int) {

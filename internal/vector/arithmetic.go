@@ -111,6 +111,9 @@ func (c *compiler) binary(op syntax.BinaryOp, x, y *term) *term {
 		}
 		return power
 	}
+	if op == syntax.Pow && x.kind == floats && y.value == 2 {
+		return c.square(x)
+	}
 	if x.isFloat() || y.isFloat() || op == syntax.Div {
 		return c.floatBinary(op, c.asFloats(x), c.asFloats(y))
 	}
@@ -179,6 +182,7 @@ var otherIntOperations = map[syntax.BinaryOp]func(a, b int) (int, bool){
 	syntax.BitXor:     func(a, b int) (int, bool) { return a ^ b, true },
 }
 
+//go:noinline
 func eachInt(x, y, out *[BlockRows]int, apply func(a, b int) (int, bool)) operation {
 	return func(n int) (ok bool) {
 		for i, a := range x[:n] {
@@ -244,7 +248,22 @@ func (c *compiler) floatBinary(op syntax.BinaryOp, left, right *term) *term {
 	})
 }
 
+// square is x ** 2, which unlike x * x raises if it overflows.
+func (c *compiler) square(x *term) *term {
+	result := c.newTerm(floats)
+	in, out := x.floats, result.floats
+	return c.emit(result, func(n int) bool {
+		ok := true
+		for i, a := range in[:n] {
+			out[i], ok = a*a, ok && a*a <= math.MaxFloat64
+		}
+		return ok
+	})
+}
+
 // eachFloat applies a function that may raise.
+//
+//go:noinline
 func (c *compiler) eachFloat(x, y *term, apply func(a, b float64) float64) *term {
 	out := c.newTerm(floats)
 	return c.emit(out, func(n int) bool {

@@ -83,6 +83,7 @@ func (c *compiler) compare(op syntax.CompareOp, x, y *term) *term {
 	return c.emit(out, comparison(op, c.number(x).ints, c.number(y).ints, out.ints))
 }
 
+//go:noinline
 func comparison[T int | float64](op syntax.CompareOp, x, y *[BlockRows]T, out *[BlockRows]int) operation {
 	if op == syntax.Greater || op == syntax.GreaterEqual {
 		x, y = y, x
@@ -130,6 +131,7 @@ func (c *compiler) choose(test, first, second *term) *term {
 	return c.emit(out, choice(test.ints, first.ints, second.ints, out.ints))
 }
 
+//go:noinline
 func choice[T any](test *[BlockRows]int, first, second, out *[BlockRows]T) operation {
 	sides := [2]*[BlockRows]T{second, first}
 	return func(n int) bool {
