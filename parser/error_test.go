@@ -71,7 +71,7 @@ var wrongInput = []struct{ text, message string }{
 	{`('«\x4»')`, "2 hexadecimal digits"},
 	{`('«\U00110000»')`, "no character"},
 	{`('«\ud800»')`, "surrogates"},
-	{`('«\N»{DASH}')`, "not supported"},
+	{`('«\N{DASH}»')`, "no character is named"},
 	{"(b'«é»')", "ASCII"},
 	{"('a' «b'b'»)", "cannot be joined"},
 	{"(f'«{»a')", "never closed"},

@@ -43,10 +43,13 @@ var (
 		return fmt.Sprintf(`{"id": %d, "kind": "%s", "user": {"name": "user%d", "active": true}, "order": {"total": %d, "tags": ["a", "b"]}}`,
 			i, []string{"buy", "view", "leave"}[r.IntN(3)], r.IntN(10000), r.IntN(1000))
 	})
-	shuffled = lines("shuffled.txt", "", 1_000_000, func(_ int, r *rand.Rand) string {
+)
+
+func shuffled(name string, count int) func(dir string) error {
+	return lines(name, "", count, func(_ int, r *rand.Rand) string {
 		return fmt.Sprintf("%x line of text %d", r.Uint64(), r.IntN(1000))
 	})
-)
+}
 
 func tree(dir string) error {
 	for i := range 50_000 {
@@ -84,7 +87,7 @@ func dataWork() []workload {
 				{"jq", []string{"jq", "-n", `reduce (inputs | select(.kind == "buy") | .order.total) as $n (0; . + $n)`, "events.jsonl"}},
 				pythons("import json", "print(sum(e['order']['total'] for e in map(json.loads, open('events.jsonl')) if e['kind'] == 'buy'))")[1],
 			}},
-		{"Sort 1M lines", "read shuffled.txt | sort", shuffled, []peer{{"GNU sort", []string{"sort", "shuffled.txt"}}}},
+		{"Sort 1M lines", "read shuffled.txt | sort", shuffled("shuffled.txt", 1_000_000), []peer{{"GNU sort", []string{"sort", "shuffled.txt"}}}},
 		{"Sum the sizes of 50k files", "ls -fr tree | (f: f.size) | red +", tree, []peer{
 			shell("find and gawk", `find tree -type f -printf '%s\n' | gawk '{ s += $1 } END { print s }'`),
 		}},

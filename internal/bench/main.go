@@ -48,8 +48,9 @@ func (b *bench) run() (err error) {
 	b.compare("Computing", computing())
 	b.compare("Data", dataWork())
 	b.database()
-	b.startUp()
+	b.waiting()
 	b.scaling()
+	b.spilling()
 	b.oracle()
 	return errors.Join(b.failures...)
 }

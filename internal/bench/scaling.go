@@ -2,29 +2,8 @@ package main
 
 import (
 	"fmt"
-	"slices"
 	"strings"
-	"time"
 )
-
-func (b *bench) startUp() {
-	const section, runs = "Start-up", 200
-	if !b.wants(section, "") {
-		return
-	}
-	times := make([]time.Duration, runs)
-	for i := range times {
-		r, err := b.once(b.marceau, "-c", "(1)")
-		if err != nil {
-			b.fail(section, err)
-			return
-		}
-		times[i] = r.elapsed
-	}
-	slices.Sort(times)
-	t := table{section: section, headings: []string{"Command", "Median of 200"}}
-	t.row("`marceau -c '(1)'`", fmt.Sprintf("%.1f ms", times[runs/2].Seconds()*1000))
-}
 
 // scalingScripts are run with one million for N, and with ten.
 var scalingScripts = []string{
@@ -69,4 +48,15 @@ func (b *bench) atSize(script string, n int) (result, error) {
 		}
 	}
 	return b.once(b.marceau, "-c", strings.ReplaceAll(script, "N", fmt.Sprint(n)))
+}
+
+// spilling sorts a file that is ten times the budget, beside GNU sort with the same one.
+func (b *bench) spilling() {
+	const budget = "32M"
+	b.env = []string{"MARCEAU_SORT_MEMORY=" + budget + "iB"}
+	defer func() { b.env = nil }()
+	b.compare("Spilling", []workload{{
+		"Sort 10M lines (337 MB) within 32 MiB", "read large.txt | sort", shuffled("large.txt", 10_000_000),
+		[]peer{{"GNU sort", []string{"sort", "-S", budget, "large.txt"}}},
+	}})
 }

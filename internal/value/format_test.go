@@ -6,6 +6,8 @@ import (
 	"math"
 	"math/big"
 	"testing"
+
+	"marceau/internal/memory"
 )
 
 // FuzzFormatSpec checks that no spec or template can do worse than raise a
@@ -18,8 +20,7 @@ func FuzzFormatSpec(f *testing.F) {
 		f.Add(spec, int64(-1234567), 0.000123456, "té\xffxt")
 	}
 	// A small limit keeps the fuzzer from spending its time on huge widths.
-	limit := maxSize.Swap(1 << 16)
-	f.Cleanup(func() { maxSize.Store(limit) })
+	f.Setenv(memory.ValueVariable, "1MiB")
 	thread := NewThread(context.Background(), nil, NewTurns(), &Control{})
 	f.Fuzz(func(t *testing.T, spec string, n int64, x float64, s string) {
 		huge := FromBig(new(big.Int).Lsh(big.NewInt(n), 70))
