@@ -13,8 +13,8 @@ import (
 	"marceau/internal/help"
 	"marceau/internal/lex"
 	"marceau/internal/op"
-	"marceau/internal/secret"
 	"marceau/internal/places"
+	"marceau/internal/secret"
 	"marceau/internal/value"
 	"marceau/internal/workspace"
 )
