@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"syscall"
 
 	"github.com/spf13/pflag"
@@ -43,17 +42,7 @@ type options struct {
 	args []string
 }
 
-// ballastSize makes the heap seem larger to the garbage collector, which would
-// otherwise run after every few megabytes of a streaming pipeline. The ballast is
-// never touched, so it takes no memory.
-const ballastSize = 12 << 20
-
-func main() {
-	ballast := make([]byte, ballastSize)
-	status := run(os.Args[1:])
-	runtime.KeepAlive(ballast)
-	os.Exit(status)
-}
+func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
 	var o options
@@ -89,6 +78,7 @@ func run(args []string) int {
 	if err := memory.Guard(); err != nil {
 		return refuse(session.StatusFailure, "%v", err)
 	}
+	memory.Pace()
 	if o.worker {
 		return untilSignal(serve)
 	}
