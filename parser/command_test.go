@@ -107,7 +107,7 @@ func TestSpansIndexTheOriginalText(t *testing.T) {
 
 func BenchmarkBuildGrammar(b *testing.B) {
 	for b.Loop() {
-		grammars.New()
+		borrowGrammar()
 	}
 }
 

@@ -2,7 +2,6 @@ package parser
 
 import (
 	"io"
-	"sync"
 
 	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
@@ -100,7 +99,16 @@ type grammar struct {
 	cursor *cursor
 }
 
-var grammars = sync.Pool{New: func() any {
+// spareGrammars is no sync.Pool, which would drop them at each collection: one
+// takes most of a millisecond to build.
+var spareGrammars = make(chan *grammar, 4)
+
+func borrowGrammar() *grammar {
+	select {
+	case g := <-spareGrammars:
+		return g
+	default:
+	}
 	g := new(grammar)
 	g.chain = participle.MustBuild[chainRule](
 		participle.Lexer(definition{}),
@@ -110,7 +118,15 @@ var grammars = sync.Pool{New: func() any {
 		production(g, (*cursor).atWord, func(c *cursor) stageHead { return c.stageHead() }),
 	)
 	return g
-}}
+}
+
+func (g *grammar) giveBack() {
+	g.cursor = nil
+	select {
+	case spareGrammars <- g:
+	default:
+	}
+}
 
 // production lets the cursor parse a T wherever it finds the start of one.
 func production[T any](g *grammar, starts func(*cursor) bool, rule func(*cursor) T) participle.Option {
@@ -129,12 +145,9 @@ func production[T any](g *grammar, starts func(*cursor) bool, rule func(*cursor)
 // script parses a chain at a time, since participle limits repetitions and
 // keeps what it has matched until the end.
 func (c *cursor) script() *syntax.Script {
-	g := grammars.Get().(*grammar)
+	g := borrowGrammar()
+	defer g.giveBack()
 	g.cursor = c
-	defer func() {
-		g.cursor = nil
-		grammars.Put(g)
-	}()
 	tokens, _ := lexer.Upgrade(&feed{tokens: c.tokens}) // A feed never fails.
 	script := new(syntax.Script)
 	for !c.atKind(lex.End) {

@@ -4,10 +4,13 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
 	"time"
 
+	"marceau/internal/syntax"
 	"marceau/internal/value"
+	"marceau/parser"
 )
 
 // cleanUpTime is how long an interrupted script gets to end its children and
@@ -18,14 +21,12 @@ const cleanUpTime = time.Second
 func untilSignal(run func(ctx context.Context) int) int {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	// With a handler, a write to a closed pipe fails instead of killing us.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	// Listening waits on another thread for about as long as the first parse takes to build the grammar.
 	signals := make(chan os.Signal, 1)
-	for _, ending := range []os.Signal{syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP} {
-		if !signal.Ignored(ending) {
-			signal.Notify(signals, ending)
-		}
-	}
+	var listening sync.WaitGroup
+	listening.Go(func() { listen(signals) })
+	_, _ = parser.Parse(&syntax.Source{})
+	listening.Wait()
 	caught := make(chan int, 1)
 	go func() {
 		status := 128 + int((<-signals).(syscall.Signal))
@@ -41,4 +42,14 @@ func untilSignal(run func(ctx context.Context) int) int {
 	default:
 	}
 	return status
+}
+
+func listen(endings chan<- os.Signal) {
+	// With a handler, a write to a closed pipe fails instead of killing us.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	for _, ending := range []os.Signal{syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(ending) {
+			signal.Notify(endings, ending)
+		}
+	}
 }

@@ -10,7 +10,7 @@ var scalingScripts = []string{
 	"gen N | select (x: x % 3 == 0) | (x: (x % 10, x)) | red . +",
 	"read -c -s sales-N.csv | (*f: int(f[4])) | red +",
 	"gen N | tail 3",
-	"gen N | window -o 3 | squish | red +",
+	"gen N | window -o 3 | tail -2 | squish | red +",
 	"gen N | (x: x % 1000) | unique | red count",
 	"gen N | (x: (x % 1000, x)) | join (| gen 1000 | (k: (k, -k)) |) | red count",
 	"gen N | difference (| gen 1000 |) | intersect (| gen 2000 |) | union (| gen 5 |) | red count",
