@@ -62,6 +62,9 @@ func expandField(c *op.Call, row stream.Row, position int) error {
 	if !ok {
 		return c.Emit(row)
 	}
+	if done, err := c.EmitInField(row, position, iterable); done {
+		return err
+	}
 	return emitItems(c, row, iterable, func(item any) stream.Row {
 		changed := slices.Clone(fields)
 		changed[position] = item

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"marceau/internal/keypath"
 	"marceau/internal/value"
 )
 
@@ -30,7 +31,9 @@ type Decoder struct {
 	items   []any // Those of the arrays that are open.
 	members []member
 	escaped []byte
-	keys    [256]key
+	keys    [256]knownKey
+	// lastKey is the place in keys of the latest one.
+	lastKey byte
 }
 
 // Hooks replace the usual values. Each may be nil.
@@ -49,6 +52,14 @@ type key struct {
 	hash  int
 }
 
+type knownKey struct {
+	key
+	// written is the key as it stood in the text, with its quotes.
+	written string
+	// next is the place of the key that came after it, and probably will again.
+	next byte
+}
+
 type member struct {
 	key
 	value any
@@ -62,18 +73,7 @@ const (
 
 // Decode decodes a text that holds one value. The error is an *Error, or what
 // Poll or a hook raised.
-func (d *Decoder) Decode(text string) (v any, err error) {
-	defer d.finish(&err)
-	d.text, d.at, d.depth = text, 0, 0
-	if strings.HasPrefix(text, byteOrderMark) {
-		d.fail("Unexpected UTF-8 BOM (decode using utf-8-sig)", 0)
-	}
-	decoded := d.value()
-	if d.peek(); d.at < len(text) {
-		d.fail(ExtraData, d.at)
-	}
-	return decoded, nil
-}
+func (d *Decoder) Decode(text string) (any, error) { return d.DecodeOnly(text, nil) }
 
 func (d *Decoder) finish(err *error) {
 	d.text, d.items, d.members = "", d.items[:0], d.members[:0]
@@ -113,7 +113,7 @@ func (d *Decoder) value() any {
 	case isDigit(c) || c == '-' && isDigit(d.byteAt(d.at+1)):
 		return d.number()
 	case c == '{':
-		return d.object()
+		return d.object(nil)
 	case c == '[':
 		return d.array()
 	case d.skip("true"):
@@ -180,15 +180,18 @@ func (d *Decoder) array() any {
 	return list
 }
 
-func (d *Decoder) object() any {
+func (d *Decoder) object(wanted *keypath.Tree) any {
 	start := len(d.members)
 	for more := d.open('}'); more; more = d.more('}') {
 		name := d.key()
-		if d.peek() != ':' {
-			d.fail("Expecting ':' delimiter", d.at)
+		var inner *keypath.Tree
+		if wanted != nil {
+			if inner = wanted.Key(name.boxed.(string)); inner == nil {
+				d.pass()
+				continue
+			}
 		}
-		d.at++
-		held := d.value()
+		held := d.part(inner)
 		d.members = append(d.members, member{name, held})
 	}
 	members := d.members[start:]
@@ -196,11 +199,17 @@ func (d *Decoder) object() any {
 	if d.Hooks.Pairs != nil {
 		return d.Hooks.Pairs(pairsOf(members))
 	}
-	dict := &value.Dict{Record: d.Records}
-	dict.Reserve(len(members))
+	dict := value.DictWithRoom(len(members))
+	dict.Record = d.Records
+	var seen [4]uint64 // A bit for each hash: a clear one proves a key new.
 	for i := range members {
-		place, _ := dict.InsertHashed(members[i].boxed, members[i].hash)
-		*place = members[i].value
+		m := &members[i]
+		if word, bit := &seen[m.hash>>6&3], uint64(1)<<(m.hash&63); *word&bit == 0 {
+			*word |= bit
+			*dict.InsertNew(m.boxed, m.hash) = m.value
+		} else {
+			dict.Set(m.boxed, m.value)
+		}
 	}
 	if d.Hooks.Object != nil {
 		return d.Hooks.Object(dict)
@@ -216,12 +225,29 @@ func pairsOf(members []member) *value.List {
 	return &value.List{Items: pairs}
 }
 
+// key reads a member's key and its colon.
 func (d *Decoder) key() key {
+	name := d.name()
+	if d.peek() != ':' {
+		d.fail("Expecting ':' delimiter", d.at)
+	}
+	d.at++
+	return name
+}
+
+func (d *Decoder) name() key {
 	if d.peek() != '"' {
 		d.fail("Expecting property name enclosed in double quotes", d.at)
 	}
+	last := &d.keys[d.lastKey]
+	if expected := &d.keys[last.next]; expected.written != "" && d.skip(expected.written) {
+		d.lastKey = last.next
+		return expected.key
+	}
+	start := d.at
 	name := d.string()
-	if len(name) > maxCachedKey {
+	written := d.text[start:d.at]
+	if len(written) > maxCachedKey || d.Lenient { // A later text may not be allowed this key.
 		return key{name, value.HashString(name)}
 	}
 	var slot byte
@@ -229,9 +255,10 @@ func (d *Decoder) key() key {
 		slot = slot*31 + name[i]
 	}
 	cached := &d.keys[slot]
-	if known, ok := cached.boxed.(string); !ok || known != name {
-		// A copy, so that the key does not keep the whole text alive.
-		*cached = key{strings.Clone(name), value.HashString(name)}
+	if cached.written != written {
+		// Copies, so that the key does not keep the whole text alive.
+		*cached = knownKey{key: key{strings.Clone(name), value.HashString(name)}, written: strings.Clone(written)}
 	}
-	return *cached
+	last.next, d.lastKey = slot, slot
+	return cached.key
 }

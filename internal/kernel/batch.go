@@ -168,6 +168,9 @@ func (s *Step) field(c *compiler, j int) (node, func()) {
 		at := newCell[int](c)
 		s.intFields = append(s.intFields, intField{at, j})
 		return reading(at), nil
+	case stream.Bools:
+		at := newCell[bool](c)
+		return reading(at), func() { *at = s.in.Columns[j].Ints[s.row] != 0 }
 	case stream.Floats:
 		at := newCell[float64](c)
 		return reading(at), func() { *at = s.in.Columns[j].Floats[s.row] }

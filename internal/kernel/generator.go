@@ -9,34 +9,73 @@ import (
 
 var errEnough = &value.Interrupt{Cause: errors.New("no more items are wanted")}
 
-// Generate runs a generator expression as a kernel, giving yield each item until
-// it says no. It leaves the generator itself alone. If it does not reach the end,
-// the rest must come from the generator, after the items that were yielded.
-func Generate(t *value.Thread, plan *engine.Generator, yield func(item any) bool) (finished bool, report engine.KernelReport) {
-	made, yielded := 0, 0
-	var p program[func() bool]
-	p.build = func(c *compiler) func() bool {
-		first := func(body loopBody) func() bool { return c.iterateValue(plan.Over, body) }
-		return c.loops(plan.Syntax, rootScope(plan.Cells, plan.Globals), first, func(s *scope) func() bool {
-			item := c.expr(plan.Syntax.Value, s).box()
-			return func() bool {
-				v := item()
-				// After a lesson the generator starts again, and passes over what it has yielded.
-				if made++; made > yielded {
-					yielded++
-					if !yield(v) {
-						panic(errEnough)
-					}
-				}
+// Generation runs a generator expression as a kernel. It leaves the generator
+// itself alone: if it does not reach the end, the rest must come from the
+// generator, after the items that were made.
+type Generation struct {
+	Plan *engine.Generator
+	// Filter, unless nil, is the function of a select that the items go to as rows.
+	// One that it is sure to reject is never boxed or yielded.
+	Filter *engine.Function
+	// Made counts the items so far, those rejected included.
+	Made int
+
+	program[func() bool]
+	// redone counts the items of the current attempt, which passes over those made before.
+	redone    int
+	filtering bool
+}
+
+// Run gives yield each item until it says no, and says whether it reached the end.
+func (g *Generation) Run(t *value.Thread, yield func(item any) bool) (finished bool) {
+	g.build = func(c *compiler) func() bool { return g.compileLoops(c, yield) }
+	for retry := true; retry; {
+		if g.redone, retry = 0, g.ready(); retry {
+			finished, retry = g.attempt(t, func() { g.entry() })
+		}
+		if g.filtering && !retry && t.Interrupted() == nil {
+			// The select can report its own failure.
+			g.Filter, g.refusal, g.lessons.fresh, retry = nil, "", true, true
+		}
+		g.filtering = false
+	}
+	g.calls, g.failures = g.Made, 0
+	return finished
+}
+
+func (g *Generation) compileLoops(c *compiler, yield func(item any) bool) func() bool {
+	first := func(body loopBody) func() bool { return c.iterateValue(g.Plan.Over, body) }
+	return c.loops(g.Plan.Syntax, rootScope(g.Plan.Cells, g.Plan.Globals), first, func(s *scope) func() bool {
+		item, setup := c.settle(c.typed(g.Plan.Syntax.Value, s))
+		passes, box := g.compileFilter(c, item).operand, item.box()
+		return then(setup, func() bool {
+			if g.redone++; g.redone <= g.Made {
 				return true
 			}
+			g.filtering = true
+			wanted := passes.get()
+			g.filtering = false
+			if g.Made++; wanted && !yield(box()) {
+				panic(errEnough)
+			}
+			return true
 		})
+	})
+}
+
+func (g *Generation) compileFilter(c *compiler, item node) *of[bool] {
+	row := item
+	if isScalar(item) {
+		row = c.groupOf(tupleForm, item)
 	}
-	for retry := p.ready(); retry; {
-		made = 0
-		finished, retry = p.attempt(t, func() { p.entry() })
+	fields, ok := asSequence(row)
+	if g.Filter == nil || !ok || fields.class != nil {
+		return fixed(true)
 	}
-	return finished, engine.KernelReport{Calls: yielded, Refusal: p.refusal}
+	g.filtering = true
+	passes := truth(c.enter(g.Filter, fields))
+	g.filtering = false
+	return passes
 }
 
 // iterateValue loops over a value. If that is an iterator it must be untouched,

@@ -53,6 +53,9 @@ type Runner interface {
 	// quicker way than one at a time. Unless it is done, the caller emits
 	// whatever the iterable still has.
 	EmitItems(row stream.Row, iterable any) (done bool, err error)
+	// EmitInField is EmitItems for an iterable that is one field of a tuple row:
+	// each item takes its place in a copy of the row.
+	EmitInField(row stream.Row, position int, iterable any) (done bool, err error)
 	// Run runs a pipeline to its end. A stop inside it ends only that pipeline.
 	Run(p *engine.Pipeline, args []any, emit stream.Sink) error
 	// Open starts a pipeline that rows will be pushed into.

@@ -11,7 +11,10 @@ import (
 func (g *segment) commit(l *lane) error {
 	odd := l.input.Odd
 	for next, count := 0, l.input.Len(); next < count || len(odd) > 0; {
-		var err error
+		err := g.complete(l)
+		if err != nil {
+			return err
+		}
 		end := count
 		if len(odd) > 0 {
 			end = odd[0].Before
@@ -35,6 +38,15 @@ func (g *segment) commit(l *lane) error {
 		g.countTo(next)
 	}
 	return nil
+}
+
+// complete fills a sparse input again, whole, if any of its rows will be seen.
+func (g *segment) complete(l *lane) error {
+	if !l.sparse || l.passed >= g.readers && len(l.failed) == 0 {
+		return nil
+	}
+	g.wanted = nil // Later chunks would probably be filled twice too.
+	return l.fill(nil)
 }
 
 func (g *segment) countTo(position int) {

@@ -13,7 +13,7 @@ import (
 
 const (
 	// fewItems is how many items it takes for chunks to pay, in a stage that opens many rows.
-	fewItems = 512
+	fewItems = 64
 	// quickGenerator is about what compiling a generator costs.
 	quickGenerator = 300 * time.Microsecond
 )
@@ -39,11 +39,32 @@ func (s services) EmitItems(row stream.Row, iterable any) (done bool, err error)
 			return s.generate(row, it, plan)
 		}
 	}
-	chunks, count := chunksOf(iterable)
-	if chunks == nil || row.Origin.File != nil || count < 2 || count < fewItems && s.call.Thread.Pos > 0 {
+	chunks := s.worthwhileChunks(row, iterable)
+	if chunks == nil {
 		return false, nil
 	}
-	return true, s.EmitChunks(chunks())
+	return true, s.EmitChunks(chunks)
+}
+
+// EmitInField implements op.Runner.
+func (s services) EmitInField(row stream.Row, position int, iterable any) (done bool, err error) {
+	fields, isTuple := row.Value.(value.Tuple)
+	if _, isIterator := iterable.(*value.Iterator); !isTuple || isIterator || s.call.Shell.Globals().Specialise == nil {
+		return false, nil
+	}
+	chunks := s.worthwhileChunks(row, iterable)
+	if chunks == nil {
+		return false, nil
+	}
+	return true, s.EmitChunks(stream.InField(fields, position, chunks))
+}
+
+func (s services) worthwhileChunks(row stream.Row, iterable any) stream.Chunks {
+	chunks, count := chunksOf(iterable)
+	if chunks == nil || row.Origin.File != nil || count < 2 || count < fewItems && s.call.Thread.Pos > 0 {
+		return nil
+	}
+	return chunks()
 }
 
 // isPrivate says whether nothing but this row can reach an iterator, so that no
@@ -83,36 +104,64 @@ func (s services) generate(row stream.Row, it *value.Iterator, plan *engine.Gene
 		g.skip = max(g.skip-1, 0)
 		return false, nil
 	}
-	t, emitted, overtaken := s.call.Thread, 0, false
+	t, generation, selector := s.call.Thread, kernel.Generation{Plan: plan}, s.selectAfter()
+	if selector != nil {
+		generation.Filter = selector.Step.Function.(*engine.Function)
+	}
+	// passed counts the items that the next stage has had, or has been spared.
+	passed, overtaken := 0, false
+	spare := func(upTo int) {
+		if selector != nil {
+			selector.call.Thread.Pos += upTo - passed
+			selector.spared += upTo - passed
+		}
+		passed = upTo
+	}
 	var catchUpErr error
 	catchUp := func() {
+		spare(generation.Made)
 		overtaken = true
-		spare := t.Child()
-		catchUpErr = spare.Try(func() {
-			for range emitted {
-				it.Next(spare)
+		helper := t.Child()
+		catchUpErr = helper.Try(func() {
+			for range passed {
+				it.Next(helper)
 			}
 		})
 	}
-	// The generator must pass over what was emitted while values are as they were.
+	// The generator must pass over what was made while values are as they were.
 	unwatch := t.Turns().BeforeChange(catchUp)
 	start := time.Now()
-	done, report := kernel.Generate(t, plan, func(item any) bool {
+	done = generation.Run(t, func(item any) bool {
 		if overtaken {
 			return false
 		}
-		emitted++
+		spare(generation.Made - 1)
+		passed++
 		err = s.call.Emit(row.With(item))
 		return err == nil && !overtaken
 	})
 	unwatch()
-	if g.report = g.report.Plus(report); time.Since(start) < quickGenerator {
+	if g.report = g.report.Plus(generation.Report()); time.Since(start) < quickGenerator {
 		g.pause = 2*g.pause + 1
 		g.skip = g.pause
 	}
-	if done = done && !overtaken; !done && err == nil && !overtaken {
+	if done = done && !overtaken; done {
+		spare(generation.Made)
+	} else if err == nil && !overtaken {
 		catchUp()
 	}
 	err = cmp.Or(err, catchUpErr)
 	return done || err != nil, err
+}
+
+// selectAfter gives the next stage if it is a select that a kernel can stand in for.
+func (s services) selectAfter() *stage {
+	if s.index+1 == len(s.run.stages) || s.drains {
+		return nil
+	}
+	next := s.run.stages[s.index+1]
+	if _, written := next.Step.Function.(*engine.Function); !written || next.Step.Kind != op.SelectStep {
+		return nil
+	}
+	return next
 }

@@ -9,6 +9,7 @@ import (
 
 	"marceau/internal/engine"
 	"marceau/internal/kernel"
+	"marceau/internal/keypath"
 	"marceau/internal/op"
 	"marceau/internal/stream"
 	"marceau/internal/value"
@@ -17,7 +18,10 @@ import (
 // lane takes one chunk at a time through the steps after a source, on a
 // goroutine of its own. It only speculates: nothing counts until it is committed.
 type lane struct {
-	input   stream.Batch
+	chunk stream.Chunk
+	input stream.Batch
+	// sparse is set while the input lacks the keys that the steps do not read.
+	sparse  bool
 	kernels []*kernel.Step
 	threads []*value.Thread
 	cancels []context.CancelCauseFunc
@@ -44,7 +48,7 @@ func newLane(steps []*stage) *lane {
 	return l
 }
 
-func (l *lane) start(chunk stream.Chunk, steps []*stage) {
+func (l *lane) start(chunk stream.Chunk, steps []*stage, wanted *keypath.Tree) {
 	if l.cancels == nil {
 		l.threads = nil
 		for _, s := range steps {
@@ -54,16 +58,26 @@ func (l *lane) start(chunk stream.Chunk, steps []*stage) {
 	}
 	l.done = make(chan struct{})
 	l.rows.Store(0)
+	l.chunk = chunk
 	go func() {
 		start := time.Now()
 		l.passed, l.output, l.failed = 0, &l.input, l.failed[:0]
-		if l.fillErr = value.Try(func() { chunk.Fill(&l.input) }); l.fillErr == nil {
+		if l.fillErr = l.fill(wanted); l.fillErr == nil {
 			l.rows.Store(int64(l.input.Len()))
 			l.runSteps()
 		}
 		l.elapsed = time.Since(start)
 		close(l.done)
 	}()
+}
+
+// fill makes the input. Wanted, unless nil, is all that will be read of it.
+func (l *lane) fill(wanted *keypath.Tree) error {
+	records, ok := l.chunk.(stream.SparseChunk)
+	if l.sparse = ok && wanted != nil; l.sparse {
+		return value.Try(func() { records.FillOnly(&l.input, wanted) })
+	}
+	return value.Try(func() { l.chunk.Fill(&l.input) })
 }
 
 func (l *lane) runSteps() {

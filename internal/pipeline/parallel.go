@@ -2,9 +2,12 @@ package pipeline
 
 import (
 	"runtime"
+	"slices"
 	"time"
 
 	"marceau/internal/engine"
+	"marceau/internal/keypath"
+	"marceau/internal/op"
 	"marceau/internal/stream"
 )
 
@@ -12,6 +15,7 @@ const (
 	// chunkTime is how long a chunk should take: long enough to be worth a
 	// goroutine, and too short for anyone to notice that rows wait for it.
 	chunkTime = 500 * time.Microsecond
+	slowChunk = 4 * chunkTime
 	// patience is how long a chunk of several rows may hold up the first of them.
 	patience = 250 * time.Millisecond
 
@@ -27,11 +31,16 @@ const (
 type segment struct {
 	source *stage
 	steps  []*stage
-	idle   []*lane
+	// wanted, unless nil, is all that the steps read of a record before one maps it
+	// to something else. Readers counts those steps.
+	wanted  *keypath.Tree
+	readers int
+	idle    []*lane
 	// busy holds the lanes that have a chunk, oldest first.
-	busy []*lane
-	all  []*lane
-	rows int // The size of the next chunk.
+	busy   []*lane
+	all    []*lane
+	rows   int // The size of the next chunk.
+	probed bool
 	// counted is how many rows of the chunk being committed the progress line knows of.
 	counted int
 	// upsets counts the times that a later stage changed a value or a variable.
@@ -40,7 +49,7 @@ type segment struct {
 }
 
 func newSegment(source *stage) *segment {
-	g := &segment{source: source, rows: firstChunkRows}
+	g := &segment{source: source, rows: 1}
 	if source.call.Shell.Globals().Specialise == nil || source.drains {
 		return g
 	}
@@ -49,6 +58,13 @@ func newSegment(source *stage) *segment {
 			break
 		}
 		g.steps = append(g.steps, s)
+	}
+	g.readers = 1 + slices.IndexFunc(g.steps, func(s *stage) bool { return s.Step.Kind == op.MapStep })
+	if g.readers > 0 {
+		g.wanted = &keypath.Tree{}
+		for _, s := range g.steps[:g.readers] {
+			g.wanted.AddReader(s.Step.Function.(*engine.Function).Syntax())
+		}
 	}
 	return g
 }
@@ -70,6 +86,7 @@ func (g *segment) run(next stream.Chunks) error {
 			chunk, sourceErr = next(g.rows)
 			if more = chunk != nil && sourceErr == nil; more {
 				g.launch(chunk)
+				g.probe()
 			}
 		}
 		if len(g.busy) > 0 {
@@ -105,7 +122,21 @@ func (g *segment) launch(chunk stream.Chunk) {
 	if g.upsets >= mostUpsets {
 		l.kernels = nil
 	}
-	l.start(chunk, g.steps)
+	l.start(chunk, g.steps, g.wanted)
+}
+
+// probe gives the first row a moment to show whether rows are quick. Slow ones go
+// one to a chunk from the start, so that even a few use all cores.
+func (g *segment) probe() {
+	if g.probed {
+		return
+	}
+	g.probed = true
+	select {
+	case <-g.busy[0].done:
+		g.rows = firstChunkRows
+	case <-time.After(slowChunk):
+	}
 }
 
 func (g *segment) retire() {
@@ -136,7 +167,7 @@ func (g *segment) commitOldest() error {
 	}
 	if count := l.input.Len(); l.elapsed < chunkTime && count >= g.rows {
 		g.rows = min(2*g.rows, mostChunkRows)
-	} else if l.elapsed > 4*chunkTime {
+	} else if l.elapsed > slowChunk {
 		g.rows = max(min(g.rows, count/2), 1)
 	}
 	g.counted = 0
@@ -145,9 +176,8 @@ func (g *segment) commitOldest() error {
 	return err
 }
 
-// await waits for a lane. If that
-// takes too long its rows go one at a time instead: a later row, which a stop
-// would have spared, may never end.
+// await waits for a lane. If that takes too long its rows go one at a time
+// instead: a later row, which a stop would have spared, may never end.
 func (g *segment) await(l *lane) {
 	if l.isDone() {
 		return

@@ -10,6 +10,7 @@ import (
 
 	"marceau/internal/diag"
 	"marceau/internal/json"
+	"marceau/internal/keypath"
 	"marceau/internal/stream"
 	"marceau/internal/value"
 )
@@ -26,7 +27,7 @@ func (s *Source) startJSON() (stream.Chunk, error) {
 	case s.options.Format == JSONLines && isIndented(sample):
 		return nil, advise("use --json", "it is a JSON document of many lines, not JSON Lines")
 	case s.options.Format == JSONLines || isJSONLines(sample):
-		s.next = s.lines(fillJSONLines)
+		s.next = s.jsonLines
 	default:
 		s.next = s.document()
 	}
@@ -77,7 +78,7 @@ func (s *Source) document() func() (stream.Chunk, error) {
 		s.next = func() (stream.Chunk, error) { return nil, io.EOF }
 		// A first line too long for the sample is only now seen to be whole.
 		if first, rest := cutLine(whole.text); len(first) >= maxSample && strings.Trim(rest, jsonSpace) != "" && isJSONLines(first) {
-			return &chunk{whole, s, fillJSONLines}, nil
+			return &jsonLines{chunk{block: whole, source: s}}, nil
 		}
 		return &chunk{whole, s, fillDocument}, nil
 	}
@@ -111,8 +112,8 @@ func (r jsonRows) close() {
 }
 
 // add makes a row of a value, whose text starts at a line.
-func (r jsonRows) add(text string, line int) {
-	v, err := r.decoder.Decode(text)
+func (r jsonRows) add(text string, line int, wanted *keypath.Tree) {
+	v, err := r.decoder.DecodeOnly(text, wanted)
 	if err != nil {
 		r.rejectJSON(err, line)
 	} else if list, ok := v.(*value.List); ok && r.source.input.Label != nil {
@@ -135,7 +136,22 @@ func (r jsonRows) rejectJSON(err error, line int) {
 	r.reject(r.batch, line, err)
 }
 
-func fillJSONLines(c *chunk, b *stream.Batch) {
+// jsonLines is a chunk with a value on each line.
+type jsonLines struct{ chunk }
+
+func (s *Source) jsonLines() (stream.Chunk, error) {
+	next, err := s.blocks.next(blockSize)
+	if err != nil {
+		return nil, err
+	}
+	return &jsonLines{chunk{block: next, source: s}}, nil
+}
+
+// Fill implements stream.Chunk.
+func (c *jsonLines) Fill(b *stream.Batch) { c.FillOnly(b, nil) }
+
+// FillOnly implements stream.SparseChunk.
+func (c *jsonLines) FillOnly(b *stream.Batch, wanted *keypath.Tree) {
 	rows := c.startJSON(b)
 	defer rows.close()
 	text, suspect := c.decoded()
@@ -149,7 +165,7 @@ func fillJSONLines(c *chunk, b *stream.Batch) {
 			c.reject(b, number, c.errEncoding())
 		default:
 			// A copy, so that a value that is kept does not keep the whole block.
-			rows.add(strings.Clone(line), number)
+			rows.add(strings.Clone(line), number, wanted)
 		}
 	}
 }
@@ -159,7 +175,7 @@ func fillDocument(c *chunk, b *stream.Batch) {
 	defer rows.close()
 	text, suspect := c.decoded()
 	if !suspect {
-		rows.add(strings.TrimRight(text, jsonSpace), c.line)
+		rows.add(strings.TrimRight(text, jsonSpace), c.line, nil)
 		return
 	}
 	number := c.line

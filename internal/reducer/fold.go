@@ -3,6 +3,7 @@ package reducer
 import (
 	"strings"
 
+	"marceau/internal/stream"
 	"marceau/internal/value"
 )
 
@@ -109,6 +110,22 @@ func (a *fold) AddFloat(f float64) bool {
 		a.f = f
 	}
 	return true
+}
+
+// addNumbers folds part of a column for as long as it can do so unboxed, and says how many it took.
+func (a *fold) addNumbers(column *stream.Column, from, to int) int {
+	i := from
+	switch column.Kind {
+	case stream.Ints:
+		for i < to && a.AddInt(column.Ints[i]) {
+			i++
+		}
+	case stream.Floats:
+		for i < to && a.AddFloat(column.Floats[i]) {
+			i++
+		}
+	}
+	return i - from
 }
 
 func (a *fold) Result(*value.Thread) any {

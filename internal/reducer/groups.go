@@ -111,7 +111,7 @@ func (g *Groups) AddBatch(t *value.Thread, b *stream.Batch, next *int, to int) {
 	}
 }
 
-// addColumn is AddBatch for the commonest cases, a lone count or a fold of ints.
+// addColumn is AddBatch for the commonest cases, a lone count or a fold of numbers.
 // It says whether it got to the end.
 func (g *Groups) addColumn(b *stream.Batch, next *int, to int) bool {
 	switch accumulator := g.only.accumulators[0].(type) {
@@ -121,10 +121,8 @@ func (g *Groups) addColumn(b *stream.Batch, next *int, to int) bool {
 			accumulator.rows, *next = accumulator.rows+to-*next, to
 		}
 	case *fold:
-		if column := &b.Columns[0]; column.Kind == stream.Ints && b.Class == nil {
-			for *next < to && accumulator.AddInt(column.Ints[*next]) {
-				*next++
-			}
+		if b.Class == nil {
+			*next += accumulator.addNumbers(&b.Columns[0], *next, to)
 		}
 	}
 	return *next == to
@@ -166,6 +164,8 @@ func addUnboxed(accumulator Accumulator, column *stream.Column, row int) bool {
 	case *counter:
 		accumulator.rows++
 		return true
+	case *fold: // It is Unboxed too, but asking for an interface costs more than the fold.
+		return accumulator.addNumbers(column, row, row+1) == 1
 	case Unboxed:
 		return column.Kind == stream.Ints && accumulator.AddInt(column.Ints[row]) ||
 			column.Kind == stream.Floats && accumulator.AddFloat(column.Floats[row])

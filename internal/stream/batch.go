@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"marceau/internal/keypath"
 	"marceau/internal/value"
 )
 
@@ -13,6 +14,12 @@ type Chunk interface {
 	// once and on any goroutine, so it must have no effect and read nothing that
 	// can change.
 	Fill(b *Batch)
+}
+
+// SparseChunk is a Chunk of records, which is quicker to fill with only some of their keys.
+type SparseChunk interface {
+	Chunk
+	FillOnly(b *Batch, wanted *keypath.Tree)
 }
 
 // Batch is rows of one shape, held as columns so that no field is boxed. Its
@@ -64,6 +71,7 @@ const (
 	Floats
 	Strs
 	StrLists
+	Bools // Held in Ints, as 0 and 1.
 )
 
 // Reset empties the batch and gives it columns of one kind. A batch that will
@@ -136,6 +144,8 @@ func (c *Column) Value(i int) any {
 	switch c.Kind {
 	case Ints:
 		return c.Ints[i]
+	case Bools:
+		return c.Ints[i] != 0
 	case Floats:
 		return c.Floats[i]
 	case Strs:
@@ -156,7 +166,7 @@ func (c *Column) Value(i int) any {
 func (c *Column) Pick(from *Column, positions []int) {
 	c.Reset(from.Kind)
 	switch from.Kind {
-	case Ints:
+	case Ints, Bools:
 		c.Ints = pick(c.Ints, from.Ints, positions)
 	case Floats:
 		c.Floats = pick(c.Floats, from.Floats, positions)

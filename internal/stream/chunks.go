@@ -56,6 +56,40 @@ func (c itemChunk) Fill(b *Batch) {
 	b.Columns[0].Values = append(b.Columns[0].Values, c...)
 }
 
+// InField puts each value of some chunks of single values in one place of a copy of a tuple.
+func InField(fields value.Tuple, position int, items Chunks) Chunks {
+	others := make([]Column, len(fields))
+	for j := range fields {
+		others[j] = columnOf(fields[j : j+1])
+	}
+	return func(rows int) (Chunk, error) {
+		chunk, err := items(rows)
+		if chunk == nil {
+			return nil, err
+		}
+		return &fieldChunk{others, position, chunk}, err
+	}
+}
+
+type fieldChunk struct {
+	fields   []Column // Of one value each.
+	position int
+	items    Chunk
+}
+
+func (c *fieldChunk) Fill(b *Batch) {
+	b.Reset(Shape{}, len(c.fields), Ints)
+	// The items are made in a batch that borrows their column.
+	items := Batch{Columns: b.Columns[c.position : c.position+1 : c.position+1]}
+	c.items.Fill(&items)
+	firsts := make([]int, items.Len())
+	for j := range b.Columns {
+		if j != c.position {
+			b.Columns[j].Pick(&c.fields[j], firsts)
+		}
+	}
+}
+
 // ArrangementChunks cuts up a product, permutations or combinations of at least
 // one place. It leaves the plan's odometer alone.
 func ArrangementChunks(plan *value.Arrangements) Chunks {
@@ -89,6 +123,13 @@ func columnOf(values []any) Column {
 	}
 	if strs, ok := allOf[string](values); ok {
 		return Column{Kind: Strs, Strs: strs}
+	}
+	if truths, ok := allOf[bool](values); ok {
+		column := Column{Kind: Bools}
+		for _, truth := range truths {
+			column.Ints = append(column.Ints, value.BoolToInt(truth))
+		}
+		return column
 	}
 	return Column{Values: values}
 }

@@ -11,6 +11,33 @@ type Dict struct {
 	Record bool
 }
 
+// DictWithRoom makes a dict with room for some keys. A small one takes one allocation.
+func DictWithRoom(room int) *Dict {
+	type entry = tableEntry[any]
+	switch {
+	case room <= 2:
+		return dictBefore(func(entries *[2]entry) []entry { return entries[:0] })
+	case room <= 4:
+		return dictBefore(func(entries *[4]entry) []entry { return entries[:0] })
+	case room <= 6:
+		return dictBefore(func(entries *[6]entry) []entry { return entries[:0] })
+	case room <= 8:
+		return dictBefore(func(entries *[8]entry) []entry { return entries[:0] })
+	}
+	d := &Dict{}
+	d.Reserve(room)
+	return d
+}
+
+func dictBefore[Array any](slice func(*Array) []tableEntry[any]) *Dict {
+	both := new(struct {
+		Dict
+		room Array
+	})
+	both.entries = slice(&both.room)
+	return &both.Dict
+}
+
 // AsDict gives the dict that v is, or that it embeds.
 func AsDict(v any) (*Dict, bool) {
 	if d, ok := v.(interface{ dict() *Dict }); ok {

@@ -103,6 +103,11 @@ func (t *Table[V]) InsertHashed(key any, hash int) (place *V, added bool) {
 	if place := t.find(key, hash, 0); place != nil {
 		return place, false
 	}
+	return t.InsertNew(key, hash), true
+}
+
+// InsertNew is InsertHashed for a key that is known not to be there.
+func (t *Table[V]) InsertNew(key any, hash int) (place *V) {
 	if len(t.entries) >= smallTable && 2*len(t.entries) >= len(t.index) {
 		t.rebuild()
 	}
@@ -111,7 +116,7 @@ func (t *Table[V]) InsertHashed(key any, hash int) (place *V, added bool) {
 	if t.index != nil {
 		t.link(last)
 	}
-	return &t.entries[last].value, true
+	return &t.entries[last].value
 }
 
 func (t *Table[V]) link(i int) {

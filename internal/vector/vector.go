@@ -53,6 +53,8 @@ func Compile(f *engine.Function, shape stream.Shape, kinds []stream.Kind, select
 		switch kind {
 		case stream.Ints:
 			fields[i] = c.newTerm(ints)
+		case stream.Bools:
+			fields[i] = c.newTerm(bools)
 		case stream.Floats:
 			fields[i] = c.newTerm(floats)
 		default:
@@ -78,7 +80,7 @@ func Compile(f *engine.Function, shape stream.Shape, kinds []stream.Kind, select
 func (p *Program) load(in *stream.Batch, from, to int) {
 	for j, input := range p.inputs {
 		switch input.kind {
-		case ints:
+		case ints, bools:
 			copy(input.ints[:], in.Columns[j].Ints[from:to])
 		case floats:
 			copy(input.floats[:], in.Columns[j].Floats[from:to])
@@ -139,7 +141,7 @@ func closeUp[T any](values []T, keep []int) {
 func (p *Program) closeUpInputs(keep []int) {
 	for _, input := range p.inputs {
 		switch input.kind {
-		case ints:
+		case ints, bools:
 			closeUp(input.ints[:], keep)
 		case floats:
 			closeUp(input.floats[:], keep)

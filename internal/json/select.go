@@ -1,0 +1,51 @@
+package json
+
+import (
+	"strings"
+
+	"marceau/internal/keypath"
+)
+
+// DecodeOnly is Decode for a reader of just some keys, if wanted is not nil. The
+// other members of objects are checked, but left out.
+func (d *Decoder) DecodeOnly(text string, wanted *keypath.Tree) (v any, err error) {
+	defer d.finish(&err)
+	d.text, d.at, d.depth = text, 0, 0
+	if strings.HasPrefix(text, byteOrderMark) {
+		d.fail("Unexpected UTF-8 BOM (decode using utf-8-sig)", 0)
+	}
+	decoded := d.part(wanted)
+	if d.peek(); d.at < len(text) {
+		d.fail(ExtraData, d.at)
+	}
+	return decoded, nil
+}
+
+// part decodes a value of which something is wanted, or all if wanted is nil.
+func (d *Decoder) part(wanted *keypath.Tree) any {
+	if wanted == nil || wanted.Whole || d.peek() != '{' {
+		return d.value()
+	}
+	return d.object(wanted)
+}
+
+// pass steps over a value, and fails wherever value would.
+func (d *Decoder) pass() {
+	switch c := d.peek(); {
+	case c == '"':
+		d.string()
+	case c == '{':
+		for more := d.open('}'); more; more = d.more('}') {
+			d.key()
+			d.pass()
+		}
+	case c == '[':
+		for more := d.open(']'); more; more = d.more(']') {
+			d.pass()
+		}
+	case c > '0' && isDigit(c) && d.afterDigits(d.at)-d.at <= safeDigits:
+		d.at = d.afterFraction(d.afterDigits(d.at))
+	default:
+		d.value()
+	}
+}
