@@ -34,9 +34,9 @@ func (b *bench) oracle() {
 		fmt.Fprintln(&python, "import", module)
 		fmt.Fprintln(&script, "import", module)
 	}
-	for _, function := range exprgen.Functions {
-		fmt.Fprintf(&python, "%s = %s\n", function[0], function[1])
-		fmt.Fprintf(&script, "%s = (lambda: %s)\n", function[0], function[1])
+	for _, global := range exprgen.Globals {
+		fmt.Fprintf(&python, "%s = %s\n", global[0], global[1])
+		fmt.Fprintf(&script, "%s = (lambda: %s)\n", global[0], global[1])
 	}
 	g, expressions := exprgen.New(1), make([]string, count)
 	for i := range expressions {

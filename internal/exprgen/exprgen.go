@@ -30,8 +30,13 @@ var Types = []Type{Int, Int, Float, Bool, Str, Ints, Strs, Any}
 // Modules lists what the expressions need imported.
 var Modules = []string{"math", "itertools", "functools", "operator"}
 
-// Functions defines, by name, the functions that the expressions call.
-var Functions = [][2]string{
+// Globals defines, by name, the tables that the expressions read and the functions that they call.
+var Globals = [][2]string{
+	{"weights", "[4, -1, 7, 0, 2]"},
+	{"grid", "[[1, 2, 3], (0, -4, 5), [7, 7, 9]]"},
+	{"points", "[(0.5, 1.0), (-3.0, 4.0)]"},
+	{"codes", "{0: 5, 1: -2, 3: 64, 70: 1}"},
+	{"members", "{-9, 0, 1, 2, 10}"},
 	{"steps", "lambda n, k=0: k if n <= 1 or k > 20 else steps(n // 2 if n % 2 == 0 else 3 * n + 1, k + 1)"},
 	{"fib", "lambda n: n if n < 2 else fib(n - 1) + fib(n - 2)"},
 	{"both", "lambda acc, x: x if acc is None else (acc and x)"},
@@ -67,11 +72,13 @@ var templates = map[Type][]string{
 		"((+$I * +$I + 1) % 18446744073709551616)", "($I // 1)", "($I % 4294967311)", "len(«{$I for %I in »$L})", "max($L, key=«lambda %I: $I»)", "next(«($I for %I in »$L), $I)",
 		"functools.reduce(«lambda %I, %I: $I», $L)", "functools.reduce(«lambda %I, %I: $I», $L, $I)", "(«lambda %I: $I»)($I)",
 		"functools.reduce(lambda p, _: (p[1], p[0] + p[1]), range($I % 99), (0, $I))[0]", "($I).bit_count()",
+		"$T.count($I)", "$T.index($I)", "$W.count($S)", "($I).bit_length()", "len(«[$I for %I in range(3) if $B]»)", "((-1) ** ($I % 9))",
+		"weights[$I % 5]", "weights[$I]", "grid[$I % 3][$I % 3 - 1]", "codes[$I % 4]", "codes.get($I, 0)", "grid[$I % 2].count($I)",
 		"rebind($I)", "functools.reduce(operator.xor, $L, 1)",
 	},
 	Float: {
 		"($F + $F)", "($F - $I)", "(+$I * +$F)", "($F / $F)", "($I / $I)", "($F // $F)", "($F % $F)", "(-$F)", "abs($F)",
-		"float($I)", "float($S)", "math.sqrt($I)", "(($F) ** 2)", "sum(«$F for %I in »$L)", "max($F, $F)", "min($F, $I)",
+		"math.hypot($F, $I)", "points[$I % 2][$I % 2]", "float($I)", "float($S)", "math.sqrt($I)", "(($F) ** 2)", "sum(«$F for %I in »$L)", "max($F, $F)", "min($F, $I)",
 		"functools.reduce(«lambda %F, %I: $F», $L, 0)", "($F if $B else $I)",
 	},
 	Bool: {
@@ -79,13 +86,14 @@ var templates = map[Type][]string{
 		"($T == $T)", "($W == $W)", "($T == list($T))", "(not $A)", "($B and $B)", "($B or $B)", "($B & $B)", "($I in $T)",
 		"($I in range($I % 9))", "($I not in {1, 2, 64})", "($S in $S)", "($S in $W)", "($A is None)", "($A == $A)", "bool($A)",
 		"all(«$B for %I in »$L)", "any(«[$B for %I in »$L])", "$S.startswith($S)", "$S.endswith($S)", "$S.isdigit()",
+		"($I in members)", "($I in codes)", "($I not in weights)", "$S.endswith(($S, 'l'))", "all(«$B for %I in range(3) if $B»)",
 		"$S.isalpha()", "(set($S) <= set($S))", "(set($S) != set($S))", "functools.reduce(both, «[$B for %I in »$L])", "($F).is_integer()",
 	},
 	Str: {
 		"($S + $S)", "($S * ($I % 3))", "str($I)", "str($F)", "str($A)", "$S[$I]", "$S[::-1]", "$S[$I:$I]", "$S[$I::2]",
 		"$S.lower()", "$S.upper()", "$S.strip()", "$S.replace($S, $S)", "$S.join($W)", "''.join(«$S for %S in »$S)",
 		"$W[$I]", "max($W)", "chr($I % 900 + 32)", "bin($I)", "flip($S)", "($S or $S)", "''.join(reversed($S))",
-		"(«lambda %I, %F: f'{@}:{@!r:>4}'»)($I, $F)", "('%s' % ($I,))", "$S.title()", "(«lambda %I: f'{@:05d}'»)($I)",
+		"(«lambda %I, %F: f'{@}:{@!r:>4}'»)($I, $F)", "('%s' % ($I,))", "$S.title()", "$S.zfill($I % 9)", "(«lambda %I: f'{@:05d}'»)($I)",
 	},
 	Ints: {
 		"($I, $I)", "($I,)", "($T + $T)", "$T[$I:]", "$T[::-1]", "tuple($L)", "tuple(sorted($L))", "divmod($I, $I)",
@@ -102,6 +110,7 @@ var templates = map[Type][]string{
 		"filter(«lambda %I: $B», $L)", "reversed($T)", "«($I for %I, %I in »enumerate($L))", "«[$I for %I, %I in »zip($T, $L)]",
 		"«($I for %I, %I in »itertools.combinations($T, 2))", "«($I for %I, %I in »itertools.product($T, range(2)))",
 		"itertools.takewhile(«lambda %I: $B», $L)", "«[$I for %I, *_ in »[$T, $T]]", "sorted($L, key=«lambda %I: $I»)",
+		"itertools.accumulate($L)", "«($I for %I, %I in »itertools.pairwise($L))", "weights", "grid[$I % 3]", "weights[1:]",
 		"[f() for f in «[lambda: $I for %I in »$L]]",
 	},
 	Any: {

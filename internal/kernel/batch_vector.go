@@ -10,13 +10,15 @@ type vectorForm struct {
 	*vector.Program
 	// credit falls when a block fails, and rises when one does not.
 	credit int
+	// mutations is how many changes in place there had been when it was compiled.
+	mutations uint64
 }
 
 // A vector form is given up when its credit runs out.
 const startingCredit, failureCost = 64, 8
 
 func (s *Step) compileVector(c *compiler) {
-	s.vector = vectorForm{vector.Compile(s.function, s.shape, s.kinds, s.selects), startingCredit}
+	s.vector = vectorForm{vector.Compile(s.function, s.shape, s.kinds, s.selects), startingCredit, s.function.Globals().Mutations()}
 	if s.vector.Program != nil {
 		for _, cell := range s.vector.Cells {
 			c.constantCell(cell)
@@ -25,7 +27,7 @@ func (s *Step) compileVector(c *compiler) {
 }
 
 func (v *vectorForm) usable(t *value.Thread) bool {
-	return v.Program != nil && v.credit > 0 && t.Check() == nil
+	return v.Program != nil && v.credit > 0 && t.Check() == nil && (!v.Copied || v.mutations == t.Turns().Mutations())
 }
 
 func (v *vectorForm) note(ok bool) bool {

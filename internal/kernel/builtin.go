@@ -33,6 +33,8 @@ func (c *compiler) builtin(site syntax.Node, name string, args []node) node {
 		return c.groupOf(tupleForm, quotient, remainder).after(setup)
 	case name == "math.gcd" && len(args) == 2 && is[int](args[0]) && is[int](args[1]):
 		return checked(args[0].(*of[int]).operand, args[1].(*of[int]).operand, gcd, c.escape(site))
+	case name == "math.hypot" && len(args) == 2:
+		return hypot(args[0], args[1])
 	case name == "pow" && len(args) == 3 && is[int](args[0]) && is[int](args[1]) && is[int](args[2]):
 		return modularPower(args[0].(*of[int]), args[1].(*of[int]), args[2].(*of[int]), c.escape(site))
 	}
@@ -235,6 +237,21 @@ func ofFloat(name string, f *of[float64], huge func()) node {
 		})
 	}
 	return nil
+}
+
+func hypot(first, second node) node {
+	x, xOK := asFloat(first)
+	y, yOK := asFloat(second)
+	if !xOK || !yOK {
+		return nil
+	}
+	return computed(func() float64 {
+		length := libm.Hypot(x.get(), y.get())
+		if !libm.IsFinite(length) {
+			giveUp()
+		}
+		return length
+	})
 }
 
 func isqrt(n int) int {

@@ -237,12 +237,12 @@ func (c *compiler) methodCall(e *syntax.Call, receiver node, name string, s *sco
 			return special
 		}
 	}
-	r, self := c.run, boxed(receiver).operand
+	r, self, site := c.run, boxed(receiver).operand, &value.MethodSite{Name: name}
 	positional, keywords := boxAll(args), c.keywords(e, s)
 	return computed(func() any {
 		loan := r.thread.Borrow(1 + len(positional))
 		loan[0] = self.get()
-		function, wantsSelf := value.AttrToCall(r.thread, loan[0], name)
+		function, wantsSelf := site.Find(r.thread, loan[0])
 		for i, arg := range positional {
 			loan[1+i] = arg()
 		}

@@ -35,6 +35,10 @@ func (c *compiler) producer(e *syntax.Call, s *scope, body loopBody) func() bool
 		return c.withFunction(e, s, func(_, result node) func() bool { return c.feed(body, result) })
 	case (name == "filter" || name == "itertools.takewhile") && n == 2:
 		return c.filter(e, s, name == "filter", body)
+	case name == "itertools.accumulate" && n == 1:
+		return c.accumulate(e, s, body)
+	case name == "itertools.pairwise" && n == 1:
+		return c.pairwise(e, s, body)
 	case name == "itertools.count" && n <= 1:
 		return c.count(e, s, body)
 	case name == "zip" && n > 0, name == "reversed" && n == 1:
@@ -111,6 +115,50 @@ func (c *compiler) filter(e *syntax.Call, s *scope, skips bool, body loopBody) f
 		*ended = false
 		return run() || *ended
 	}
+}
+
+func (c *compiler) accumulate(e *syntax.Call, s *scope, body loopBody) func() bool {
+	return c.withPrevious(e, s, func(total, item node) (first, later func() bool) {
+		add := total.assign(c.binary(e, syntax.Add, total, item))
+		if add == nil {
+			c.lessons.generalise(e)
+		}
+		step := body(total)
+		return step, then(add, step)
+	})
+}
+
+func (c *compiler) pairwise(e *syntax.Call, s *scope, body loopBody) func() bool {
+	return c.withPrevious(e, s, func(previous, item node) (first, later func() bool) {
+		step, keep := c.feed(body, c.groupOf(tupleForm, previous, item)), previous.assign(item)
+		return func() bool { return true }, func() bool {
+			more := step()
+			keep()
+			return more
+		}
+	})
+}
+
+// withPrevious loops over a call's argument with a variable that starts as the first item.
+func (c *compiler) withPrevious(e *syntax.Call, s *scope, steps func(kept, item node) (first, later func() bool)) func() bool {
+	started := newCell[bool](c)
+	return then(func() { *started = false }, c.iterate(e.Args[0], s, func(item node) func() bool {
+		item, unbox := c.settle(c.narrow(e.Func, item))
+		if isList(item) || holdsClosure(item) { // A copy of it would not be the same one.
+			c.lessons.generalise(e)
+		}
+		kept := item.newVariable(c)
+		begin := kept.assign(item)
+		first, later := steps(kept, item)
+		return then(unbox, func() bool {
+			if *started {
+				return later()
+			}
+			*started = true
+			begin()
+			return first()
+		})
+	}))
 }
 
 func (c *compiler) count(e *syntax.Call, s *scope, body loopBody) func() bool {

@@ -14,8 +14,14 @@ func Hypot(coordinates ...float64) float64 {
 	if !isPositive(largest) {
 		return largest
 	}
-	_, exponent := math.Frexp(largest)
 	var squares wide
+	if 1e-100 < largest && largest < 1e100 { // No square that matters is out of range.
+		for _, x := range coordinates {
+			squares = squares.plus(product(x, x))
+		}
+		return squares.sqrt().hi
+	}
+	_, exponent := math.Frexp(largest)
 	for _, x := range coordinates {
 		x = scale(x, -exponent)
 		squares = squares.plus(product(x, x))

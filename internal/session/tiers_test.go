@@ -50,6 +50,9 @@ var rowSources = []rowSource{
 	{"(product(('a', '', 'é 1'), (0.5, -3.0), range(5))) | expand", "s, y, x", variables("SFI", "s", "y", "x")},
 	{"gen 30 | (n: f'{n} a{n % 3} b'[:n].split())", "*w", variables("W", "w")},
 	{"([0, 1, 2, 3] * 7 + [2.5, True, None, 'a', 2 ** 70, (1, 2), 4]) | expand", "x", variables("I", "x")},
+	{"(product((False, True), range(-1, 4), (True, False))) | expand", "p, x, q", variables("BIB", "p", "x", "q")},
+	{"gen 2 | (n: (n, range(70 * n - 5, 70), 'ab')) | expand 1", "n, x, s", variables("IIS", "n", "x", "s")},
+	{"((a, b - 2) for a in range(9) for b in range(a)) | expand", "x, z", variables("II", "x", "z")},
 	{"gen 50 | head 45", "x", variables("I", "x")},
 	{"gen 45 | (n: (n % 5, n, -n)) | reverse", "*c", variables("T", "c")},
 }
@@ -71,6 +74,7 @@ func randomCommands(g *exprgen.Generator) string {
 		// A global that is rebound between runs, and a list that changes during one.
 		"f = "+mapped+"\n"+source.stages+" | map f\nk = (k + 0.5)\n"+source.stages+" | map f\nk = (3)",
 		"shared = ([1])\n"+source.stages+" | "+mapped+" | (*row: (shared.append(pos()), shared.pop(0), row))\nshared = ((1, 2))",
+		source.stages+" | "+mapped+" | (*row: (weights.reverse(), codes.update({2: pos()}), row))",
 		"("+g.Expression(exprgen.Any, 4, variables("")...)+")",
 	)
 }
@@ -80,8 +84,8 @@ func TestTiersAgree(t *testing.T) {
 	for _, module := range exprgen.Modules {
 		preamble += "import " + module + "\n"
 	}
-	for _, function := range exprgen.Functions {
-		preamble += fmt.Sprintf("%s = (lambda: %s)\n", function[0], function[1])
+	for _, global := range exprgen.Globals {
+		preamble += fmt.Sprintf("%s = (lambda: %s)\n", global[0], global[1])
 	}
 	for seed := range *tierSeeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {

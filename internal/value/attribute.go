@@ -23,6 +23,29 @@ func FindAttr(t *Thread, v any, name string) (any, bool) {
 	return found, ok
 }
 
+// MethodSite is one place that calls v.Name. It remembers the latest type's method.
+type MethodSite struct {
+	Name   string
+	typ    *Type
+	method *Builtin
+}
+
+// Find is AttrToCall.
+func (m *MethodSite) Find(t *Thread, v any) (function any, wantsSelf bool) {
+	if fields, has := v.(HasFields); has {
+		if found, ok := fields.Field(m.Name); ok {
+			return found, false
+		}
+	}
+	if typ := TypeOf(v); typ != m.typ {
+		m.typ, m.method = typ, typ.load().named[m.Name].method
+	}
+	if m.method != nil {
+		return m.method, true
+	}
+	return AttrToCall(t, v, m.Name)
+}
+
 // AttrToCall is v.name for a call. It spares a method its binding: when
 // wantsSelf is set, the caller passes v as the first argument.
 func AttrToCall(t *Thread, v any, name string) (function any, wantsSelf bool) {

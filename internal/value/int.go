@@ -51,6 +51,9 @@ func ModInts(a, b int) int {
 // PowInts is a ** b, unless that overflows or b is negative.
 func PowInts(a, b int) (int, bool) {
 	result, ok := 1, b >= 0
+	if a == -1 { // Series alternate their signs this way, with large exponents.
+		return 1 - 2*(b&1), ok
+	}
 	for ok && b > 0 {
 		if b&1 == 1 {
 			result, ok = MulInts(result, a)

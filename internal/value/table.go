@@ -87,12 +87,22 @@ func (t *Table[V]) FindString(key string) *V {
 
 // FindInt is Find for an int, which it spares being boxed.
 func (t *Table[V]) FindInt(key int) *V {
-	return t.Search(HashInt(key), func(other any) bool {
-		if n, ok := other.(int); ok {
-			return n == key
+	hash := HashInt(key)
+	if t.index != nil { // The first slot nearly always settles it.
+		slot := t.index[t.home(hash)]
+		if slot == 0 {
+			return nil
 		}
-		return Same(key, other)
-	})
+		if e := &t.entries[slot-1]; e.hash == hash && isInt(e.key, key) {
+			return &e.value
+		}
+	}
+	return t.Search(hash, func(other any) bool { return isInt(other, key) || Same(key, other) })
+}
+
+func isInt(v any, n int) bool {
+	held, ok := v.(int)
+	return ok && held == n
 }
 
 // Insert gives the place of a key's value, adding the key if it is new.

@@ -14,13 +14,20 @@ func (k textKind) definePadding(m *Members) {
 		Pure("center"+parameters, "Padded on both sides to a width.", k.padder(func(spare, width int) int { return spare/2 + spare&width&1 })),
 		Pure("zfill(self, width, /)", "Padded to a width with zeros, after any sign.", func(_ *Thread, args []any) any {
 			s := k.text(args[0])
-			digits, _ := cutSign(s)
-			return k.wrap(s[:len(s)-len(digits)] + Repeat("0", max(ToInt(args[1]), 0)-k.length(s)) + digits)
+			return k.wrap(insertZeros(s, max(ToInt(args[1]), 0)-k.length(s)))
 		}),
 		Pure("expandtabs(self, /, tabsize=8)", "With each tab replaced by spaces up to the next tab stop.", func(_ *Thread, args []any) any {
 			return k.wrap(k.expandTabs(k.text(args[0]), ToInt(args[1])))
 		}),
 	)
+}
+
+// ZeroFill is s.zfill(width).
+func ZeroFill(s string, width int) string { return insertZeros(s, max(width, 0)-StrLen(s)) }
+
+func insertZeros(s string, count int) string {
+	digits, _ := cutSign(s)
+	return s[:len(s)-len(digits)] + Repeat("0", count) + digits
 }
 
 func (k textKind) padder(share func(spare, width int) (before int)) Body {

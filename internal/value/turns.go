@@ -52,7 +52,7 @@ func (l *Turns) Give() {
 // the world, and at each wait.
 func (l *Turns) Epoch() uint64 { return l.epoch.Load() }
 
-// Mutations counts the ValueEffects so far. The caller holds the turn.
+// Mutations counts the ValueEffects so far. The caller holds the turn, or is a worker.
 func (l *Turns) Mutations() uint64 { return l.mutations }
 
 // HeldBy says whether a thread of some job was the latest to take the turn.
@@ -77,6 +77,11 @@ func (l *Turns) Changing() {
 		l.readers = l.readers[:last]
 		notify()
 	}
+}
+
+func (l *Turns) mutating() {
+	l.Changing()
+	l.mutations++
 }
 
 // Control pauses and resumes all the threads of one job, from any goroutine.

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 
+	"marceau/internal/libm"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
@@ -158,13 +159,8 @@ func intOperation(op syntax.BinaryOp, x, y, out *[BlockRows]int) operation {
 			}
 			return bits.Len(uint(left))+bits.Len(uint(right)) < 63 || eachInt(x, y, out, value.MulInts)(n)
 		}
-	case syntax.BitAnd:
-		return func(n int) bool {
-			for i, a := range x[:n] {
-				out[i] = a & y[i]
-			}
-			return true
-		}
+	case syntax.BitAnd, syntax.BitOr, syntax.BitXor, syntax.ShiftLeft, syntax.ShiftRight:
+		return bitOperation(op, x, y, out)
 	default:
 		apply, ok := otherIntOperations[op]
 		require(ok)
@@ -172,14 +168,42 @@ func intOperation(op syntax.BinaryOp, x, y, out *[BlockRows]int) operation {
 	}
 }
 
+//go:noinline
+func bitOperation(op syntax.BinaryOp, x, y, out *[BlockRows]int) operation {
+	return func(n int) bool {
+		// Any bit that is set in faults is a shift out of range, or a lost bit.
+		faults := 0
+		switch op {
+		case syntax.BitAnd:
+			for i, a := range x[:n] {
+				out[i] = a & y[i]
+			}
+		case syntax.BitOr:
+			for i, a := range x[:n] {
+				out[i] = a | y[i]
+			}
+		case syntax.BitXor:
+			for i, a := range x[:n] {
+				out[i] = a ^ y[i]
+			}
+		case syntax.ShiftRight:
+			for i, a := range x[:n] {
+				faults, out[i] = faults|y[i]&^63, a>>(y[i]&63)
+			}
+		default:
+			for i, a := range x[:n] {
+				by := y[i] & 63
+				faults, out[i] = faults|(y[i]^by)|(a<<by>>by^a), a<<by
+			}
+		}
+		return faults == 0
+	}
+}
+
 var otherIntOperations = map[syntax.BinaryOp]func(a, b int) (int, bool){
-	syntax.Mod:        func(a, b int) (int, bool) { return value.ModInts(a, max(b, 1)), b > 0 },
-	syntax.FloorDiv:   func(a, b int) (int, bool) { return value.FloorDivInts(a, max(b, 1)), b > 0 },
-	syntax.Pow:        value.PowInts,
-	syntax.ShiftLeft:  value.ShiftInt,
-	syntax.ShiftRight: func(a, b int) (int, bool) { return a >> uint(b), b >= 0 },
-	syntax.BitOr:      func(a, b int) (int, bool) { return a | b, true },
-	syntax.BitXor:     func(a, b int) (int, bool) { return a ^ b, true },
+	syntax.Mod:      func(a, b int) (int, bool) { return value.ModInts(a, max(b, 1)), b > 0 },
+	syntax.FloorDiv: func(a, b int) (int, bool) { return value.FloorDivInts(a, max(b, 1)), b > 0 },
+	syntax.Pow:      value.PowInts,
 }
 
 //go:noinline
@@ -261,17 +285,19 @@ func (c *compiler) square(x *term) *term {
 	})
 }
 
-// eachFloat applies a function that may raise.
+// eachFloat applies a function that may raise, or overflow without raising.
 //
 //go:noinline
 func (c *compiler) eachFloat(x, y *term, apply func(a, b float64) float64) *term {
 	out := c.newTerm(floats)
 	return c.emit(out, func(n int) bool {
+		ok := true
 		return value.Try(func() {
 			for i, a := range x.floats[:n] {
 				out.floats[i] = apply(a, y.floats[i])
+				ok = ok && libm.IsFinite(out.floats[i])
 			}
-		}) == nil
+		}) == nil && ok
 	})
 }
 

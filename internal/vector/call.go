@@ -30,7 +30,15 @@ func (c *compiler) enter(f *term, args []*term) (syntax.Expr, *scope) {
 }
 
 func (c *compiler) builtinName(e syntax.Expr, s *scope) string {
-	if _, isCall := e.(*syntax.Call); isCall {
+	base := e
+	if attribute, ok := e.(*syntax.Attribute); ok {
+		base = attribute.X
+	}
+	name, ok := base.(*syntax.Name)
+	if !ok {
+		return ""
+	}
+	if _, isModule := c.name(name.ID, s).value.(*value.Module); !isModule && base != e {
 		return ""
 	}
 	return value.NameOfBuiltin(c.expr(e, s).value)
@@ -38,6 +46,9 @@ func (c *compiler) builtinName(e syntax.Expr, s *scope) string {
 
 func (c *compiler) call(e *syntax.Call, s *scope) *term {
 	require(len(e.Keywords) == 0)
+	if attribute, ok := e.Func.(*syntax.Attribute); ok && c.builtinName(e.Func, s) == "" {
+		return c.method(c.expr(attribute.X, s), attribute.Name.ID, c.exprs(e.Args, s))
+	}
 	callee := c.expr(e.Func, s)
 	name := value.NameOfBuiltin(callee.value)
 	if name == "functools.reduce" && (len(e.Args) == 2 || len(e.Args) == 3) {
@@ -52,85 +63,13 @@ func (c *compiler) call(e *syntax.Call, s *scope) *term {
 	return c.apply(callee, c.exprs(e.Args, s)...)
 }
 
-func (c *compiler) fold(items []*term, step func(acc, item *term) *term) *term {
-	require(len(items) > 0)
-	acc := items[0]
-	for _, item := range items[1:] {
-		acc = step(acc, item)
+func (c *compiler) method(receiver *term, name string, args []*term) *term {
+	if d, ok := receiver.value.(*value.Dict); ok {
+		require(name == "get" && len(args) == 2 && !d.Record)
+		return c.get(d, args[0], args[1])
 	}
-	return acc
-}
-
-// consume compiles a builtin that takes an iterable, or gives nil.
-func (c *compiler) consume(name string, over syntax.Expr, s *scope) *term {
-	from := func(first any) []*term { return append([]*term{constantOf(first)}, c.iterable(over, s)...) }
-	switch name {
-	case "sum":
-		return c.fold(from(0), func(acc, item *term) *term { return c.binary(syntax.Add, acc, item) })
-	case "all", "any":
-		return c.fold(from(name == "all"), func(acc, item *term) *term { return c.connect(name == "all", acc, c.truthOf(item)) })
-	case "min", "max":
-		return c.extreme(name, c.iterable(over, s))
-	case "tuple", "list":
-		return sequenceOf(name == "list", c.iterable(over, s))
-	case "len":
-		return c.length(over, s)
-	}
-	return nil
-}
-
-func (c *compiler) extreme(name string, items []*term) *term {
-	better := syntax.Greater
-	if name == "min" {
-		better = syntax.Less
-	}
-	return c.fold(items, func(best, item *term) *term { return c.choose(c.compare(better, item, best), item, best) })
-}
-
-func (c *compiler) length(e syntax.Expr, s *scope) *term {
-	switch e := e.(type) {
-	case *syntax.Display:
-		if e.Kind == syntax.SetKind {
-			return c.distinct(c.exprs(e.Items, s))
-		}
-	case *syntax.Comprehension:
-		if e.Kind == syntax.SetKind {
-			return c.distinct(c.comprehension(e, s))
-		}
-	case *syntax.Call:
-		if len(e.Args) == 1 && len(e.Keywords) == 0 && c.builtinName(e.Func, s) == "set" {
-			return c.distinct(c.iterable(e.Args[0], s))
-		}
-	}
-	return constantOf(len(c.itemsOf(c.expr(e, s))))
-}
-
-// iterator unrolls enumerate, zip or combinations of two.
-func (c *compiler) iterator(e *syntax.Call, s *scope) (items []*term, ok bool) {
-	pair := func(first, second *term) { items = append(items, sequenceOf(false, []*term{first, second})) }
-	switch name := c.builtinName(e.Func, s); {
-	case len(e.Keywords) > 0:
-		return nil, false
-	case name == "enumerate" && len(e.Args) == 1:
-		for i, item := range c.iterable(e.Args[0], s) {
-			pair(constantOf(i), item)
-		}
-	case name == "zip" && len(e.Args) == 2:
-		left, right := c.iterable(e.Args[0], s), c.iterable(e.Args[1], s)
-		for i := range min(len(left), len(right)) {
-			pair(left[i], right[i])
-		}
-	case name == "itertools.combinations" && len(e.Args) == 2 && c.expr(e.Args[1], s).value == 2:
-		pool := c.iterable(e.Args[0], s)
-		for i, first := range pool {
-			for _, second := range pool[i+1:] {
-				pair(first, second)
-			}
-		}
-	default:
-		return nil, false
-	}
-	return items, true
+	require(name == "count" && len(args) == 1)
+	return c.count(c.itemsOf(receiver), args[0])
 }
 
 func (c *compiler) apply(f *term, args ...*term) *term {
@@ -147,6 +86,12 @@ func (c *compiler) apply(f *term, args ...*term) *term {
 	}
 	if len(args) > 1 && (name == "min" || name == "max") {
 		return c.extreme(name, args)
+	}
+	if name == "math.hypot" && len(args) == 2 {
+		return c.eachFloat(c.asFloats(args[0]), c.asFloats(args[1]), func(a, b float64) float64 { return libm.Hypot(a, b) })
+	}
+	if name == "divmod" && len(args) == 2 {
+		return sequenceOf(false, []*term{c.binary(syntax.FloorDiv, args[0], args[1]), c.binary(syntax.Mod, args[0], args[1])})
 	}
 	require(len(args) == 1)
 	return c.ofNumber(name, c.number(args[0]))

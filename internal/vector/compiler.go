@@ -18,6 +18,9 @@ type term struct {
 	items  []*term // Of a tuple or a list.
 	lambda *syntax.Lambda
 	scope  *scope
+	// A picked term is width values of a table, from the position that its one item gives.
+	table []any
+	width int
 }
 
 type termKind int
@@ -29,6 +32,7 @@ const (
 	constant
 	tuple
 	list
+	picked // One of many constant tuples or lists.
 	function
 	opaque // A field that is not a number.
 )
@@ -91,10 +95,14 @@ func (c *compiler) tests(e syntax.Expr, s *scope) {
 	if call, ok := e.(*syntax.Call); ok && len(call.Args) == 1 && len(call.Keywords) == 0 {
 		generator, _ := call.Args[0].(*syntax.Comprehension)
 		if generator != nil && generator.Kind == syntax.GeneratorKind && c.builtinName(call.Func, s) == "all" {
-			c.unroll(generator.Loops, s, func(s *scope) {
+			c.unroll(generator.Loops, s, func(s *scope, guards []guard) {
 				// A loop variable that was computed from the row would go stale.
 				require(len(c.pending) == 0)
-				c.tests(generator.Value, s)
+				if len(guards) == 0 {
+					c.tests(generator.Value, s)
+				} else {
+					c.finishPart(c.number(c.connect(false, c.negate(c.allHold(guards)), c.truth(generator.Value, s))))
+				}
 			})
 			require(len(c.pending) == 0)
 			return
@@ -211,10 +219,10 @@ func (c *compiler) conditional(e *syntax.Conditional, s *scope) *term {
 
 func (c *compiler) index(e *syntax.Index, s *scope) *term {
 	whole := c.expr(e.X, s)
-	if held, ok := whole.value.(value.Tuple); ok {
-		whole = sequenceOf(false, c.itemsOf(constantOf(held)))
+	slice, ok := e.Key.(*syntax.Slice)
+	if !ok {
+		return c.item(whole, c.expr(e.Key, s))
 	}
-	require(whole.kind == tuple || whole.kind == list)
 	bound := func(e syntax.Expr) any {
 		if e == nil {
 			return nil
@@ -223,100 +231,17 @@ func (c *compiler) index(e *syntax.Index, s *scope) *term {
 		require(t.kind == constant)
 		return t.value
 	}
-	if slice, ok := e.Key.(*syntax.Slice); ok {
-		picked := &value.Slice{Start: bound(slice.Low), Stop: bound(slice.High), Step: bound(slice.Step)}
-		return sequenceOf(whole.kind == list, value.SliceItems(whole.items, picked.Over(len(whole.items))))
-	}
-	return whole.items[value.Position(bound(e.Key), len(whole.items), "sequence")]
+	whole = c.opened(whole)
+	wanted := &value.Slice{Start: bound(slice.Low), Stop: bound(slice.High), Step: bound(slice.Step)}
+	return sequenceOf(whole.kind == list, value.SliceItems(whole.items, wanted.Over(len(whole.items))))
 }
 
-// iterable gives the items of an expression that is looped over once.
-func (c *compiler) iterable(e syntax.Expr, s *scope) []*term {
-	switch e := e.(type) {
-	case *syntax.Comprehension:
-		if e.Kind == syntax.GeneratorKind {
-			return c.comprehension(e, s)
-		}
-	case *syntax.Call:
-		if items, ok := c.iterator(e, s); ok {
-			return items
-		}
+// opened gives a tuple or a list as a term that has its items.
+func (c *compiler) opened(t *term) *term {
+	if _, ok := c.constantItems(t.value); ok {
+		_, isList := t.value.(*value.List)
+		return sequenceOf(isList, c.itemsOf(t))
 	}
-	return c.itemsOf(c.expr(e, s))
-}
-
-func (c *compiler) itemsOf(t *term) []*term {
-	var items []*term
-	switch v := t.value.(type) {
-	case value.Range:
-		require(v.Count() <= maxItems)
-		for i := range v.Len() {
-			items = append(items, constantOf(v.At(i)))
-		}
-	case value.Tuple:
-		require(len(v) <= maxItems)
-		for _, item := range v {
-			items = append(items, constantOf(item))
-		}
-	default:
-		require(t.kind == tuple || t.kind == list)
-		return t.items
-	}
-	return items
-}
-
-func (c *compiler) comprehension(e *syntax.Comprehension, s *scope) (items []*term) {
-	c.unroll(e.Loops, s, func(s *scope) { items = append(items, c.expr(e.Value, s)) })
-	return sequenceOf(true, items).items
-}
-
-// unroll calls body for each turn of some loops, whose tests must not depend on the row.
-func (c *compiler) unroll(loops []syntax.Loop, outer *scope, body func(*scope)) {
-	var from func(i int, s *scope)
-	from = func(i int, s *scope) {
-		if i == len(loops) {
-			body(s)
-			return
-		}
-		items := c.iterable(loops[i].Over, s)
-		if i == 0 {
-			s = hideTargets(loops, s)
-		}
-		for _, item := range items {
-			inner := c.bind(loops[i].Target, item, s)
-			if !slices.ContainsFunc(loops[i].Tests, func(test syntax.Expr) bool {
-				passes := c.truth(test, inner)
-				require(passes.kind == constant)
-				return passes.value == false
-			}) {
-				from(i+1, inner)
-			}
-		}
-	}
-	from(0, outer)
-}
-
-// hideTargets keeps a loop's variable from being read before its loop, or shared by two.
-func hideTargets(loops []syntax.Loop, s *scope) *scope {
-	var names []string
-	for _, loop := range loops {
-		for _, name := range syntax.TargetNames(loop.Target) {
-			require(!slices.Contains(names, name))
-			names, s = append(names, name), &scope{outer: s, name: name}
-		}
-	}
-	return s
-}
-
-func (c *compiler) bind(target syntax.Expr, item *term, s *scope) *scope {
-	if name, ok := target.(*syntax.Name); ok {
-		return &scope{outer: s, name: name.ID, term: item}
-	}
-	targets, ok := target.(*syntax.Display)
-	items := c.itemsOf(item)
-	require(ok && len(items) == len(targets.Items))
-	for i, inner := range targets.Items {
-		s = c.bind(inner, items[i], s)
-	}
-	return s
+	require(t.kind == tuple || t.kind == list)
+	return t
 }

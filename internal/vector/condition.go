@@ -1,6 +1,8 @@
 package vector
 
 import (
+	"slices"
+
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
@@ -48,14 +50,7 @@ func (c *compiler) connect(and bool, first, second *term) *term {
 	case and:
 		return c.binary(syntax.BitAnd, first, second)
 	}
-	result := c.newTerm(bools)
-	x, y, out := first.ints, second.ints, result.ints
-	return c.emit(result, func(n int) bool {
-		for i, a := range x[:n] {
-			out[i] = a | y[i]
-		}
-		return true
-	})
+	return c.binary(syntax.BitOr, first, second)
 }
 
 func (c *compiler) compare(op syntax.CompareOp, x, y *term) *term {
@@ -66,6 +61,9 @@ func (c *compiler) compare(op syntax.CompareOp, x, y *term) *term {
 	case op == syntax.NotIn:
 		return c.negate(c.compare(syntax.In, x, y))
 	case op == syntax.In:
+		if found := c.contains(y.value, x); found != nil {
+			return found
+		}
 		found := constantOf(false)
 		for _, item := range c.itemsOf(y) {
 			// A NaN is in a tuple that holds it, although it equals nothing.
@@ -73,6 +71,8 @@ func (c *compiler) compare(op syntax.CompareOp, x, y *term) *term {
 			found = c.connect(false, found, c.compare(syntax.Equal, x, item))
 		}
 		return found
+	case x.kind == tuple || x.kind == list:
+		return c.compareItems(op, x, c.opened(y))
 	case x.isConstantNumber() && y.isConstantNumber():
 		return constantOf(value.Compare(nil, op, x.value, y.value))
 	}
@@ -81,6 +81,22 @@ func (c *compiler) compare(op syntax.CompareOp, x, y *term) *term {
 		return c.emit(out, comparison(op, c.asFloats(x).floats, c.asFloats(y).floats, out.ints))
 	}
 	return c.emit(out, comparison(op, c.number(x).ints, c.number(y).ints, out.ints))
+}
+
+// compareItems compares two tuples, or two lists, of ints.
+func (c *compiler) compareItems(op syntax.CompareOp, x, y *term) *term {
+	require(x.kind == y.kind)
+	result := constantOf(op.Holds(len(x.items) - len(y.items)))
+	for _, pair := range slices.Backward(inStep(x.items, y.items)) {
+		a, b := c.number(pair.items[0]), c.number(pair.items[1])
+		require(a.kind != floats && b.kind != floats)
+		if equal := c.compare(syntax.Equal, a, b); op == syntax.Equal {
+			result = c.connect(true, equal, result)
+		} else {
+			result = c.choose(equal, result, c.compare(op, a, b))
+		}
+	}
+	return result
 }
 
 //go:noinline

@@ -1,8 +1,8 @@
 // Package vector runs a function of numbers on many rows at once, one operation
 // at a time, which spares a call for each operation on each row.
 //
-// It takes only straight-line code. Calls are inlined, loops over constant ranges
-// and over a row's fields are unrolled, and both sides of a condition are
+// It takes only straight-line code. Calls are inlined, loops over constants and
+// over a row's fields are unrolled, and both sides of a condition are
 // computed. If any operation fails on any row of a block, the caller runs that
 // block some other way; so a result here is always the one that Python gives.
 package vector
@@ -25,6 +25,8 @@ type operation func(n int) bool
 type Program struct {
 	// Cells are the variables that it takes as constants.
 	Cells []*engine.Cell
+	// Copied is set if it holds what some list, dict or set held when it was compiled.
+	Copied bool
 	// Whole is set unless the program is only the first tests of a select.
 	Whole bool
 
