@@ -25,9 +25,14 @@ func defineCounter(m *value.Members) {
 	}))
 	adjust := func(op syntax.BinaryOp) value.Body {
 		return func(t *value.Thread, args []any) any {
-			changes := tally(t, args[1], args[2])
+			c, source := args[0].(*Counter), args[1]
+			if value.IsIterator(source) {
+				value.ChangeByEach(t, source, func(item any) { c.Set(item, value.Binary(op, c.count(item), 1)) })
+				source = nil
+			}
+			changes := tally(t, source, args[2])
 			t.Affect(value.ValueEffect)
-			args[0].(*Counter).adjust(op, changes.Dict)
+			c.adjust(op, changes.Dict)
 			return nil
 		}
 	}
@@ -63,18 +68,14 @@ func defineCounter(m *value.Members) {
 
 // tally is Counter(source, **named).
 func tally(t *value.Thread, source, named any) *Counter {
-	c := &Counter{&value.Dict{}}
+	c := &Counter{value.DictWithRoom(8)}
 	if _, isDict := value.AsDict(source); isDict || value.TypeOf(source) == ChainMapType {
 		c.Dict = value.NewDict(t, source, nil)
 	} else if source != nil {
-		var counts value.Table[int]
 		for item := range value.Each(t, source) {
-			count, _ := counts.Insert(item)
-			*count++
-		}
-		c.Reserve(counts.Len())
-		for item, count := range counts.All() {
-			c.Set(item, count)
+			place, _ := c.Insert(item)
+			count, _ := (*place).(int)
+			*place = count + 1
 		}
 	}
 	c.adjust(syntax.Add, named.(*value.Dict))

@@ -53,10 +53,7 @@ func defineEnd(m *value.Members, where end, suffix, described string) {
 			if d, ok := items.(*Deque); ok {
 				items = value.Tuple(d.Items()) // It may be this very deque.
 			}
-			for item := range value.Each(t, items) {
-				t.Affect(value.ValueEffect)
-				args[0].(*Deque).push(where, item)
-			}
+			value.ChangeByEach(t, items, func(item any) { args[0].(*Deque).push(where, item) })
 			return nil
 		}),
 		value.Mutating("pop"+suffix+"(self, /)", "Remove and give the item at the "+described+".", func(_ *value.Thread, args []any) any {

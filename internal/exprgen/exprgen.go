@@ -74,11 +74,12 @@ var templates = map[Type][]string{
 		"functools.reduce(lambda p, _: (p[1], p[0] + p[1]), range($I % 99), (0, $I))[0]", "($I).bit_count()",
 		"$T.count($I)", "$T.index($I)", "$W.count($S)", "($I).bit_length()", "len(«[$I for %I in range(3) if $B]»)", "((-1) ** ($I % 9))",
 		"weights[$I % 5]", "weights[$I]", "grid[$I % 3][$I % 3 - 1]", "codes[$I % 4]", "codes.get($I, 0)", "grid[$I % 2].count($I)",
+		"len(set($S) ^ set($S))", "sum(«$I for %I in range(-2, 5) if $B»)", "sum(«$I for %I in range(3) for %I in range(4)»)",
 		"rebind($I)", "functools.reduce(operator.xor, $L, 1)",
 	},
 	Float: {
 		"($F + $F)", "($F - $I)", "(+$I * +$F)", "($F / $F)", "($I / $I)", "($F // $F)", "($F % $F)", "(-$F)", "abs($F)",
-		"math.hypot($F, $I)", "points[$I % 2][$I % 2]", "float($I)", "float($S)", "math.sqrt($I)", "(($F) ** 2)", "sum(«$F for %I in »$L)", "max($F, $F)", "min($F, $I)",
+		"math.hypot($F, $I)", "points[$I % 2][$I % 2]", "sum(«$F for %I in range(1, 4) if $B»)", "float($I)", "float($S)", "math.sqrt($I)", "(($F) ** 2)", "sum(«$F for %I in »$L)", "max($F, $F)", "min($F, $I)",
 		"functools.reduce(«lambda %F, %I: $F», $L, 0)", "($F if $B else $I)",
 	},
 	Bool: {
@@ -87,7 +88,7 @@ var templates = map[Type][]string{
 		"($I in range($I % 9))", "($I not in {1, 2, 64})", "($S in $S)", "($S in $W)", "($A is None)", "($A == $A)", "bool($A)",
 		"all(«$B for %I in »$L)", "any(«[$B for %I in »$L])", "$S.startswith($S)", "$S.endswith($S)", "$S.isdigit()",
 		"($I in members)", "($I in codes)", "($I not in weights)", "$S.endswith(($S, 'l'))", "all(«$B for %I in range(3) if $B»)",
-		"$S.isalpha()", "(set($S) <= set($S))", "(set($S) != set($S))", "functools.reduce(both, «[$B for %I in »$L])", "($F).is_integer()",
+		"(not set($S) & set($S))", "(set($S) - set($S) < set($S) | set($S))", "$S.isalpha()", "(set($S) <= set($S))", "(set($S) != set($S))", "functools.reduce(both, «[$B for %I in »$L])", "($F).is_integer()",
 	},
 	Str: {
 		"($S + $S)", "($S * ($I % 3))", "str($I)", "str($F)", "str($A)", "$S[$I]", "$S[::-1]", "$S[$I:$I]", "$S[$I::2]",

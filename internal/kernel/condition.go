@@ -22,6 +22,10 @@ func (c *compiler) test(e syntax.Expr, s *scope) *of[bool] {
 		return connect(e.And, first, c.test(e.Y, s))
 	case *syntax.Compare:
 		return c.comparison(e, s)
+	case *syntax.Binary:
+		if size := c.sizeOfCharacterSet(e, s); size != nil {
+			return truth(size)
+		}
 	}
 	return truth(c.expr(e, s))
 }

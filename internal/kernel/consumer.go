@@ -18,6 +18,9 @@ func (c *compiler) consumer(name string, e *syntax.Call, s *scope) node {
 	switch n := len(e.Args); {
 	case len(e.Keywords) > 0 || n == 0:
 	case name == "sum" && n == 1:
+		if sum := c.sumByColumns(e.Args[0], s); sum != nil {
+			return sum
+		}
 		return c.total(e, s, syntax.Add, 0)
 	case name == "math.prod" && n == 1:
 		return c.total(e, s, syntax.Mul, 1)
@@ -186,6 +189,10 @@ func (c *compiler) fusedLength(e syntax.Expr, s *scope) node {
 		asList.Kind = syntax.ListKind
 		if e.Kind == syntax.SetKind {
 			return c.distinct(c.comprehension(&asList, s))
+		}
+	case *syntax.Binary:
+		if size := c.sizeOfCharacterSet(e, s); size != nil {
+			return size
 		}
 	case *syntax.Call:
 		if name := c.calledBuiltin(e, s); name == "set" && len(e.Args) == 1 && len(e.Keywords) == 0 {

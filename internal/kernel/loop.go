@@ -146,10 +146,17 @@ func (c *compiler) iterateText(x operand[string], body loopBody) func() bool {
 func (c *compiler) loops(e *syntax.Comprehension, outer *scope, first func(loopBody) func() bool,
 	inside func(*scope) func() bool,
 ) func() bool {
+	return c.outerLoops(e, outer, len(e.Loops), first, inside)
+}
+
+// outerLoops is loops for only the first few of them.
+func (c *compiler) outerLoops(e *syntax.Comprehension, outer *scope, count int, first func(loopBody) func() bool,
+	inside func(*scope) func() bool,
+) func() bool {
 	s := declareTargets(e, outer)
 	var from func(i int) func() bool
 	from = func(i int) func() bool {
-		if i == len(e.Loops) {
+		if i == count {
 			return inside(s)
 		}
 		body := func(item node) func() bool {

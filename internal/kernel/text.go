@@ -2,7 +2,6 @@ package kernel
 
 import (
 	"strconv"
-	"unicode/utf8"
 
 	"marceau/internal/syntax"
 	"marceau/internal/value"
@@ -102,36 +101,4 @@ func (c *compiler) formatted(e *syntax.Formatted, s *scope) *of[string] {
 	}
 	eval := x.box()
 	return computed(func() string { return value.Format(value.Convert(eval(), e.Conversion), spec.get()) })
-}
-
-// compareCharacterSets compiles set(a) op set(b), for strings of ASCII, or gives nil.
-func (c *compiler) compareCharacterSets(e *syntax.Compare, s *scope) *of[bool] {
-	var sides [2]*of[string]
-	for i, operand := range e.Operands {
-		call, ok := operand.(*syntax.Call)
-		if !ok || c.lessons.general[e] || len(call.Args) != 1 || len(call.Keywords) > 0 || c.calledBuiltin(call, s) != "set" {
-			return nil
-		}
-		if sides[i], ok = c.typed(call.Args[0], s).(*of[string]); !ok {
-			return nil
-		}
-	}
-	op, other := e.Ops[0], c.escape(e)
-	members := func(text string) (set [2]uint64) {
-		for i := range len(text) {
-			if text[i] >= utf8.RuneSelf {
-				other()
-			}
-			set[text[i]>>6&1] |= 1 << (text[i] & 63)
-		}
-		return set
-	}
-	return computed(func() bool {
-		a, b := members(sides[0].get()), members(sides[1].get())
-		more, fewer := a[0]&^b[0]|a[1]&^b[1] != 0, b[0]&^a[0]|b[1]&^a[1] != 0
-		if more && fewer {
-			return op == syntax.NotEqual
-		}
-		return op.Holds(value.BoolToInt(more) - value.BoolToInt(fewer))
-	})
 }

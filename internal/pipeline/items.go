@@ -49,7 +49,7 @@ func (s services) EmitItems(row stream.Row, iterable any) (done bool, err error)
 // EmitInField implements op.Runner.
 func (s services) EmitInField(row stream.Row, position int, iterable any) (done bool, err error) {
 	fields, isTuple := row.Value.(value.Tuple)
-	if _, isIterator := iterable.(*value.Iterator); !isTuple || isIterator || s.call.Shell.Globals().Specialise == nil {
+	if !isTuple || value.IsIterator(iterable) || s.call.Shell.Globals().Specialise == nil {
 		return false, nil
 	}
 	chunks := s.worthwhileChunks(row, iterable)

@@ -25,7 +25,7 @@ func NewDict(t *Thread, source any, named *Dict) *Dict {
 			d.Set(key, Item(t, source, key))
 		}
 	} else {
-		d.setPairs(t, source)
+		eachPair(t, source, d.Set)
 	}
 	if named != nil {
 		d.Merge(named)
@@ -33,7 +33,7 @@ func NewDict(t *Thread, source any, named *Dict) *Dict {
 	return d
 }
 
-func (d *Dict) setPairs(t *Thread, pairs any) {
+func eachPair(t *Thread, pairs any, visit func(key, v any)) {
 	position := 0
 	for element := range Each(t, pairs) {
 		pair, ok := AsItems(element)
@@ -45,7 +45,7 @@ func (d *Dict) setPairs(t *Thread, pairs any) {
 		if len(pair) != 2 {
 			panic(ValueError.New("dictionary update sequence element #%d has length %d; 2 is required", position, len(pair)))
 		}
-		d.Set(pair[0], pair[1])
+		visit(pair[0], pair[1])
 		position++
 	}
 }
@@ -92,7 +92,15 @@ func defineDictChanges(m *Members) {
 			return *place
 		}),
 		Mutating("update(self, source=(), /, **items)", "Set the items of a mapping, pairs or keywords.", func(t *Thread, args []any) any {
-			changes := NewDict(t, args[1], args[2].(*Dict))
+			source := args[1]
+			if IsIterator(source) { // It may be reading this dict.
+				eachPair(t, source, func(key, v any) {
+					t.Affect(ValueEffect)
+					selfDict(args).Set(key, v)
+				})
+				source = Tuple{}
+			}
+			changes := NewDict(t, source, args[2].(*Dict))
 			t.Affect(ValueEffect)
 			selfDict(args).Merge(changes)
 			return nil

@@ -3,6 +3,7 @@ package value
 import (
 	"iter"
 	"slices"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -98,6 +99,15 @@ func Each(t *Thread, v any) iter.Seq[any] {
 	return func(yield func(any) bool) { each(t, v, yield) }
 }
 
+// boxedASCII spares the commonest characters an allocation each.
+var boxedASCII = sync.OnceValue(func() *[utf8.RuneSelf]any {
+	var chars [utf8.RuneSelf]any
+	for char := range chars {
+		chars[char] = string(rune(char))
+	}
+	return &chars
+})
+
 func each(t *Thread, v any, yield func(any) bool) {
 	switch v := v.(type) {
 	case Tuple:
@@ -109,9 +119,9 @@ func each(t *Thread, v any, yield func(any) bool) {
 			t.Poll()
 		}
 	case string:
-		for v != "" {
+		for ascii := boxedASCII(); v != ""; {
 			_, size := utf8.DecodeRuneInString(v)
-			if !yield(v[:size]) {
+			if v[0] < utf8.RuneSelf && !yield(ascii[v[0]]) || v[0] >= utf8.RuneSelf && !yield(v[:size]) {
 				return
 			}
 			v = v[size:]
@@ -123,6 +133,21 @@ func each(t *Thread, v any, yield func(any) bool) {
 			item, ok = it.Next(t)
 		}
 	}
+}
+
+// ChangeByEach makes a change for each item as it comes, since an iterator may be
+// reading the very value that is changed.
+func ChangeByEach(t *Thread, v any, change func(item any)) {
+	for item := range Each(t, v) {
+		t.Affect(ValueEffect)
+		change(item)
+	}
+}
+
+// IsIterator says whether v makes its items on demand.
+func IsIterator(v any) bool {
+	_, is := v.(*Iterator)
+	return is
 }
 
 // Collect gives the items of v in a new slice.

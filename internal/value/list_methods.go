@@ -62,6 +62,10 @@ func defineList(m *Members) {
 			l.Items = Append(l.Items, args[0])
 		}),
 		listChange("extend(self, iterable, /)", "Add an iterable's items at the end.", func(t *Thread, l *List, args []any) {
+			if IsIterator(args[0]) {
+				ChangeByEach(t, args[0], func(item any) { l.Items = Append(l.Items, item) })
+				return
+			}
 			more := collectForChange(t, args[0])
 			l.replace(len(l.Items), len(l.Items), more...)
 		}),

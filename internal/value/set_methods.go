@@ -58,9 +58,13 @@ func (s *Set) combine(op syntax.BinaryOp, other *Set) {
 		return
 	}
 	for _, item := range other.items() {
-		if op == syntax.Sub || !s.Add(item) && op == syntax.BitXor {
-			s.Delete(item)
-		}
+		s.combineItem(op, item)
+	}
+}
+
+func (s *Set) combineItem(op syntax.BinaryOp, item any) {
+	if op == syntax.Sub || !s.Add(item) && op == syntax.BitXor {
+		s.Delete(item)
 	}
 }
 
@@ -107,6 +111,10 @@ func defineSetChanges(m *Members) {
 	update := func(header, help string, op syntax.BinaryOp) *Builtin {
 		return Mutating(header, help, func(t *Thread, args []any) any {
 			for _, operand := range setOperands(op, args) {
+				if IsIterator(operand) && (op == syntax.BitOr || op == syntax.Sub) {
+					ChangeByEach(t, operand, func(item any) { args[0].(*Set).combineItem(op, item) })
+					continue
+				}
 				other := toSet(t, operand)
 				t.Affect(ValueEffect)
 				args[0].(*Set).combine(op, other)

@@ -121,6 +121,9 @@ func (t *Table[V]) InsertNew(key any, hash int) (place *V) {
 	if len(t.entries) >= smallTable && 2*len(t.entries) >= len(t.index) {
 		t.rebuild()
 	}
+	if t.entries == nil {
+		t.entries = make([]tableEntry[V], 0, smallTable/2)
+	}
 	t.entries = Append(t.entries, tableEntry[V]{hash: hash, key: key})
 	last := len(t.entries) - 1
 	if t.index != nil {

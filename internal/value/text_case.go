@@ -100,8 +100,12 @@ func recase(s string, choose func(previous, char rune) int) string {
 			text = append(text, "ς"...)
 		case mayExpand(char):
 			text = append(text, fullCase(char, wanted)...)
+		case wanted == unicode.LowerCase:
+			text = AppendChar(text, unicode.ToLower(char))
+		case wanted == unicode.UpperCase:
+			text = AppendChar(text, unicode.ToUpper(char))
 		default:
-			text = AppendChar(text, unicode.To(wanted, char))
+			text = AppendChar(text, unicode.ToTitle(char))
 		}
 		previous = char
 	}

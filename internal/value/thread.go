@@ -27,10 +27,8 @@ type Thread struct {
 	worksFor *Thread
 	depth    int
 	effects  int
-	// mutates is set once the thread has had a ValueEffect.
-	mutates bool
-	scratch []any
-	release func()
+	scratch  []any
+	release  func()
 	// speculation names the speculation under way, or is zero.
 	speculation     uint64
 	lastSpeculation uint64
@@ -156,10 +154,6 @@ func (t *Thread) Wait(block func()) {
 func (t *Thread) Take() {
 	t.turns.Take()
 	t.turns.holder.Store(t.control)
-	if t.mutates {
-		// It may have given way in the middle of a change, such as a long extend.
-		t.turns.mutating()
-	}
 }
 
 // Sleep waits for a time, or until the thread is interrupted.
@@ -244,8 +238,8 @@ func (t *Thread) Affect(effect Effect) {
 	case t.speculation != 0:
 		panic(&Interrupt{ErrSideEffect})
 	case effect == ValueEffect:
-		t.mutates = true
-		t.turns.mutating()
+		t.turns.Changing()
+		t.turns.mutations++
 		fallthrough
 	default:
 		t.effects++

@@ -79,11 +79,6 @@ func (l *Turns) Changing() {
 	}
 }
 
-func (l *Turns) mutating() {
-	l.Changing()
-	l.mutations++
-}
-
 // Control pauses and resumes all the threads of one job, from any goroutine.
 type Control struct {
 	// alert makes Poll look closely.

@@ -76,7 +76,7 @@ func (c *compiler) apply(f *term, args ...*term) *term {
 	name := value.NameOfBuiltin(f.value)
 	if name == "" {
 		c.depth++
-		require(c.depth <= maxDepth)
+		require(c.depth <= MaxDepth)
 		result := c.expr(c.enter(f, args))
 		c.depth--
 		return result

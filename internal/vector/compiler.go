@@ -41,7 +41,8 @@ const (
 const (
 	maxTerms = 3000
 	maxSteps = 20_000
-	maxDepth = 12
+	// MaxDepth bounds the calls that are inlined in one another.
+	MaxDepth = 12
 	// maxItems bounds a loop. A longer one that Python could leave early would waste too much.
 	maxItems = 64
 )
@@ -59,7 +60,9 @@ type scope struct {
 	outer *scope
 	name  string
 	term  *term
-	cells []*engine.Cell // In the outermost scope.
+	// The outermost scope has a function's cells, or else a way to what is outside a loop.
+	cells   []*engine.Cell
+	outside func(name string) *term
 }
 
 type compiler struct {
@@ -195,6 +198,9 @@ func (c *compiler) name(name string, s *scope) *term {
 			require(s.term != nil)
 			return s.term
 		}
+	}
+	if s.outside != nil {
+		return s.outside(name)
 	}
 	i := slices.IndexFunc(s.cells, func(cell *engine.Cell) bool { return cell.Name() == name })
 	require(i >= 0)
