@@ -31,10 +31,10 @@ func goLoop(name string) peer {
 }
 
 // counting is a workload that counts the rows for which a test holds. Python runs
-// the same expression in a plain loop. Functions are names and lambdas, in turn.
-func counting(name, params, rows, test string, functions ...string) workload {
+// the same expression in a plain loop. Globals are names and their values, in turn.
+func counting(name, params, rows, test string, globals ...string) workload {
 	script, statements := "import math *\n", []string{}
-	for pair := range slices.Chunk(functions, 2) {
+	for pair := range slices.Chunk(globals, 2) {
 		script += fmt.Sprintf("%s = (lambda: %s)\n", pair[0], pair[1])
 		statements = append(statements, pair[0]+" = "+pair[1])
 	}
@@ -59,6 +59,8 @@ func noDiagonals(n int) string {
 
 func computing() []workload {
 	const both = "lambda acc, x: x if acc is None else (acc and x)"
+	const rare = "(a * a + b * b) % 97 == 1"
+	nested := pythons("print(sum(1 for a in range(4000) for b in range(a) if " + rare + "))")
 	return []workload{
 		counting("8 queens, brute force", "*c", "product(range(8), repeat=8)",
 			"len(set(c)) == len(c) and "+noDiagonals(8), "both", both).and(goLoop("brute force")),
@@ -81,6 +83,10 @@ func computing() []workload {
 			"steps", "lambda n: 0 if n == 1 else 1 + steps(n // 2 if n % 2 == 0 else 3 * n + 1)"),
 		counting("Magic squares (tuples)", "*p", "permutations(range(1, 11))",
 			"sum(p[0:3]) == sum(p[3:6]) == sum(p[6:9]) == sum(p[0:9:3]) == p[0] + p[4] + p[8]"),
+		counting("Short tours (a table)", "*p", "permutations(range(10))", "sum(far[a][b] for a, b in zip(p, p[1:])) < 150",
+			"far", "[[(i * 37 + j * 91) % 53 for j in range(10)] for i in range(10)]"),
+		counting("Knapsacks (a filtered sum)", "*taken", "product((False, True), repeat=21)",
+			"sum(w for w, t in zip(weights, taken) if t) <= 50", "weights", "[i % 7 + 1 for i in range(21)]"),
 		counting("A 64-bit hash", "n", "range(3000000)", "(n * 6364136223846793005 + 1442695040888963407) % 2 ** 64 % 10 == 3"),
 		counting("Fibonacci (recursion)", "n", "range(25, 33)", "fib(n) % 2", "fib", "lambda n: n if n < 2 else fib(n - 1) + fib(n - 2)"),
 		counting("Digit sums (strings)", "n", "range(2000000)", "sum(int(d) for d in str(n)) % 10 == 7"),
@@ -92,10 +98,16 @@ func computing() []workload {
 			script: "(sum(i * j % 7 for i in range(5000) for j in range(i)))",
 			peers:  pythons("print(sum(i * j % 7 for i in range(5000) for j in range(i)))"),
 		},
+		{name: "Nested loops, by expand 1", script: "gen 4000 | (a: (a, range(a))) | expand 1 | select (a, b: " + rare + ") | red count", peers: nested},
 		{
-			name:   "A generator into expand",
-			script: "((a, b) for a in range(4000) for b in range(a) if (a * a + b * b) % 97 == 1) | expand | red count",
-			peers:  pythons("print(sum(1 for _ in ((a, b) for a in range(4000) for b in range(a) if (a * a + b * b) % 97 == 1)))"),
+			name:   "Nested loops, by a generator",
+			script: "((a, b) for a in range(4000) for b in range(a)) | expand | select (a, b: " + rare + ") | red count", peers: nested,
+		},
+		{name: "Nested loops, by args", script: "gen 3999 1 | args (| a: gen (a) | select (b: " + rare + ") |) | red count", peers: nested},
+		{
+			name:   "red with a function",
+			script: "gen 5000000 | red (h, x: ((h or 0) * 31 + x) % 1000003)",
+			peers:  pythons("print(reduce(lambda h, x: ((h or 0) * 31 + x) % 1000003, range(5000000), None))"),
 		},
 	}
 }

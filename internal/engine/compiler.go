@@ -18,10 +18,10 @@ type code struct {
 	slots   int
 	free    []string
 
-	lambda     *syntax.Lambda // Nil for a generator.
-	signature  *value.Signature
-	loops      bool
-	firstCalls atomic.Int64
+	lambda    *syntax.Lambda // Nil for a generator.
+	signature *value.Signature
+	loops     bool
+	kernels   atomic.Int64 // How many of its closures have had one.
 }
 
 // local is a variable of the code being compiled. Its slot holds a *Cell when an

@@ -52,8 +52,12 @@ func (f *Function) KernelReport() KernelReport {
 	return f.kernel.Report()
 }
 
-// hotCalls is how many calls make a function without a loop worth a kernel.
-const hotCalls = 24
+const (
+	// hotCalls is how many calls make a function look worth a kernel.
+	hotCalls = 24
+	// breakEvenCalls is how many calls of one without a loop cost as much as compiling it.
+	breakEvenCalls = 500
+)
 
 // codeCache spares a pipeline that runs many times from being compiled again.
 type codeCache map[*syntax.Lambda]*code
@@ -150,10 +154,17 @@ func (f *Function) Call(t *value.Thread, args []any, keywords []value.Keyword) a
 
 func (f *Function) isHot() bool {
 	if f.kernel == nil && f.globals.Specialise != nil {
-		// One call of a loop may be all the work there is. The code's other
-		// closures do not get this credit, or each would pay for compiling.
-		if f.calls++; f.calls >= hotCalls || f.code.loops && f.code.firstCalls.Add(1) <= hotCalls {
+		// One call of a loop may be all the work there is. But code that makes many
+		// closures would pay for compiling each, so later ones must earn it.
+		earlier, needed := int(f.code.kernels.Load()), hotCalls
+		if f.code.loops && earlier < hotCalls {
+			needed = 1
+		} else if !f.code.loops && earlier >= hotCalls {
+			needed = breakEvenCalls
+		}
+		if f.calls++; f.calls >= needed {
 			f.kernel = f.globals.Specialise(f)
+			f.code.kernels.Add(1)
 		}
 	}
 	return f.kernel != nil

@@ -148,8 +148,13 @@ func (o Order) before(t *value.Thread, a, b any) bool {
 	if o.Keyed {
 		return value.Compare(t, syntax.Less, a, b)
 	}
-	if x, ok := a.(int); ok {
+	switch x := a.(type) {
+	case int:
 		if y, ok := b.(int); ok {
+			return x < y
+		}
+	case string:
+		if y, ok := b.(string); ok {
 			return x < y
 		}
 	}

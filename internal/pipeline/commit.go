@@ -10,6 +10,7 @@ import (
 // kernel failed on, go through the stages in the ordinary way, each in its turn.
 func (g *segment) commit(l *lane) error {
 	odd := l.input.Odd
+	g.counted = 0
 	for next, count := 0, l.input.Len(); next < count || len(odd) > 0; {
 		err := g.complete(l)
 		if err != nil {

@@ -61,7 +61,6 @@ func (l *lane) start(chunk stream.Chunk, steps []*stage, wanted *keypath.Tree) {
 	l.chunk = chunk
 	go func() {
 		start := time.Now()
-		l.passed, l.output, l.failed = 0, &l.input, l.failed[:0]
 		if l.fillErr = l.fill(wanted); l.fillErr == nil {
 			l.rows.Store(int64(l.input.Len()))
 			l.runSteps()
@@ -81,6 +80,7 @@ func (l *lane) fill(wanted *keypath.Tree) error {
 }
 
 func (l *lane) runSteps() {
+	l.passed, l.output, l.failed = 0, &l.input, l.failed[:0]
 	all := l.reached[0][:cap(l.reached[0])]
 	for len(all) < l.input.Len() {
 		all = append(all, len(all))

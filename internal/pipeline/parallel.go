@@ -16,6 +16,8 @@ const (
 	// goroutine, and too short for anyone to notice that rows wait for it.
 	chunkTime = 500 * time.Microsecond
 	slowChunk = 4 * chunkTime
+	// briefRun is a few times what it costs to start lanes and compile their kernels.
+	briefRun = 300 * time.Microsecond
 	// patience is how long a chunk of several rows may hold up the first of them.
 	patience = 250 * time.Millisecond
 
@@ -71,10 +73,37 @@ func newSegment(source *stage) *segment {
 
 // EmitChunks implements op.Runner.
 func (s services) EmitChunks(next stream.Chunks) error {
+	brief, start := s.run.brief, time.Now()
+	if brief != nil {
+		defer func() { brief[s.call.Syntax] = time.Since(start) < briefRun }()
+	}
+	if brief[s.call.Syntax] && s.segment == nil {
+		if done, err := s.emitPlainly(next, start); done {
+			return err
+		}
+	}
 	if s.segment == nil {
 		s.segment = newSegment(s.stage)
 	}
 	return s.segment.run(next)
+}
+
+// emitPlainly sends rows through the stages one at a time, until that proves slow.
+func (s services) emitPlainly(next stream.Chunks, start time.Time) (done bool, err error) {
+	plain, l := segment{source: s.stage}, newLane(nil)
+	for rows := firstChunkRows; time.Since(start) < briefRun; rows *= 2 {
+		if l.chunk, err = next(rows); l.chunk == nil || err != nil {
+			return true, err
+		}
+		if err = l.fill(nil); err == nil {
+			l.runSteps()
+			err = plain.commit(l)
+		}
+		if err != nil {
+			return true, err
+		}
+	}
+	return false, nil
 }
 
 func (g *segment) run(next stream.Chunks) error {
@@ -170,7 +199,6 @@ func (g *segment) commitOldest() error {
 	} else if l.elapsed > slowChunk {
 		g.rows = max(min(g.rows, count/2), 1)
 	}
-	g.counted = 0
 	err := g.commit(l)
 	g.retire()
 	return err

@@ -9,6 +9,7 @@ import (
 	"marceau/internal/engine"
 	"marceau/internal/op"
 	"marceau/internal/stream"
+	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
 
@@ -17,6 +18,9 @@ type Context struct {
 	Shell   op.Shell
 	Command *op.Command
 	Thread  *value.Thread
+	// brief has the sources whose latest run was over too soon for lanes to pay.
+	// The runs of a pipeline inside another share it.
+	brief map[*syntax.Stage]bool
 }
 
 // Print runs a command's pipeline, printing the rows that leave it.

@@ -9,6 +9,7 @@ import (
 	"marceau/internal/engine"
 	"marceau/internal/op"
 	"marceau/internal/stream"
+	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
 
@@ -109,7 +110,10 @@ type services struct{ *stage }
 func (s services) Stop() error { return &stop{s.stage} }
 
 func (s services) inner() Context {
-	return Context{s.call.Shell, s.call.Command, s.call.Thread}
+	if s.run.brief == nil {
+		s.run.brief = map[*syntax.Stage]bool{}
+	}
+	return Context{s.call.Shell, s.call.Command, s.call.Thread, s.run.brief}
 }
 
 // Run implements op.Runner.
