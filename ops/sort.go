@@ -6,8 +6,8 @@ import (
 	"marceau/internal/stream"
 )
 
-const spillHelp = "Past 1 GiB of rows, or the size in the environment variable `" + held.BudgetVariable +
-	"`, it keeps them in a temporary file."
+const spillHelp = "Past 1 GiB of rows (less where memory is short), or the size in the environment variable `" +
+	held.BudgetVariable + "`, it keeps them in a temporary file."
 
 func init() {
 	declare(op.Op{

@@ -56,7 +56,7 @@ func (r *Rows) Add(t *value.Thread, row stream.Row, key any) error {
 	if r.Limit > 0 && (r.rows.len-pruneSlack)/2 >= r.Limit {
 		r.prune(t)
 	}
-	if r.size <= r.budget {
+	if r.fits(r.size) {
 		return nil
 	}
 	return r.spillRun(t)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"marceau/internal/memory"
 	"marceau/internal/spool"
 	"marceau/internal/stream"
 	"marceau/internal/value"
@@ -16,13 +17,19 @@ import (
 // BudgetVariable is the environment variable that sets how much memory the rows of one sort may take.
 const BudgetVariable = "MARCEAU_SORT_MEMORY"
 
-const defaultBudget = 1 << 30
+// Unless it is set, the budget is a share of the memory for all values, so that a
+// small machine spills before it runs out.
+const (
+	largestDefault = 1 << 30
+	shareOfTotal   = 4
+)
 
 // collectedBudget is the smallest for which a spill is worth a collection of its own.
 const collectedBudget = 16 << 20
 
 // spill is the rows that did not fit.
 type spill struct {
+	// budget is zero until the rows are large enough for it to be worth finding.
 	budget  int
 	environ *value.Environ
 	file    *spool.Spool // Nil until it is needed.
@@ -32,7 +39,7 @@ type spill struct {
 
 // New makes an empty Rows, which must be closed.
 func New(order Order, environ *value.Environ) (*Rows, error) {
-	r := &Rows{Order: order, spill: spill{budget: defaultBudget, environ: environ}}
+	r := &Rows{Order: order, spill: spill{environ: environ}}
 	if text := environ.Get(BudgetVariable); text != "" {
 		size, err := humanize.ParseBytes(text)
 		if err != nil || size == 0 {
@@ -41,6 +48,17 @@ func New(order Order, environ *value.Environ) (*Rows, error) {
 		r.budget = int(min(size, math.MaxInt))
 	}
 	return r, nil
+}
+
+// fits says whether rows of some size may stay in memory.
+func (s *spill) fits(size int) bool {
+	if s.budget == 0 {
+		if size <= memory.Small/shareOfTotal {
+			return true
+		}
+		s.budget = int(min(largestDefault, memory.Current().Total/shareOfTotal))
+	}
+	return size <= s.budget
 }
 
 // Close frees the temporary file, if there is one.
