@@ -150,7 +150,7 @@ func TestRefusals(t *testing.T) {
 				t.Errorf("%s gave %v, not %s", text, err, want)
 			}
 		}
-		var deepest any = eval(`10**30`)
+		deepest := eval(`10**30`)
 		for range value.MaxNesting {
 			deepest = value.Tuple{deepest}
 		}

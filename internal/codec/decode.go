@@ -73,8 +73,7 @@ func (d *Decoder) decode(data []byte) (row stream.Row, err error) {
 	if raised, ok := errors.AsType[*value.Exception](err); err == nil || ok && raised.Class.Is(value.ImportError) {
 		return row, err
 	}
-	// With %v, since the io.EOF of a row that is cut short is not the end of the stream.
-	return row, fmt.Errorf("%w: %v", ErrDamaged, err) //nolint:errorlint
+	return row, fmt.Errorf("%w: %v", ErrDamaged, err) //nolint:errorlint // The io.EOF of a row that is cut short is not the end of the stream.
 }
 
 func (d *Decoder) row(plain any) stream.Row {
