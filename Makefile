@@ -33,7 +33,10 @@ lint:
 	go vet -tags integration ./...
 	$(GOLANGCI_LINT) run
 
+# Only some shells expand the tilde in PREFIX=~/.local.
+root = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(patsubst ~,~/,$(PREFIX)))
+
 install: build
-	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/share/man/man1"
-	install -m 755 bin/marceau "$(DESTDIR)$(PREFIX)/bin/marceau"
-	install -m 644 docs/marceau.1 "$(DESTDIR)$(PREFIX)/share/man/man1/marceau.1"
+	install -d "$(root)/bin" "$(root)/share/man/man1"
+	install -m 755 bin/marceau "$(root)/bin/marceau"
+	install -m 644 docs/marceau.1 "$(root)/share/man/man1/marceau.1"
