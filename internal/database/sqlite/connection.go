@@ -67,7 +67,7 @@ func (cs *Connections) connect(memory *Memory, path string, create bool) (c *con
 	}
 	if path == "" {
 		c.handle, c.release, err = memory.connect()
-	} else if c.handle, err = openHandle(path, 0); err == nil {
+	} else if c.handle, err = openHandle(path, attachFlags); err == nil {
 		c.release = c.close
 	}
 	if err != nil {
@@ -128,14 +128,13 @@ func (m *Memory) connect() (h *handle, release func(), err error) {
 	}
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	const flags = lib.SQLITE_OPEN_CREATE | lib.SQLITE_OPEN_URI
 	if m.lent {
-		h, err = openHandle(m.name, flags)
+		h, err = openHandle(m.name, attachFlags)
 		return h, func() { h.close() }, err
 	}
 	if m.keeper == nil {
 		m.name = fmt.Sprintf("file:/marceau-%d?vfs=memdb", memories.Add(1))
-		if m.keeper, err = openHandle(m.name, flags); err != nil {
+		if m.keeper, err = openHandle(m.name, attachFlags); err != nil {
 			return nil, nil, err
 		}
 	}

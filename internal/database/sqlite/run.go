@@ -113,9 +113,14 @@ func (r *run) begin(statement *sqltext.Statement, args []any) (cur *cursor, chan
 	}); err != nil {
 		return nil, 0, err
 	}
-	err = r.use(func(ctx context.Context) (err error) {
+	dir := r.Thread.Host.Dir()
+	err = r.use(func(ctx context.Context) error {
+		located, stored, err := r.conn.locateFile(ctx, statement, stored, dir)
+		if err != nil {
+			return err
+		}
 		if cur = r.cursors[statement]; cur == nil {
-			if cur, err = r.conn.compile(ctx, statement); err != nil {
+			if cur, err = r.conn.compile(ctx, located); err != nil {
 				return err
 			}
 			r.cursors[statement] = cur

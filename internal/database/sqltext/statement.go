@@ -119,6 +119,28 @@ func (s *Statement) PlainInsert() (table, columns string, ok bool) {
 	return table, columns, true
 }
 
+// SplitFile takes apart SQLite's ATTACH and VACUUM INTO. It gives a query for the
+// file's name, and the statement with a parameter in its place; for others, nil.
+func (s *Statement) SplitFile() (nameQuery, rest *Statement) {
+	if !s.VerbIs("attach", "vacuum") {
+		return nil, nil
+	}
+	start, end := 0, len(s.tokens)
+	for i, t := range s.tokens {
+		switch {
+		case t.is("attach"), t.is("database") && i == s.skipBlanks(1), t.is("into"):
+			start = i + 1
+		case t.is("as") && s.Verb == "attach":
+			end = i
+		}
+	}
+	if start == 0 || s.skipBlanks(start) >= end {
+		return nil, nil
+	}
+	return newStatement(slices.Concat([]token{{word, "select "}}, s.tokens[start:end]), 0),
+		newStatement(slices.Concat(s.tokens[:start], []token{{parameter, "%s"}, {blank, " "}}, s.tokens[end:]), 0)
+}
+
 // Text gives the SQL to send, with mark(n) for the nth parameter, from 1. If
 // the statement IsRowInsert, its row is written that many times.
 func (s *Statement) Text(rows int, mark func(n int) string) string {
