@@ -114,6 +114,31 @@ func (r jsonRows) close() {
 // add makes a row of a value, whose text starts at a line.
 func (r jsonRows) add(text string, line int, wanted *keypath.Tree) {
 	v, err := r.decoder.DecodeOnly(text, wanted)
+	r.addDecoded(v, err, line)
+}
+
+// addDocuments makes a row of each document. Like those that jq prints, each but
+// the first starts with a bracket at the start of a line.
+func (r jsonRows) addDocuments(text string, line int) {
+	for {
+		v, err := r.decoder.Decode(text)
+		wrong, ok := errors.AsType[*json.Error](err)
+		next := text
+		if ok && wrong.Reason == json.ExtraData && wrong.Column == 1 {
+			for range wrong.Line - 1 {
+				_, next, _ = strings.Cut(next, "\n")
+			}
+		}
+		if len(next) == len(text) || next[0] != '{' && next[0] != '[' {
+			r.addDecoded(v, err, line)
+			return
+		}
+		r.add(text[:len(text)-len(next)], line, nil)
+		text, line = next, line+wrong.Line-1
+	}
+}
+
+func (r jsonRows) addDecoded(v any, err error, line int) {
 	if err != nil {
 		r.rejectJSON(err, line)
 	} else if list, ok := v.(*value.List); ok && r.source.input.Label != nil {
@@ -129,7 +154,7 @@ func (r jsonRows) rejectJSON(err error, line int) {
 		explained := &diag.Error{Cause: fmt.Errorf("%s is not valid JSON at line %d, column %d: %s",
 			r.source.input.Name, line, wrong.Column, wrong.Reason)}
 		if wrong.Reason == json.ExtraData && wrong.Line > 1 {
-			explained.Hint = "a file holds one document, or else one on each line"
+			explained.Hint = "each document must start a line"
 		}
 		err = explained
 	}
@@ -175,7 +200,7 @@ func fillDocument(c *chunk, b *stream.Batch) {
 	defer rows.close()
 	text, suspect := c.decoded()
 	if !suspect {
-		rows.add(strings.TrimRight(text, jsonSpace), c.line, nil)
+		rows.addDocuments(strings.TrimRight(text, jsonSpace), c.line)
 		return
 	}
 	number := c.line

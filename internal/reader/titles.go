@@ -28,6 +28,9 @@ func countTitleLines(lines []sampleLine, first int) (int, error) {
 	if later := findLaterHeadings(body, width); later > 0 {
 		return 0, errDoubt(first+body[0].before, first+body[later].before)
 	}
+	if later := findAfterComments(body); later > 0 {
+		return 0, errDoubt(first+body[0].before, first+body[later].before)
+	}
 	switch {
 	case narrow == 0:
 		return 0, nil
@@ -101,6 +104,16 @@ func findLaterHeadings(lines []sampleLine, width int) int {
 		return 0
 	}
 	if !couldBeHeadings(lines[later].cells) || !headsNumbers(lines[later:]) {
+		return 0
+	}
+	return later
+}
+
+// findAfterComments is findLaterHeadings for lines that start with #, and happen to
+// hold the separator. Some programs do write their headings so.
+func findAfterComments(lines []sampleLine) int {
+	later := slices.IndexFunc(lines, func(l sampleLine) bool { return len(l.cells) == 0 || !strings.HasPrefix(l.cells[0], "# ") })
+	if later <= 0 || !couldBeHeadings(lines[later].cells) || !headsNumbers(lines[later:]) {
 		return 0
 	}
 	return later
