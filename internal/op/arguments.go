@@ -151,6 +151,9 @@ func (c *Call) bindOperands(args []syntax.Arg) error {
 	if len(c.Op.Flags) > 0 && slices.ContainsFunc(c.Syntax.Args[1:], isFlag) {
 		hint = "flags come before operands; " + hint
 	}
+	if c.Syntax.Form == syntax.Named && c.Shell.Operators().IsProgram(c.Shell, c.Op.Name) {
+		hint += "; for the executable of that name, write ^" + c.Op.Name
+	}
 	return diag.At(args[0], "too many operands").WithHint(hint)
 }
 
