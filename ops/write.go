@@ -3,11 +3,13 @@ package ops
 import (
 	"cmp"
 	"io"
+	"os"
 
 	"marceau/internal/diag"
 	"marceau/internal/op"
 	"marceau/internal/outfile"
 	"marceau/internal/program"
+	"marceau/internal/reader"
 	"marceau/internal/stream"
 	"marceau/internal/syntax"
 	"marceau/internal/walk"
@@ -128,11 +130,24 @@ func (w *writing) open() (err error) {
 			return err
 		}
 		w.target = cmp.Or[io.Writer](w.compressor, w.file)
+		if table, ok := w.format.(*writer.CSV); ok && table.Headings && w.Has("append") && w.file.HadContent {
+			table.Above = w.oldHeadings(table.Separator)
+		}
 	}
 	if w.Has("excel") && (w.file == nil || !w.file.HadContent) {
 		return w.write([]byte("\ufeff"))
 	}
 	return nil
+}
+
+// oldHeadings gives the first line of the file that is being added to, if it can be read.
+func (w *writing) oldHeadings(separator byte) []string {
+	old, err := os.Open(w.Thread.Path(w.name))
+	if err != nil {
+		return nil
+	}
+	defer old.Close()
+	return reader.FirstRecord(w.Thread.Context(), old, string(separator))
 }
 
 func (w *writing) write(text []byte) (err error) {

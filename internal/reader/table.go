@@ -1,6 +1,8 @@
 package reader
 
 import (
+	"context"
+	"io"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -21,6 +23,17 @@ type table struct {
 	class *value.TupleClass
 	// endsCell marks the bytes that end a cell without quotes.
 	endsCell [256]bool
+}
+
+// FirstRecord gives the cells that a table starts with, or nil if it cannot.
+func FirstRecord(ctx context.Context, input io.Reader, separator string) []string {
+	s := Open(ctx, Input{Reader: input}, Options{Format: Table})
+	defer s.Close()
+	sample, err := s.blocks.sample(func(string) bool { return true })
+	if lines := survey(repair(sample), separator); err == nil && len(lines) > 0 && lines[0].err == nil {
+		return lines[0].cells
+	}
+	return nil
 }
 
 // startTable learns the separator from a first line that declares it.

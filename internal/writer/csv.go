@@ -16,6 +16,9 @@ type CSV struct {
 	Headings bool
 	// Excel keeps a spreadsheet from taking text for a formula.
 	Excel bool
+	// Above is the first line of the file that is being added to. If it names all
+	// the first row's fields, it stands for the headings and orders the columns.
+	Above []string
 
 	// columns has the position of each key of the first row that had keys.
 	columns *value.Table[int]
@@ -42,10 +45,33 @@ func (w *CSV) Append(text []byte, row stream.Row) []byte {
 	case !isRecord:
 		return w.appendLine(text, row.Fields())
 	}
-	if w.columns == nil {
+	if w.columns == nil && !w.adoptAbove(record, named) {
 		return w.appendFirst(text, record, named)
 	}
 	return w.appendLine(text, w.align(record))
+}
+
+// adoptAbove settles the columns by the file's headings, if they suit the first row.
+func (w *CSV) adoptAbove(record *value.Dict, named *value.NamedTuple) bool {
+	if len(w.Above) == 0 {
+		return false
+	}
+	keys := w.Above
+	if named != nil && slices.Equal(w.Above, named.Class.Headings()) {
+		keys = named.Class.Keys() // Headings may repeat.
+	}
+	columns := &value.Table[int]{}
+	for i, key := range slices.Backward(keys) {
+		place, _ := columns.Insert(key)
+		*place = i
+	}
+	for key := range record.All() {
+		if columns.Find(key) == nil {
+			return false
+		}
+	}
+	w.columns, w.cells = columns, make([]any, len(keys))
+	return true
 }
 
 // appendFirst appends the row that settles the columns. Named is what the record was made from, or nil.
