@@ -47,7 +47,8 @@ func (s *Signature) Bind(bound, args []any, keywords []Keyword) {
 	if s.positional < len(s.Kinds) && s.Kinds[s.positional] == syntax.Rest {
 		bound[s.positional] = append(Tuple{}, args[given:]...)
 	} else if given < len(args) {
-		panic(TypeError.New("%s() takes %s but %s given", s.Function, s.positionalCount(), wereGiven(len(args))))
+		panic(TypeError.New("%s() takes %s but %s given", s.Function, s.positionalCount(), wereGiven(len(args))).
+			WithHint(s.surplusHint()))
 	}
 	var rest *Dict
 	if last := len(s.Kinds) - 1; last >= 0 && s.Kinds[last] == syntax.RestKeywords {
@@ -65,6 +66,17 @@ func (s *Signature) Bind(bound, args []any, keywords []Keyword) {
 			panic(TypeError.New("%s() missing required argument: '%s'", s.Function, s.Names[i]))
 		}
 	}
+}
+
+// surplusHint is for the commonest slips in a stage's function.
+func (s *Signature) surplusHint() string {
+	switch {
+	case s.Function != "<lambda>":
+		return ""
+	case s.positional == 0:
+		return "name the parameters before a colon, as in (x: x > 1)"
+	}
+	return "name a parameter for each, or take them all with *, as in (*row: row[0])"
 }
 
 func isRequired(v any) bool {
