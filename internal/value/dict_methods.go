@@ -61,6 +61,7 @@ func defineDict(m *Members) {
 	}))
 	m.Functions(Pure("fromkeys(iterable, value=None, /)", "A dict that gives each key the same value.", func(t *Thread, args []any) any {
 		d := &Dict{}
+		d.expect(args[0])
 		for key := range Each(t, args[0]) {
 			d.Set(key, args[1])
 		}

@@ -25,6 +25,7 @@ func collectSet(t *Thread, iterable any) *Set {
 		return &Set{Table: other.Clone()}
 	}
 	s := &Set{}
+	s.expect(iterable)
 	for item := range Each(t, iterable) {
 		s.Add(item)
 	}

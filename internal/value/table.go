@@ -2,8 +2,10 @@ package value
 
 import (
 	"iter"
+	"math"
 	"math/bits"
 	"slices"
+	"unsafe"
 )
 
 // Table is a hash table with Python's keys that keeps insertion order. The
@@ -114,6 +116,13 @@ func (t *Table[V]) InsertHashed(key any, hash int) (place *V, added bool) {
 		return place, false
 	}
 	return t.InsertNew(key, hash), true
+}
+
+// expect refuses at once keys that are sure to be too many, as those of a range all differ.
+func (*Table[V]) expect(keys any) {
+	if r, ok := keys.(Range); ok {
+		CheckSize(int(min(r.Count(), math.MaxInt)), int(unsafe.Sizeof(tableEntry[V]{})))
+	}
 }
 
 // InsertNew is InsertHashed for a key that is known not to be there.
