@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"syscall"
 	"time"
 
+	"golang.org/x/sys/unix"
 	lib "modernc.org/sqlite/lib"
 )
 
@@ -85,7 +87,9 @@ func findFile(path string, create bool) (fs.FileInfo, error) {
 		if h, failure := openHandle(path, lib.SQLITE_OPEN_CREATE); failure == nil {
 			h.close()
 		}
-		info, err = os.Stat(path)
+		if info, err = os.Stat(path); err != nil {
+			err = cmp.Or(unix.Access(filepath.Dir(path), unix.W_OK), err) // SQLite does not say why.
+		}
 	}
 	if err == nil && info.IsDir() {
 		err = syscall.EISDIR
