@@ -76,6 +76,9 @@ func (e *editor) step() bool {
 	e.session.AnnounceJobs()
 	entry, err := e.reader.Read(prompt, draft)
 	if ended, ok := errors.AsType[line.Signalled](err); ok {
+		if e.session.Ignores(ended.Signal) {
+			return true
+		}
 		e.status = 128 + int(ended.Signal.(syscall.Signal))
 	}
 	switch {

@@ -119,6 +119,15 @@ func TestCtrlCSparesBackgroundJobs(t *testing.T) {
 	s.WaitRows("0(+)", "$")
 }
 
+func TestKillingAPipelineByItsListedIDSparesTheShell(t *testing.T) {
+	s := open(t)
+	s.Run("timer 100 | select (n: False) &")
+	s.Run(`jobs | args (| line: sh -c 'kill $0' (line.split()[1]) |)`)
+	s.WaitText("is the shell itself")
+	s.Run("jobs | (line: line[:4])")
+	s.WaitRows("0(+)", "$")
+}
+
 func TestLeavingEndsAllJobs(t *testing.T) {
 	for name, leave := range map[string]func(terminal){
 		"Ctrl-D": func(s terminal) { s.Type(ctrlD) },

@@ -94,6 +94,13 @@ func (t *Table) Foreground() *Job {
 	return t.foreground[len(t.foreground)-1]
 }
 
+// ListsTheShell says whether a live job is shown with the shell's own process id.
+func (t *Table) ListsTheShell() bool {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return slices.ContainsFunc(t.listed, func(j *Job) bool { return j.state != Finished && j.family.Leader() == 0 })
+}
+
 // Lines describes every job, by number. A finished job is shown once, and forgotten.
 func (t *Table) Lines() []string { return t.show(func(*Job) bool { return true }) }
 

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"fmt"
 	"os"
 	"os/signal"
 	"sync/atomic"
@@ -30,6 +31,10 @@ func (s *Session) ListenForSignals() {
 	signal.Notify(l.signals, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTSTP, syscall.SIGHUP, syscall.SIGTERM, syscall.SIGPIPE)
 	go func() {
 		for caught := range l.signals {
+			if s.Ignores(caught) {
+				_, _ = fmt.Fprintf(s.stderr, "%d is the shell itself; to end a job, use fg and then Ctrl-C\n", os.Getpid())
+				continue
+			}
 			if caught == syscall.SIGHUP || caught == syscall.SIGTERM {
 				l.ending.Store(int32(caught.(syscall.Signal)))
 			}
@@ -43,6 +48,11 @@ func (s *Session) ListenForSignals() {
 			}
 		}
 	}()
+}
+
+// Ignores says whether a signal was probably meant for a job that has no process of its own.
+func (s *Session) Ignores(caught os.Signal) bool {
+	return caught == syscall.SIGTERM && job.Of(s).ListsTheShell()
 }
 
 func (l *listener) Close() error {
