@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"syscall"
 
 	"github.com/spf13/pflag"
@@ -105,7 +106,10 @@ func runSession(o options) int {
 	// The kernel's answer has its links resolved, as the folder after cd has.
 	dir, err := syscall.Getwd()
 	if err != nil {
-		return refuse(session.StatusFailure, "cannot find the current folder: %v", err)
+		// In a folder that has been deleted, a shell must still start, so that cd can leave it.
+		if dir = os.Getenv("PWD"); !filepath.IsAbs(dir) {
+			return refuse(session.StatusFailure, "cannot find the current folder: %v", err)
+		}
 	}
 	process.HeedTerminalSignals()
 	s := session.New(session.Config{

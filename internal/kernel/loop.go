@@ -304,6 +304,11 @@ func (c *compiler) collect(e syntax.Expr, s *scope, list bool) node {
 			return all.as(list)
 		}
 	}
+	if call, ok := e.(*syntax.Call); ok && c.calledBuiltin(call, s) == "range" {
+		if g, ok := c.expr(e, s).(*group); ok {
+			return c.writeOut(g.bounds()).as(list)
+		}
+	}
 	return c.gather(list, func(body loopBody) func() bool { return c.iterate(e, s, body) })
 }
 

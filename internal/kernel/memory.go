@@ -87,7 +87,7 @@ type arena[T any] struct {
 
 func (a *arena[T]) take(n int) []T {
 	used := len(a.block)
-	if used+n > cap(a.block) {
+	if n > cap(a.block)-used {
 		value.CheckSize(n, value.ItemSize)
 		a.block, used = make([]T, 0, max(n, smallestBlock, min(2*cap(a.block), largestBlock))), 0
 	}

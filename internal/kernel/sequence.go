@@ -266,14 +266,24 @@ func constantGroup(tuple value.Tuple) *group {
 }
 
 func (c *compiler) rangeItems(site syntax.Node, g *group) sequence {
-	bounds, memory, tooLong := g.bounds(), arenaOf[int](c), c.escape(site)
-	return items[int]{computed(func() []int {
+	bounds, tooLong := g.bounds(), c.escape(site)
+	return c.writeOut(func() value.Range {
 		r := bounds()
 		if r.Count() > longestWrittenOut {
 			tooLong()
 		}
+		return r
+	})
+}
+
+// writeOut gives the items of a range.
+func (c *compiler) writeOut(bounds func() value.Range) sequence {
+	run, memory := c.run, arenaOf[int](c)
+	return items[int]{computed(func() []int {
+		r := bounds()
 		all := memory.take(r.Len())
 		for i := range all {
+			run.spend(1)
 			all[i] = r.At(i)
 		}
 		return all

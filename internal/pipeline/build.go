@@ -8,7 +8,6 @@ import (
 	"marceau/internal/diag"
 	"marceau/internal/engine"
 	"marceau/internal/op"
-	"marceau/internal/spell"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
@@ -164,30 +163,4 @@ func refuseProgramSyntax(written *syntax.Stage) error {
 
 func (r *run) endsInProgram() bool {
 	return len(r.stages) > 0 && r.stages[len(r.stages)-1].call.Op.OwnFlags
-}
-
-func (r *run) isExecutable(name string) bool {
-	return r.Shell.Operators().IsProgram(r.Shell, name)
-}
-
-func (r *run) executableHint(written *syntax.Stage) string {
-	if name, _ := written.Name.Literal(); written.Form == syntax.Named && r.isExecutable(name) {
-		return "for the executable of that name, write ^" + name
-	}
-	return ""
-}
-
-func (r *run) errUnknown(written *syntax.Stage, scope *engine.Scope) error {
-	name, _ := written.Name.Literal()
-	failure := diag.At(written.Name, "there is no stored pipeline, operator or executable of that name")
-	if _, defined := scope.Cell(name).Value(); defined {
-		return failure.WithHint(fmt.Sprintf("for the value of the variable, write (%s)", name))
-	}
-	known := r.Shell.Operators().Names()
-	for _, variable := range r.Shell.VariableNames() {
-		if storedPipeline(scope, variable) != nil {
-			known = append(known, variable)
-		}
-	}
-	return failure.WithHint(spell.Suggest(name, known))
 }

@@ -1,0 +1,53 @@
+package pipeline
+
+import (
+	"cmp"
+	"fmt"
+
+	"marceau/internal/diag"
+	"marceau/internal/engine"
+	"marceau/internal/spell"
+	"marceau/internal/syntax"
+)
+
+// habits has advice for the first words that people bring from sh and Python.
+var habits = map[string]string{
+	"alias":  "store a pipeline: ll = (| ^ls -l |)",
+	"export": "import os, then (os.environ.update(NAME='value'))",
+	"unset":  "write env -d NAME",
+	"for":    "pipe the items to args: ls *.txt | args (| f: wc (f) |)",
+	"if":     "join commands with && and ||, or use select or case on rows",
+	"wait":   "fg waits for a job",
+	"from":   "write import MODULE NAME",
+	"def":    "assign a function: double = (x: 2 * x)",
+	"print":  "an expression in parentheses prints its value",
+}
+
+func (r *run) isExecutable(name string) bool {
+	return r.Shell.Operators().IsProgram(r.Shell, name)
+}
+
+func (r *run) executableHint(written *syntax.Stage) string {
+	if name, _ := written.Name.Literal(); written.Form == syntax.Named && r.isExecutable(name) {
+		return "for the executable of that name, write ^" + name
+	}
+	return ""
+}
+
+func (r *run) errUnknown(written *syntax.Stage, scope *engine.Scope) error {
+	name, _ := written.Name.Literal()
+	failure := diag.At(written.Name, "there is no stored pipeline, operator or executable of that name")
+	if _, defined := scope.Cell(name).Value(); defined {
+		return failure.WithHint(fmt.Sprintf("for the value of the variable, write (%s)", name))
+	}
+	if name != "" && '0' <= name[0] && name[0] <= '9' {
+		return failure.WithHint("to compute, put the expression in parentheses")
+	}
+	known := r.Shell.Operators().Names()
+	for _, variable := range r.Shell.VariableNames() {
+		if storedPipeline(scope, variable) != nil {
+			known = append(known, variable)
+		}
+	}
+	return failure.WithHint(cmp.Or(habits[name], spell.Suggest(name, known)))
+}
