@@ -69,9 +69,16 @@ func startReduce(c *op.Call) (op.Stage, error) {
 		},
 		End: func() error { return emitGroups(c, groups) },
 	}
-	// A function might ask for pos(), or change what the batch was made from.
-	if !callsFunctions {
-		stage.PushBatch = func(b *stream.Batch, from, to int) error { return reduceBatch(c, groups, b, from, to) }
+	switch {
+	case !callsFunctions:
+		stage.PushBatch = func(b *stream.Batch, from, to int) (int, error) {
+			return to - from, reduceBatch(c, groups, b, from, to)
+		}
+	case c.Shell.Globals().Specialise != nil:
+		// Except as a kernel, a function might ask for pos(), or change what the batch was made from.
+		stage.PushBatch = func(b *stream.Batch, from, to int) (int, error) {
+			return groups.AddByKernel(c.Thread, b, from, to), nil
+		}
 	}
 	return stage, nil
 }

@@ -23,6 +23,8 @@ type Function struct {
 	// Only the holder of the turn uses these.
 	calls  int
 	kernel Kernel
+	// inlined counts the calls that other kernels have made in its place.
+	inlined int
 }
 
 // Kernel is a faster way to run one function. It has no effect if it declines.
@@ -47,10 +49,13 @@ func (r KernelReport) Plus(other KernelReport) KernelReport {
 // KernelReport says how the function's kernel has fared, if it has been hot.
 func (f *Function) KernelReport() KernelReport {
 	if f.kernel == nil {
-		return KernelReport{}
+		return KernelReport{Calls: f.inlined}
 	}
-	return f.kernel.Report()
+	return f.kernel.Report().Plus(KernelReport{Calls: f.inlined})
 }
+
+// NoteKernelCalls adds to the report some calls that another kernel has made.
+func (f *Function) NoteKernelCalls(calls int) { f.inlined += calls }
 
 const (
 	// hotCalls is how many calls make a function look worth a kernel.

@@ -125,8 +125,9 @@ type Stage struct {
 	// Step, if set, says that Push does exactly this and no more, so that it
 	// can be done to batches instead.
 	Step Step
-	// PushBatch, if set, is Push for the rows from one position up to another.
-	PushBatch func(b *stream.Batch, from, to int) error
+	// PushBatch, if set, is Push for the rows from one position up to another, which
+	// must change no value. If it takes only some, the next goes to Push.
+	PushBatch func(b *stream.Batch, from, to int) (taken int, err error)
 }
 
 // Step is the whole work of a map or a select.

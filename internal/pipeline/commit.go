@@ -68,19 +68,23 @@ func (g *segment) emitMade(l *lane, start, end int) (reached int, err error) {
 	passed, output := l.passed, l.output
 	last, positions := g.source.run.stages[g.source.index+passed], l.reached[passed]
 	from, to := span(positions, start, end)
-	if taker := last.batchTaker(); taker != nil && from < to {
-		err = taker.pushBatch(output, l, positions, from, to)
-	} else {
-		for i := from; i < to && err == nil; i++ {
-			position := positions[i]
-			g.countTo(position + 1)
-			if err = last.call.Emit(stream.Row{Value: output.Value(i), Origin: l.input.Origin(position)}); err == nil {
-				err = g.source.call.Thread.Check()
-			}
-			if l.passed != passed {
-				end = position + 1
+	taker := last.batchTaker()
+	for i := from; i < to && err == nil; i++ {
+		if taker != nil {
+			var taken int
+			taken, err = taker.pushBatch(output, l, positions, i, to)
+			if i += taken; i == to || err != nil {
 				break
 			}
+		}
+		position := positions[i]
+		g.countTo(position + 1)
+		if err = last.call.Emit(stream.Row{Value: output.Value(i), Origin: l.input.Origin(position)}); err == nil {
+			err = g.source.call.Thread.Check()
+		}
+		if l.passed != passed {
+			end = position + 1
+			break
 		}
 	}
 	for i, s := range g.steps[:passed] {
@@ -105,7 +109,7 @@ func (s *stage) batchTaker() *stage {
 	return nil
 }
 
-func (s *stage) pushBatch(b *stream.Batch, l *lane, positions []int, from, to int) (err error) {
+func (s *stage) pushBatch(b *stream.Batch, l *lane, positions []int, from, to int) (taken int, err error) {
 	defer s.blame(&err)
 	if b != &l.input && l.input.File != nil && b.File == nil {
 		b.File = l.input.File
@@ -113,6 +117,7 @@ func (s *stage) pushBatch(b *stream.Batch, l *lane, positions []int, from, to in
 			b.Lines = append(b.Lines, l.input.Lines[position])
 		}
 	}
-	s.call.Thread.Pos += to - from
-	return s.PushBatch(b, from, to)
+	taken, err = s.PushBatch(b, from, to)
+	s.call.Thread.Pos += taken
+	return taken, err
 }

@@ -13,7 +13,6 @@ func (r *run) explain() {
 		note := &notes[i]
 		note.Stage, note.Name, note.Rows = s.call.Syntax, s.call.Name(), s.call.Thread.Pos
 		note.Generators = s.generators.report
-		note.Serial.Calls = s.spared
 		for _, f := range s.call.Functions() {
 			note.HasFunction = true
 			note.Serial = note.Serial.Plus(f.KernelReport())

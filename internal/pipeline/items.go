@@ -113,7 +113,7 @@ func (s services) generate(row stream.Row, it *value.Iterator, plan *engine.Gene
 	spare := func(upTo int) {
 		if selector != nil {
 			selector.call.Thread.Pos += upTo - passed
-			selector.spared += upTo - passed
+			selector.Step.Function.(*engine.Function).NoteKernelCalls(upTo - passed)
 		}
 		passed = upTo
 	}

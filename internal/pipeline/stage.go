@@ -29,8 +29,6 @@ type stage struct {
 	// These are for a stage that emits chunks or items.
 	segment    *segment
 	generators generators
-	// spared counts the rows of a select that the kernel of a generator rejected for it.
-	spared int
 }
 
 func (s *stage) start() (err error) {

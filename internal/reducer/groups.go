@@ -3,6 +3,8 @@ package reducer
 import (
 	"iter"
 
+	"marceau/internal/engine"
+	"marceau/internal/kernel"
 	"marceau/internal/stream"
 	"marceau/internal/value"
 )
@@ -109,6 +111,25 @@ func (g *Groups) AddBatch(t *value.Thread, b *stream.Batch, next *int, to int) {
 			}
 		}
 	}
+}
+
+// AddByKernel folds as many rows of a batch as it can with the kernel of a lone
+// function, and says how many. It never raises.
+func (g *Groups) AddByKernel(t *value.Thread, b *stream.Batch, from, to int) (taken int) {
+	if g.only == nil || len(g.reducers) != 1 || b.Class != nil {
+		return 0
+	}
+	c := g.only.accumulators[0].(*caller)
+	written, ok := c.f.(*engine.Function)
+	if !ok {
+		return 0
+	}
+	if c.kernel == nil {
+		c.kernel = kernel.NewFold(written)
+	}
+	c.result, taken = c.kernel.Run(t, c.result, &b.Columns[0], from, to)
+	written.NoteKernelCalls(taken)
+	return taken
 }
 
 // addColumn is AddBatch for the commonest cases, a lone count or a fold of numbers.

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"marceau/internal/kernel"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
@@ -115,6 +116,7 @@ func (r Reducer) CallsFunction() bool {
 type caller struct {
 	f      value.Callable
 	result any
+	kernel *kernel.Fold
 }
 
 func (c *caller) Add(t *value.Thread, v any) { c.result = value.Call(t, c.f, c.result, v) }

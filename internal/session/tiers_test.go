@@ -70,6 +70,8 @@ func randomCommands(g *exprgen.Generator) string {
 		source.stages+" | select "+function(exprgen.Any)+" | (*row: (pos(), row))",
 		source.stages+" | "+function(exprgen.Ints)+" | red . +",
 		source.stages+" | "+function(exprgen.Pick(g, exprgen.Int, exprgen.Float))+" | red "+exprgen.Pick(g, "+", "max", "min"),
+		fmt.Sprintf("%s | %s | red (h, v: %s if h is not None and len(str(h)) < 99 else v)", source.stages, function(exprgen.Pick(g, exprgen.Int, exprgen.Float)),
+			g.Expression(exprgen.Pick(g, exprgen.Int, exprgen.Float, exprgen.Ints), 2, variables("II", "h", "v")...)),
 		source.stages+" | "+function(exprgen.Loop)+" | expand",
 		// A global that is rebound between runs, and a list that changes during one.
 		"f = "+mapped+"\n"+source.stages+" | map f\nk = (k + 0.5)\n"+source.stages+" | map f\nk = (3)",
