@@ -38,15 +38,16 @@ func (c *compiler) callProcedure(f *engine.Function, args []node) node {
 	} else {
 		p = c.compileProcedure(f, args)
 	}
-	stable, setup := c.settleAll(args)
 	call := &invocation{procedure: p, run: c.run}
-	steps := []func(){setup}
-	for i, arg := range stable {
-		steps = append(steps, p.incoming[i].assign(arg))
-	}
-	call.pass = inOrder(steps...)
 	if len(args) == 1 && is[int](args[0]) {
-		call.pass, call.only = nil, args[0].(*of[int])
+		call.only = args[0].(*of[int])
+	} else {
+		stable, setup := c.settleAll(args)
+		steps := []func(){setup}
+		for i, arg := range stable {
+			steps = append(steps, p.incoming[i].assign(arg))
+		}
+		call.pass = inOrder(steps...)
 	}
 	switch p.model.(type) {
 	case *of[int]:
@@ -86,6 +87,14 @@ func invoke[T any](call *invocation) node {
 			giveUp()
 		}
 		r.spend(1)
+		if call.only != nil && len(f.ints) == 1 && len(f.savers) == 0 { // The argument is all its state.
+			at := f.ints[0]
+			argument, *at = *at, argument
+			result := p.body.(*of[T]).get()
+			*at = argument
+			r.depth -= p.calls
+			return result
+		}
 		var ints [savedOnStack]int
 		for i, at := range f.ints {
 			ints[i%savedOnStack] = *at

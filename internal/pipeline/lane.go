@@ -18,8 +18,10 @@ import (
 // lane takes one chunk at a time through the steps after a source, on a
 // goroutine of its own. It only speculates: nothing counts until it is committed.
 type lane struct {
-	chunk stream.Chunk
-	input stream.Batch
+	chunk   stream.Chunk
+	wanted  *keypath.Tree
+	started bool
+	input   stream.Batch
 	// sparse is set while the input lacks the keys that the steps do not read.
 	sparse  bool
 	kernels []*kernel.Step
@@ -48,29 +50,52 @@ func newLane(steps []*stage) *lane {
 	return l
 }
 
-func (l *lane) start(chunk stream.Chunk, steps []*stage, wanted *keypath.Tree) {
+// load gives the lane its next chunk. Wanted, unless nil, is all that will be read of a record.
+func (l *lane) load(chunk stream.Chunk, steps []*stage, wanted *keypath.Tree) {
 	if l.cancels == nil {
-		l.threads = nil
 		for _, s := range steps {
 			t, cancel := s.call.Thread.Worker()
 			l.threads, l.cancels = append(l.threads, t), append(l.cancels, cancel)
 		}
 	}
-	l.done = make(chan struct{})
+	l.chunk, l.wanted, l.started, l.done = chunk, wanted, false, make(chan struct{})
 	l.rows.Store(0)
-	l.chunk = chunk
-	go func() {
-		start := time.Now()
-		if l.fillErr = l.fill(wanted); l.fillErr == nil {
-			l.rows.Store(int64(l.input.Len()))
-			l.runSteps()
-		}
-		l.elapsed = time.Since(start)
-		close(l.done)
-	}()
 }
 
-// fill makes the input. Wanted, unless nil, is all that will be read of it.
+func (l *lane) start() {
+	if !l.started {
+		l.started = true
+		go l.work()
+	}
+}
+
+// runHere is start and a wait in one, with the same limit on patience.
+func (l *lane) runHere(t *value.Thread) {
+	l.started = true
+	cancels, cancelled := l.cancels, make(chan struct{})
+	late := time.AfterFunc(patience, func() {
+		if l.rows.Load() > 1 {
+			cancelAll(cancels)
+		}
+		close(cancelled)
+	})
+	t.Wait(l.work)
+	if !late.Stop() {
+		<-cancelled
+		l.dismiss()
+	}
+}
+
+func (l *lane) work() {
+	start := time.Now()
+	if l.fillErr = l.fill(l.wanted); l.fillErr == nil {
+		l.rows.Store(int64(l.input.Len()))
+		l.runSteps()
+	}
+	l.elapsed = time.Since(start)
+	close(l.done)
+}
+
 func (l *lane) fill(wanted *keypath.Tree) error {
 	records, ok := l.chunk.(stream.SparseChunk)
 	if l.sparse = ok && wanted != nil; l.sparse {
@@ -123,16 +148,24 @@ func (l *lane) isDone() bool {
 // throws away all but its input.
 func (l *lane) abandon() {
 	if !l.isDone() {
-		l.dismiss()
+		cancelAll(l.cancels)
+		l.start()
 		<-l.done
+		l.dismiss()
 	}
 	l.passed, l.output, l.failed = 0, &l.input, nil
 }
 
-// dismiss ends the lane's threads.
-func (l *lane) dismiss() {
-	for _, cancel := range l.cancels {
+func cancelAll(cancels []context.CancelCauseFunc) {
+	for _, cancel := range cancels {
 		cancel(errAbandoned)
 	}
-	l.cancels = nil
+}
+
+// dismiss ends the threads of a lane that is not working.
+func (l *lane) dismiss() {
+	for _, t := range l.threads {
+		t.Release()
+	}
+	l.threads, l.cancels = nil, nil
 }

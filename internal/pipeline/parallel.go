@@ -16,8 +16,6 @@ const (
 	// goroutine, and too short for anyone to notice that rows wait for it.
 	chunkTime = 500 * time.Microsecond
 	slowChunk = 4 * chunkTime
-	// briefRun is a few times what it costs to start lanes and compile their kernels.
-	briefRun = 300 * time.Microsecond
 	// patience is how long a chunk of several rows may hold up the first of them.
 	patience = 250 * time.Millisecond
 
@@ -50,8 +48,9 @@ type segment struct {
 	unwatch func()
 }
 
-func newSegment(source *stage) *segment {
-	g := &segment{source: source, rows: 1}
+// newSegment takes the size of the first chunk, or zero to find it out.
+func newSegment(source *stage, rows int) *segment {
+	g := &segment{source: source, rows: max(rows, 1), probed: rows > 0}
 	if source.call.Shell.Globals().Specialise == nil || source.drains {
 		return g
 	}
@@ -71,41 +70,6 @@ func newSegment(source *stage) *segment {
 	return g
 }
 
-// EmitChunks implements op.Runner.
-func (s services) EmitChunks(next stream.Chunks) error {
-	brief, start := s.run.brief, time.Now()
-	if brief != nil {
-		defer func() { brief[s.call.Syntax] = time.Since(start) < briefRun }()
-	}
-	if brief[s.call.Syntax] && s.segment == nil {
-		if done, err := s.emitPlainly(next, start); done {
-			return err
-		}
-	}
-	if s.segment == nil {
-		s.segment = newSegment(s.stage)
-	}
-	return s.segment.run(next)
-}
-
-// emitPlainly sends rows through the stages one at a time, until that proves slow.
-func (s services) emitPlainly(next stream.Chunks, start time.Time) (done bool, err error) {
-	plain, l := segment{source: s.stage}, newLane(nil)
-	for rows := firstChunkRows; time.Since(start) < briefRun; rows *= 2 {
-		if l.chunk, err = next(rows); l.chunk == nil || err != nil {
-			return true, err
-		}
-		if err = l.fill(nil); err == nil {
-			l.runSteps()
-			err = plain.commit(l)
-		}
-		if err != nil {
-			return true, err
-		}
-	}
-	return false, nil
-}
-
 func (g *segment) run(next stream.Chunks) error {
 	defer g.drop()
 	var sourceErr error
@@ -115,7 +79,6 @@ func (g *segment) run(next stream.Chunks) error {
 			chunk, sourceErr = next(g.rows)
 			if more = chunk != nil && sourceErr == nil; more {
 				g.launch(chunk)
-				g.probe()
 			}
 		}
 		if len(g.busy) > 0 {
@@ -151,18 +114,23 @@ func (g *segment) launch(chunk stream.Chunk) {
 	if g.upsets >= mostUpsets {
 		l.kernels = nil
 	}
-	l.start(chunk, g.steps, g.wanted)
+	l.load(chunk, g.steps, g.wanted)
+	// The first waits for a second. Alone, it is quicker to do than to hand over.
+	if len(g.busy) > 1 {
+		g.busy[0].start()
+		l.start()
+	} else if !g.probed {
+		g.probe(l)
+	}
 }
 
 // probe gives the first row a moment to show whether rows are quick. Slow ones go
 // one to a chunk from the start, so that even a few use all cores.
-func (g *segment) probe() {
-	if g.probed {
-		return
-	}
+func (g *segment) probe(l *lane) {
 	g.probed = true
+	l.start()
 	select {
-	case <-g.busy[0].done:
+	case <-l.done:
 		g.rows = firstChunkRows
 	case <-time.After(slowChunk):
 	}
@@ -207,6 +175,9 @@ func (g *segment) commitOldest() error {
 // await waits for a lane. If that takes too long its rows go one at a time
 // instead: a later row, which a stop would have spared, may never end.
 func (g *segment) await(l *lane) {
+	if !l.started {
+		l.runHere(g.source.call.Thread)
+	}
 	if l.isDone() {
 		return
 	}

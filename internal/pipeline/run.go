@@ -18,9 +18,8 @@ type Context struct {
 	Shell   op.Shell
 	Command *op.Command
 	Thread  *value.Thread
-	// brief has the sources whose latest run was over too soon for lanes to pay.
-	// The runs of a pipeline inside another share it.
-	brief map[*syntax.Stage]bool
+	// lastRuns is shared by the runs of pipelines inside another.
+	lastRuns map[*syntax.Stage]lastRun
 }
 
 // Print runs a command's pipeline, printing the rows that leave it.

@@ -108,10 +108,10 @@ type services struct{ *stage }
 func (s services) Stop() error { return &stop{s.stage} }
 
 func (s services) inner() Context {
-	if s.run.brief == nil {
-		s.run.brief = map[*syntax.Stage]bool{}
+	if s.run.lastRuns == nil {
+		s.run.lastRuns = map[*syntax.Stage]lastRun{}
 	}
-	return Context{s.call.Shell, s.call.Command, s.call.Thread, s.run.brief}
+	return Context{s.call.Shell, s.call.Command, s.call.Thread, s.run.lastRuns}
 }
 
 // Run implements op.Runner.

@@ -28,19 +28,27 @@ func (c *compiler) number(t *term) *term {
 		return t
 	}
 	require(t.isConstantNumber())
-	if f, ok := t.value.(float64); ok {
+	key := keyOf(t)
+	if c.filled[key] == nil {
+		c.filled[key] = c.fill(t.value)
+	}
+	return c.filled[key]
+}
+
+func (c *compiler) fill(number any) *term {
+	if f, ok := number.(float64); ok {
 		filled := c.newTerm(floats)
 		for i := range filled.floats {
 			filled.floats[i] = f
 		}
 		return filled
 	}
-	filled := c.newTerm(ints)
-	if _, isBool := t.value.(bool); isBool {
+	filled, n := c.newTerm(ints), value.ToInt(number)
+	if _, isBool := number.(bool); isBool {
 		filled.kind = bools
 	}
 	for i := range filled.ints {
-		filled.ints[i] = value.ToInt(t.value)
+		filled.ints[i] = n
 	}
 	return filled
 }
@@ -82,7 +90,14 @@ func (c *compiler) unary(op syntax.UnaryOp, x *term) *term {
 	case op == syntax.Pos:
 		return c.binary(syntax.Mul, x, constantOf(1))
 	case x.kind == floats:
-		return c.eachFloat(x, x, func(a, _ float64) float64 { return math.Abs(a) })
+		result := c.newTerm(floats)
+		in, out := x.floats, result.floats
+		return c.emit(result, func(n int) bool {
+			for i, a := range in[:n] {
+				out[i] = math.Abs(a)
+			}
+			return true
+		})
 	}
 	in, out := x.ints, c.newTerm(ints)
 	result := out.ints
@@ -100,6 +115,14 @@ func (c *compiler) unary(op syntax.UnaryOp, x *term) *term {
 const smallExponent = 64
 
 func (c *compiler) binary(op syntax.BinaryOp, x, y *term) *term {
+	key := computation{op, keyOf(x), keyOf(y)}
+	if c.computed[key] == nil {
+		c.computed[key] = c.newBinary(op, x, y)
+	}
+	return c.computed[key]
+}
+
+func (c *compiler) newBinary(op syntax.BinaryOp, x, y *term) *term {
 	exponent, constantInt := y.value.(int)
 	if x.isConstantNumber() && y.isConstantNumber() {
 		require(op != syntax.Pow && op != syntax.ShiftLeft || exponent <= smallExponent)

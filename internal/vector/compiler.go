@@ -69,6 +69,34 @@ type compiler struct {
 	program             *Program
 	pending             []operation
 	terms, steps, depth int
+	// computed has the results of the current part's operations, so that a loop's
+	// turns share what does not change.
+	computed map[computation]*term
+	// filled has the blocks of constants.
+	filled map[operandKey]*term
+}
+
+func newCompiler(p *Program) *compiler {
+	return &compiler{program: p, computed: map[computation]*term{}, filled: map[operandKey]*term{}}
+}
+
+// computation is an operation with its operands: each a term, or a constant number.
+type computation struct {
+	op   syntax.BinaryOp
+	x, y operandKey
+}
+
+type operandKey struct {
+	term *term
+	// Constants are told apart by their text, since 0.0 equals -0.0.
+	number string
+}
+
+func keyOf(t *term) operandKey {
+	if t.isConstantNumber() {
+		return operandKey{number: value.Repr(t.value)}
+	}
+	return operandKey{term: t}
 }
 
 func (c *compiler) newTerm(kind termKind) *term {
@@ -85,6 +113,7 @@ func constantOf(v any) *term { return &term{kind: constant, value: v} }
 func (c *compiler) finishPart(test *term) {
 	c.program.parts = append(c.program.parts, part{c.pending, test})
 	c.pending = nil
+	clear(c.computed)
 }
 
 // tests compiles a select's function as tests that are made one after another.

@@ -164,6 +164,7 @@ func (c *compiler) sift(tests []syntax.Expr, s *scope) (guards []guard, possible
 		switch passes := c.truth(test, s); {
 		case passes.kind != constant:
 			c.pending, guards = c.pending[:before], append(guards, guard{test, s})
+			clear(c.computed)
 		case passes.value == false:
 			// The guards before it might have raised.
 			require(len(guards) == 0)

@@ -30,7 +30,7 @@ type Outer struct {
 // CompileSum gives the sum of an item over a loop, whose iterable it leaves to the caller, or nil.
 func CompileSum(item syntax.Expr, loop syntax.Loop, outer func(name string) (Outer, bool)) *Sum {
 	p := &Program{}
-	c := &compiler{program: p}
+	c := newCompiler(p)
 	sum := &Sum{counter: c.newTerm(ints)}
 	root := &scope{outside: func(name string) *term {
 		found, ok := outer(name)
@@ -116,7 +116,7 @@ func (s *Sum) addBlock(total *Total, n int) (ok bool) {
 		if part.test != nil {
 			kept := 0
 			for i, passes := range part.test.ints[:n] {
-				counter[kept%BlockRows] = counter[i]
+				counter[uint(kept)%BlockRows] = counter[i]
 				kept += passes
 			}
 			n = kept

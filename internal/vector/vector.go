@@ -8,8 +8,6 @@
 package vector
 
 import (
-	"slices"
-
 	"marceau/internal/engine"
 	"marceau/internal/stream"
 	"marceau/internal/value"
@@ -35,7 +33,7 @@ type Program struct {
 	parts   []part
 	outputs []*term
 	single  bool
-	rows    []int
+	rows    [BlockRows]int
 }
 
 type part struct {
@@ -49,7 +47,7 @@ func Compile(f *engine.Function, shape stream.Shape, kinds []stream.Kind, select
 		return nil
 	}
 	p := &Program{}
-	c := &compiler{program: p}
+	c := newCompiler(p)
 	fields := make([]*term, len(kinds))
 	for i, kind := range kinds {
 		switch kind {
@@ -104,8 +102,22 @@ func (p part) run(n int) bool {
 // are good until the next call.
 func (p *Program) Select(in *stream.Batch, from, to int) (passed []int, ok bool) {
 	p.load(in, from, to)
-	n := to - from
-	rows := slices.Grow(p.rows[:0], BlockRows)[:BlockRows]
+	if len(p.parts) > 1 {
+		return p.selectInParts(from, to-from)
+	}
+	if !p.parts[0].run(to - from) {
+		return nil, false
+	}
+	kept := uint(0)
+	for i, passes := range p.parts[0].test.ints[:to-from] {
+		p.rows[kept%BlockRows] = from + i
+		kept += uint(passes)
+	}
+	return p.rows[:kept], true
+}
+
+func (p *Program) selectInParts(from, n int) (passed []int, ok bool) {
+	rows := p.rows[:]
 	var alive, keep [BlockRows]int
 	for i := range n {
 		rows[i], alive[i] = from+i, 1
@@ -117,7 +129,7 @@ func (p *Program) Select(in *stream.Batch, from, to int) (passed []int, ok bool)
 		kept := 0
 		for i, passes := range part.test.ints[:n] {
 			alive[i] &= passes
-			keep[kept%BlockRows] = i
+			keep[uint(kept)%BlockRows] = i
 			kept += alive[i]
 		}
 		// Closing up the rows costs about as much as a test, so wait until it halves them.
@@ -130,7 +142,6 @@ func (p *Program) Select(in *stream.Batch, from, to int) (passed []int, ok bool)
 			p.closeUpInputs(keep[:kept])
 		}
 	}
-	p.rows = rows
 	return rows[:n], true
 }
 
