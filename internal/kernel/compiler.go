@@ -13,7 +13,6 @@ import (
 type compiler struct {
 	run     *runtime
 	lessons *lessons
-	guards  []guard
 	frame   *frame // Set inside a procedure.
 	// inlining lists the functions whose bodies are being compiled, outermost first.
 	inlining   []*syntax.Lambda

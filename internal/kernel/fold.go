@@ -17,6 +17,8 @@ type Fold struct {
 	initial  any
 	next, to int
 	result   func() any
+	// boxed is set if the result may hold an iterator that the kernel made.
+	boxed bool
 }
 
 // NewFold makes the kernel of a reducing function.
@@ -38,8 +40,12 @@ func (k *Fold) Run(t *value.Thread, result any, column *stream.Column, from, to 
 	k.column, k.initial, k.next, k.to = column, result, from, to
 	for retry := k.ready(); retry; {
 		k.run.resetArenas()
-		if _, retry = k.attempt(t, k.entry); retry || k.refusal != "" {
+		var ok bool
+		if ok, retry = k.attempt(t, k.entry); retry || k.refusal != "" {
 			k.next = from
+		} else if !ok && k.boxed && k.next > from {
+			// The row that failed may have drawn on that iterator, so stop short of it.
+			k.next, k.to, retry = from, k.next, t.Interrupted() == nil
 		}
 	}
 	if k.next == from {
@@ -59,7 +65,7 @@ func (k *Fold) compileFold(c *compiler) func() {
 	if !c.lessons.general[site] {
 		initial = c.narrow(site, initial)
 	}
-	if !isScalar(initial) { // It must be assigned in one step, since a failure leaves it as the result.
+	if k.boxed = !isScalar(initial); k.boxed { // It must be assigned in one step, since a failure leaves it as the result.
 		initial = boxed(initial)
 	}
 	acc := initial.newVariable(c)
@@ -68,8 +74,13 @@ func (k *Fold) compileFold(c *compiler) func() {
 		c.lessons.generalise(site)
 	}
 	k.result = acc.box()
+	// Only ints and floats are sure to be quick.
+	r, slow := c.run, !is[int](acc) && !is[float64](acc)
 	return func() {
 		for begin(); k.next < k.to; k.next++ {
+			if slow {
+				r.poll()
+			}
 			update()
 		}
 	}

@@ -2,6 +2,8 @@ package kernel
 
 import (
 	"errors"
+	"math/big"
+	"slices"
 
 	"marceau/internal/engine"
 	"marceau/internal/value"
@@ -48,12 +50,19 @@ func (g *Generation) compileLoops(c *compiler, yield func(item any) bool) func()
 	return c.loops(g.Plan.Syntax, rootScope(g.Plan.Cells, g.Plan.Globals), first, func(s *scope) func() bool {
 		item, setup := c.settle(c.typed(g.Plan.Syntax.Value, s))
 		passes, box := g.compileFilter(c, item).operand, item.box()
+		plain := isPlain(item).operand
+		// Later loops and captured variables can put one new object in several items.
+		shares := len(g.Plan.Syntax.Loops) > 1 || c.mirrors > 0
 		return then(setup, func() bool {
 			if g.redone++; g.redone <= g.Made {
 				return true
 			}
+			plainItem := plain.get()
+			if shares && !plainItem {
+				giveUp() // Whatever took over part of the way would make another such object.
+			}
 			g.filtering = true
-			wanted := passes.get()
+			wanted := !plainItem || passes.get() // The filter could use up an iterator.
 			g.filtering = false
 			if g.Made++; wanted && !yield(box()) {
 				panic(errEnough)
@@ -61,6 +70,45 @@ func (g *Generation) compileLoops(c *compiler, yield func(item any) bool) func()
 			return true
 		})
 	})
+}
+
+// isPlain tests that a stable node holds no object that a kernel might have made
+// and that can change. A list that is not boxed is made afresh for each item.
+func isPlain(n node) *of[bool] {
+	if _, constant := known(n); constant {
+		return fixed(true)
+	}
+	switch n := n.(type) {
+	case *closure:
+		return fixed(false)
+	case *of[any]:
+		return computed(func() bool { return isImmutable(n.get(), plainDepth) })
+	case *of[[]any]:
+		return computed(func() bool { return allImmutable(n.get(), plainDepth) })
+	case *group:
+		all := fixed(true)
+		for _, item := range n.items {
+			all = connect(true, all, isPlain(item))
+		}
+		return all
+	}
+	return fixed(true)
+}
+
+// Tuples that are deeper or longer than this would take too long to look through.
+const plainDepth, plainLength = 2, 64
+
+func isImmutable(v any, depth int) bool {
+	switch v.(type) {
+	case nil, bool, int, *big.Int, float64, string, value.Bytes, value.Range:
+		return true
+	}
+	items, isTuple := value.AsTuple(v)
+	return isTuple && depth > 0 && allImmutable(items, depth-1)
+}
+
+func allImmutable(items []any, depth int) bool {
+	return len(items) <= plainLength && !slices.ContainsFunc(items, func(item any) bool { return !isImmutable(item, depth) })
 }
 
 func (g *Generation) compileFilter(c *compiler, item node) *of[bool] {

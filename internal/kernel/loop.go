@@ -95,7 +95,7 @@ func (c *compiler) iterateNode(n node, body loopBody) func() bool {
 	step := body(reading(at))
 	return func() bool {
 		for *at = range value.Each(r.thread, eval()) {
-			if !step() {
+			if r.spend(1); !step() {
 				return false
 			}
 		}

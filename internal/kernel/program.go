@@ -21,6 +21,7 @@ type runtime struct {
 	thread *value.Thread
 	fuel   int // Iterations until the next poll.
 	depth  int // How deep tier 1 would be in calls.
+	guards []guard
 	arenas []interface{ reset() }
 	savers []saver
 	texts  texts
@@ -39,6 +40,19 @@ func (r *runtime) spend(iterations int) {
 func (r *runtime) poll() {
 	r.fuel = pollEvery
 	r.thread.Poll()
+	// Another job may have had a turn, and this loop may be waiting for what it assigned.
+	if r.isStale() {
+		giveUp()
+	}
+}
+
+func (r *runtime) isStale() bool {
+	for _, g := range r.guards {
+		if g.cell.Stamp() != g.stamp {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *runtime) resetArenas() {
@@ -72,7 +86,6 @@ type program[Entry any] struct {
 	build   func(c *compiler) Entry
 	entry   Entry
 	run     *runtime
-	guards  []guard
 	depth   int
 	lessons lessons
 
@@ -87,10 +100,7 @@ func (p *program[Entry]) ready() bool {
 	if p.refusal != "" {
 		return false
 	}
-	stale := p.run == nil || p.lessons.fresh
-	for _, g := range p.guards {
-		stale = stale || g.cell.Stamp() != g.stamp
-	}
+	stale := p.run == nil || p.lessons.fresh || p.run.isStale()
 	for stale && p.refusal == "" {
 		stale = !p.compile()
 	}
@@ -110,7 +120,7 @@ func (p *program[Entry]) compile() (done bool) {
 	} else if err != nil && !p.lessons.fresh {
 		p.refusal = "compiling it failed: " + err.Error()
 	}
-	p.run, p.guards, p.depth = c.run, c.guards, c.deepest
+	p.run, p.depth = c.run, c.deepest
 	return err == nil && !p.lessons.fresh
 }
 

@@ -3,6 +3,8 @@
 package keypath
 
 import (
+	"slices"
+
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
@@ -63,6 +65,12 @@ func (r reader) follow(e syntax.Expr) *Tree {
 		if e.ID == r.parameter {
 			return r.root
 		}
+	case *syntax.Lambda:
+		r.capture(syntax.FreeNames(e))
+	case *syntax.Comprehension:
+		if e.Kind == syntax.GeneratorKind {
+			r.capture(syntax.InnerFreeNames(e))
+		}
 	case *syntax.Attribute:
 		if _, isMethod := value.FindAttr(nil, &value.Dict{Record: true}, e.Name.ID); !isMethod {
 			return r.step(e.X, e.Name.ID)
@@ -82,6 +90,12 @@ func (r reader) follow(e syntax.Expr) *Tree {
 		r.use(child)
 	}
 	return nil
+}
+
+// capture notes the names that some code keeps for later. By then it is too late
+// to decode the rest of the record, whose keys an error would suggest.
+func (r reader) capture(names []string) {
+	r.root.Whole = r.root.Whole || slices.Contains(names, r.parameter)
 }
 
 func (r reader) step(record syntax.Expr, key string) *Tree {

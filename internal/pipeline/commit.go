@@ -47,6 +47,9 @@ func (g *segment) complete(l *lane) error {
 		return nil
 	}
 	g.wanted = nil // Later chunks would probably be filled twice too.
+	if l.passed < g.readers {
+		l.abandon() // What its selects kept is sparse too.
+	}
 	return l.fill(nil)
 }
 

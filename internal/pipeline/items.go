@@ -118,18 +118,22 @@ func (s services) generate(row stream.Row, it *value.Iterator, plan *engine.Gene
 		passed = upTo
 	}
 	var catchUpErr error
-	catchUp := func() {
+	drawn := 0
+	catchUp := func(betweenItems func()) {
 		spare(generation.Made)
 		overtaken = true
-		helper := t.Child()
-		catchUpErr = helper.Try(func() {
-			for range passed {
+		helper := t.Steady()
+		raised := helper.Try(func() {
+			for ; drawn < passed; betweenItems() {
+				drawn++
 				it.Next(helper)
 			}
 		})
+		catchUpErr = cmp.Or(catchUpErr, raised)
 	}
 	// The generator must pass over what was made while values are as they were.
-	unwatch := t.Turns().BeforeChange(catchUp)
+	// Whoever is about to change one, in any job, waits for that.
+	defer t.Turns().BeforeChange(func() { catchUp(func() {}) })()
 	start := time.Now()
 	done = generation.Run(t, func(item any) bool {
 		if overtaken {
@@ -140,7 +144,6 @@ func (s services) generate(row stream.Row, it *value.Iterator, plan *engine.Gene
 		err = s.call.Emit(row.With(item))
 		return err == nil && !overtaken
 	})
-	unwatch()
 	if g.report = g.report.Plus(generation.Report()); time.Since(start) < quickGenerator {
 		g.pause = 2*g.pause + 1
 		g.skip = g.pause
@@ -148,7 +151,7 @@ func (s services) generate(row stream.Row, it *value.Iterator, plan *engine.Gene
 	if done = done && !overtaken; done {
 		spare(generation.Made)
 	} else if err == nil && !overtaken {
-		catchUp()
+		catchUp(t.Poll)
 	}
 	err = cmp.Or(err, catchUpErr)
 	return done || err != nil, err

@@ -28,7 +28,7 @@ type lane struct {
 	threads []*value.Thread
 	cancels []context.CancelCauseFunc
 	done    chan struct{}
-	rows    atomic.Int64 // The size of the input, once it is filled.
+	rows    atomic.Int64 // The size of the input, odd rows included, once it is filled.
 
 	// passed counts the steps that had a kernel, and output is what the last one left.
 	passed int
@@ -65,7 +65,7 @@ func (l *lane) load(chunk stream.Chunk, steps []*stage, wanted *keypath.Tree) {
 func (l *lane) start() {
 	if !l.started {
 		l.started = true
-		go l.work()
+		go l.work(func() {})
 	}
 }
 
@@ -73,23 +73,26 @@ func (l *lane) start() {
 func (l *lane) runHere(t *value.Thread) {
 	l.started = true
 	cancels, cancelled := l.cancels, make(chan struct{})
-	late := time.AfterFunc(patience, func() {
-		if l.rows.Load() > 1 {
-			cancelAll(cancels)
-		}
-		close(cancelled)
+	var late *time.Timer
+	t.Wait(func() {
+		l.work(func() {
+			if l.rows.Load() > 1 {
+				late = time.AfterFunc(patience, func() { cancelAll(cancels); close(cancelled) })
+			}
+		})
 	})
-	t.Wait(l.work)
-	if !late.Stop() {
+	if late != nil && !late.Stop() {
 		<-cancelled
 		l.dismiss()
 	}
 }
 
-func (l *lane) work() {
+// work calls filled before it runs the steps.
+func (l *lane) work(filled func()) {
 	start := time.Now()
 	if l.fillErr = l.fill(l.wanted); l.fillErr == nil {
-		l.rows.Store(int64(l.input.Len()))
+		l.rows.Store(int64(l.input.Len() + len(l.input.Odd)))
+		filled()
 		l.runSteps()
 	}
 	l.elapsed = time.Since(start)

@@ -181,14 +181,13 @@ func (g *segment) await(l *lane) {
 	if l.isDone() {
 		return
 	}
-	t, late := g.source.call.Thread, time.After(patience)
-	for {
+	for { // It may not even be filled the first time.
 		finished := false
-		t.Wait(func() {
+		g.source.call.Thread.Wait(func() {
 			select {
 			case <-l.done:
 				finished = true
-			case <-late:
+			case <-time.After(patience):
 			}
 		})
 		if finished {

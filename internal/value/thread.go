@@ -25,10 +25,12 @@ type Thread struct {
 	turns   *Turns
 	// worksFor is set in a worker, which never holds the turn.
 	worksFor *Thread
-	depth    int
-	effects  int
-	scratch  []any
-	release  func()
+	// steady is set in a thread that keeps the turn when it polls.
+	steady  bool
+	depth   int
+	effects int
+	scratch []any
+	release func()
 	// speculation names the speculation under way, or is zero.
 	speculation     uint64
 	lastSpeculation uint64
@@ -87,6 +89,14 @@ func (t *Thread) Worker() (*Thread, context.CancelCauseFunc) {
 	return child, cancel
 }
 
+// Steady makes a child that can be interrupted, but neither pauses nor gives way,
+// so that no value changes while it runs.
+func (t *Thread) Steady() *Thread {
+	child := t.Child()
+	child.steady = true
+	return child
+}
+
 // Context ends when the thread is interrupted.
 func (t *Thread) Context() context.Context { return t.ctx }
 
@@ -116,14 +126,16 @@ func (t *Thread) attendOrRaise() {
 }
 
 func (t *Thread) attend() error {
-	if resumed := t.control.paused(); resumed != nil {
+	switch resumed := t.control.paused(); {
+	case t.steady:
+	case resumed != nil:
 		t.Wait(func() {
 			select {
 			case <-resumed:
 			case <-t.ctx.Done():
 			}
 		})
-	} else if t.turns.wanted.Load() != 0 {
+	case t.turns.wanted.Load() != 0:
 		t.Wait(func() {})
 	}
 	if err := t.Interrupted(); err != nil || !t.control.starved.Load() {
