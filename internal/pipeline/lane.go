@@ -89,6 +89,7 @@ func (l *lane) runHere(t *value.Thread) {
 
 // work calls filled before it runs the steps.
 func (l *lane) work(filled func()) {
+	defer close(l.done)
 	start := time.Now()
 	if l.fillErr = l.fill(l.wanted); l.fillErr == nil {
 		l.rows.Store(int64(l.input.Len() + len(l.input.Odd)))
@@ -96,7 +97,6 @@ func (l *lane) work(filled func()) {
 		l.runSteps()
 	}
 	l.elapsed = time.Since(start)
-	close(l.done)
 }
 
 func (l *lane) fill(wanted *keypath.Tree) error {

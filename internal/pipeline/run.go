@@ -113,13 +113,7 @@ func (r *run) End() error {
 
 // Close implements op.Branch. It gives the failure, or else what went wrong in closing.
 func (r *run) Close(failure error) error {
-	if r.Command.Explanation != nil {
-		r.explain()
-	}
 	for _, s := range r.stages {
-		if s.segment != nil {
-			s.segment.close()
-		}
 		if s.Close == nil {
 			continue
 		}
@@ -131,6 +125,10 @@ func (r *run) Close(failure error) error {
 			failure = err
 		}
 		s.Close = nil
+	}
+	// Until its stage was closed, a program's output may still have been going through lanes.
+	if r.Command.Explanation != nil {
+		r.explain()
 	}
 	r.releaseThreads()
 	return failure

@@ -16,6 +16,9 @@ func (r *run) allowInterrupts() {
 
 func (r *run) releaseThreads() {
 	for _, s := range r.stages {
+		if s.segment != nil {
+			s.segment.close()
+		}
 		if s.interrupt != nil {
 			s.call.Thread.Release()
 		}
