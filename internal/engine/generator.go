@@ -32,6 +32,23 @@ type Generator struct {
 	Over    any
 	Cells   []*Cell
 	Globals *Globals
+
+	machine *machine
+}
+
+// Skip passes over some turns, fewer than there are, of the first loop of a
+// generator that has not started.
+func (g *Generator) Skip(t *value.Thread, turns int) {
+	first := &g.machine.vm.Variables[iteratorSlot]
+	if rest, ok := g.Over.(value.Range); ok {
+		rest.Start += turns * rest.Step
+		*first = value.Iter(t, rest)
+		return
+	}
+	for range turns {
+		t.Poll()
+		(*first).(*value.Iterator).Next(t)
+	}
 }
 
 // IsPlan implements value.Plan.
@@ -61,14 +78,14 @@ func (c *compiler) makeGenerator(e *syntax.Comprehension) {
 	inner := compileGenerator(e)
 	cells := c.pushCells(inner)
 	c.apply(1+len(inner.free), func(m *machine, operands []any) any {
-		return startGenerator(m, inner, &Generator{e, operands[0], cells(operands), m.globals})
+		return startGenerator(m, inner, &Generator{Syntax: e, Over: operands[0], Cells: cells(operands), Globals: m.globals})
 	})
 }
 
 func startGenerator(creator *machine, compiled *code, plan *Generator) *value.Iterator {
 	first := value.Iter(creator.thread, plan.Over)
 	m := takeMachine(compiled, plan.Cells, creator.globals)
-	m.vm.Variables[iteratorSlot] = first
+	m.vm.Variables[iteratorSlot], plan.machine = first, m
 	running := false
 	it := value.NewIterator(creator.thread, generatorType, func(t *value.Thread) (item any, ok bool) {
 		if running {

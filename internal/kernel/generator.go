@@ -21,18 +21,20 @@ type Generation struct {
 	Filter *engine.Function
 	// Made counts the items so far, those rejected included.
 	Made int
+	// Turns counts the finished turns of the first loop, which made MadeInTurns items.
+	Turns, MadeInTurns int
 
 	program[func() bool]
 	// redone counts the items of the current attempt, which passes over those made before.
-	redone    int
-	filtering bool
+	redone, redoneTurns int
+	filtering           bool
 }
 
 // Run gives yield each item until it says no, and says whether it reached the end.
 func (g *Generation) Run(t *value.Thread, yield func(item any) bool) (finished bool) {
 	g.build = func(c *compiler) func() bool { return g.compileLoops(c, yield) }
 	for retry := true; retry; {
-		if g.redone, retry = 0, g.ready(); retry {
+		if g.redone, g.redoneTurns, retry = 0, 0, g.ready(); retry {
 			finished, retry = g.attempt(t, func() { g.entry() })
 		}
 		if g.filtering && !retry && t.Interrupted() == nil {
@@ -46,7 +48,18 @@ func (g *Generation) Run(t *value.Thread, yield func(item any) bool) (finished b
 }
 
 func (g *Generation) compileLoops(c *compiler, yield func(item any) bool) func() bool {
-	first := func(body loopBody) func() bool { return c.iterateValue(g.Plan.Over, body) }
+	first := func(body loopBody) func() bool {
+		return c.iterateValue(g.Plan.Over, func(item node) func() bool {
+			step := body(item)
+			return func() bool {
+				if g.redone >= g.Made {
+					g.Turns, g.MadeInTurns = g.redoneTurns, g.Made
+				}
+				g.redoneTurns++
+				return step()
+			}
+		})
+	}
 	return c.loops(g.Plan.Syntax, rootScope(g.Plan.Cells, g.Plan.Globals), first, func(s *scope) func() bool {
 		item, setup := c.settle(c.typed(g.Plan.Syntax.Value, s))
 		passes, box := g.compileFilter(c, item).operand, item.box()

@@ -121,9 +121,12 @@ func (s services) generate(row stream.Row, it *value.Iterator, plan *engine.Gene
 	drawn := 0
 	catchUp := func(betweenItems func()) {
 		spare(generation.Made)
-		overtaken = true
 		helper := t.Steady()
 		raised := helper.Try(func() {
+			if !overtaken {
+				overtaken, drawn = true, generation.MadeInTurns
+				plan.Skip(helper, generation.Turns)
+			}
 			for ; drawn < passed; betweenItems() {
 				drawn++
 				it.Next(helper)
