@@ -22,16 +22,18 @@ type Launch struct {
 	Args []string
 	// Placed says that a scheduler picks the machine, so Host is only a stand-in.
 	Placed bool
+	// Unset names the environment variables that the launcher must not inherit.
+	Unset []string
 }
 
 // Launches gives a Launch for each host.
 func (c *Cluster) Launches(environ *value.Environ) []Launch {
 	launches := make([]Launch, len(c.Hosts))
 	for i, host := range c.Hosts {
-		var launcher []string
+		var launcher, unset []string
 		switch {
 		case c.slurm:
-			launcher = c.srun(i, environ.Get("SLURM_JOB_ID") != "")
+			launcher, unset = c.srun(i, environ), streamVariables
 		case c.launcher != nil:
 			launcher = c.custom(host)
 		default:
@@ -41,7 +43,7 @@ func (c *Cluster) Launches(environ *value.Environ) []Launch {
 		if filepath.Base(launcher[0]) == "ssh" {
 			command = quoteForLoginShell(command)
 		}
-		launches[i] = Launch{Host: host, Args: append(launcher, command, "--"+WorkerFlag), Placed: c.slurm}
+		launches[i] = Launch{Host: host, Args: append(launcher, command, "--"+WorkerFlag), Placed: c.slurm, Unset: unset}
 	}
 	return launches
 }
@@ -52,8 +54,8 @@ func Sudo(flags []string) Launch {
 }
 
 func (c *Cluster) ssh(host Host) []string {
-	// A terminal on the far side would change the bytes.
-	args := []string{"ssh", "-T"}
+	// A terminal on the far side would change the bytes, and ssh refuses a command beside a configured one.
+	args := []string{"ssh", "-T", "-o", "RemoteCommand=none"}
 	if len(c.Hosts) > 1 {
 		// Several cannot ask questions at one keyboard, so an unknown host key fails.
 		args = append(args, "-o", "BatchMode=yes")
@@ -76,23 +78,6 @@ func quoteForLoginShell(path string) string {
 		return "~/" + shellword.Quote(rest)
 	}
 	return shellword.Quote(path)
-}
-
-// srun runs one task, since the streams of several would mix.
-func (c *Cluster) srun(node int, inAllocation bool) []string {
-	args := []string{"srun", "--nodes=1", "--ntasks=1", "--unbuffered", "--quiet", "--job-name=marceau"}
-	if inAllocation {
-		args = append(args, "--relative="+strconv.Itoa(node))
-	} else if !slices.ContainsFunc(c.srunArgs, sharesNode) {
-		args = append(args, "--exclusive")
-	}
-	return append(args, c.srunArgs...)
-}
-
-// sharesNode says whether an argument of srun settles how much of a node to take.
-func sharesNode(arg string) bool {
-	return slices.ContainsFunc([]string{"-c", "--cpus-per-task", "-s", "--oversubscribe", "--exclusive"},
-		func(flag string) bool { return strings.HasPrefix(arg, flag) })
 }
 
 func (c *Cluster) custom(host Host) []string {

@@ -18,9 +18,9 @@ func TestCommandLines(t *testing.T) {
 		want string
 	}{
 		{name: "ssh is left its defaults", cluster: Cluster{Hosts: one, command: "marceau"},
-			want: "ssh|-T|--|a|marceau|--worker"},
+			want: "ssh|-T|-o|RemoteCommand=none|--|a|marceau|--worker"},
 		{name: "ssh with everything", cluster: Cluster{Hosts: two, user: "me", identity: "-key", command: "~/my bin/m"},
-			want: "ssh|-T|-o|BatchMode=yes|-l|me|-i|-key|-p|2222|--|b|~/'my bin/m'|--worker"},
+			want: "ssh|-T|-o|RemoteCommand=none|-o|BatchMode=yes|-l|me|-i|-key|-p|2222|--|b|~/'my bin/m'|--worker"},
 		{name: "a launcher", cluster: Cluster{Hosts: two, user: "me", launcher: []string{"go", "{user}@{host}:{port}"}, command: "a b"},
 			want: "go|me@b:2222|a b|--worker"},
 		{name: "ssh as a launcher", cluster: Cluster{Hosts: one, launcher: []string{"/bin/ssh", "{host}"}, command: "a;b"},
@@ -30,7 +30,10 @@ func TestCommandLines(t *testing.T) {
 		{name: "part of a node", cluster: Cluster{Hosts: two, slurm: true, srunArgs: []string{"-c4"}, command: "m"},
 			want: srun + "-c4|m|--worker"},
 		{name: "in an allocation", cluster: Cluster{Hosts: two, slurm: true, command: "m"}, environ: []string{"SLURM_JOB_ID=7"},
-			want: srun + "--relative=1|m|--worker"},
+			want: srun + "--overlap|--relative=1|m|--worker"},
+		{name: "with nodes left out", cluster: Cluster{Hosts: two, slurm: true, srunArgs: []string{"-x", "n[08-09]"}, command: "m"},
+			environ: []string{"SLURM_JOB_ID=7", "SLURM_JOB_NODELIST=a,n[08-10,12]"},
+			want:    srun + "--overlap|-x|n[08-09]|--nodelist=n10|m|--worker"},
 	} {
 		launches := test.cluster.Launches(value.NewEnviron(test.environ))
 		if got := strings.Join(launches[len(launches)-1].Args, "|"); got != test.want {

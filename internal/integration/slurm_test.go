@@ -34,6 +34,21 @@ func TestSlurm(t *testing.T) {
 		box.WriteFile("job.marcel", define+meet)
 		expect(t, box, "salloc --quiet --nodes=2 marceau job.marcel", "(n1, 'met')\n(n2, 'met')\n")
 	})
+	t.Run("a step holds the allocation", func(t *testing.T) {
+		box := newBox(t)
+		box.WriteFile("job.marcel", "@(slurm()) (| (1) |) | (h, n: n)")
+		expect(t, box, "salloc --quiet --nodes=1 srun --ntasks=1 marceau job.marcel", "1\n")
+	})
+	t.Run("a node of the allocation is excluded", func(t *testing.T) {
+		box := newBox(t)
+		box.WriteFile("job.marcel", "@(slurm(args=['--exclude=n1'])) (| (1) |)")
+		expect(t, box, "salloc --quiet --nodes=2 marceau job.marcel", "(n2, 1)\n")
+	})
+	t.Run("labels are not inherited", func(t *testing.T) {
+		box := newBox(t)
+		box.Env = append(box.Env, "SLURM_LABELIO=1")
+		expect(t, box, "@(slurm()) (| (1) |) | (h, n: n)", "1\n")
+	})
 	t.Run("head withdraws a job that is still queued", func(t *testing.T) {
 		expect(t, newBox(t), "@(slurm(nodes=3)) (| gen |) | head 1 | map (h, n: n)", "0\n")
 	})

@@ -55,6 +55,14 @@ func TestSSH(t *testing.T) {
 		expect(t, box, lab.define("", a.Port, port)+"@lab (| (42) |)", fmt.Sprintf("(127.0.0.1:%d, 42)\n", a.Port),
 			append(errors, fmt.Sprintf("remote: 127.0.0.1:%d: ", port))...)
 	}
+	t.Run("the configuration has a RemoteCommand", func(t *testing.T) {
+		box := sshSandbox(t, a)
+		path := filepath.Join(box.Home, "ssh_config")
+		config, err := os.ReadFile(path)
+		need(t, err)
+		need(t, os.WriteFile(path, append(config, "RemoteCommand echo hello\n"...), 0o600))
+		expect(t, box, lab.define("", a.Port)+"@lab (| (42) |) | (h, n: n)", "42\n")
+	})
 	t.Run("a host is down", func(t *testing.T) {
 		closed, err := servers.FreePort()
 		need(t, err)

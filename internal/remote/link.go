@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -88,6 +90,10 @@ func closeAll(files ...*os.File) {
 func (l *link) start() (stderr *os.File, err error) {
 	spec := l.crew.spec
 	spec.Args = l.Args
+	spec.Env = slices.DeleteFunc(slices.Clone(spec.Env), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(l.Unset, name)
+	})
 	if spec.Path, err = process.Find(l.Args[0], l.crew.searchPath, spec.Dir); err != nil {
 		return nil, err
 	}
