@@ -26,14 +26,24 @@ type postgresShell struct {
 
 const usePostgres = "DB_DEFAULT = (database('postgres'))\n"
 
-func TestPostgres(t *testing.T) {
-	server, err := servers.StartPostgres()
+func TestPostgres(t *testing.T) { testPostgres(t, servers.StartPostgres) }
+
+func TestPostgres14(t *testing.T) {
+	if _, err := exec.LookPath("micromamba"); err != nil {
+		t.Skip("PostgreSQL 14 is installed with micromamba, which is missing")
+	}
+	testPostgres(t, servers.StartPostgres14)
+}
+
+func testPostgres(t *testing.T, start func() (*servers.Postgres, error)) {
+	server, err := start()
 	need(t, err)
 	t.Cleanup(func() { need(t, server.Stop()) })
 	for name, test := range map[string]func(postgresShell){
 		"values": postgresValues, "parameters": postgresParameters, "batches": postgresBatches,
 		"bulk": postgresBulk, "commits": postgresCommits, "logins": postgresLogins, "stop": postgresStop,
-		"interrupt": postgresInterrupt, "slow_source": postgresSlowSource,
+		"interrupt": postgresInterrupt, "slow_source": postgresSlowSource, "row_by_row": postgresRowByRow,
+		"settings": postgresSettings, "tls": postgresTLS, "pooler": postgresPooler,
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := postgresShell{e2e.New(t), t, server}
@@ -90,6 +100,7 @@ func postgresValues(s postgresShell) {
 		{"timetz", "time(1, 2, tzinfo=timezone(timedelta(hours=-3)))"},
 		{"timestamp", "datetime(2024, 2, 29, 1, 2, 3, 456000)"}, {"timestamptz", "datetime(2024, 1, 2, tzinfo=timezone.utc)"},
 		{"interval", "timedelta(days=-400, microseconds=1)"}, {"interval", "'1 year 2 mons'"},
+		{"interval", "timedelta(microseconds=-1)"}, {"interval", "timedelta(hours=5)"},
 		{"json", "o(b=[1, None, 2**70], a=Decimal('0.12345678901234567890123'))"}, {"jsonb", "[1.5, True, 'x']"}, {"jsonb", "7"},
 		{"int[]", "[[1, None], [3, 4]]"}, {"text[]", `['NULL', None, '', 'a,"\\}']`}, {"mood[]", "['sad']"},
 		{"date[]", "[]"}, {"jsonb[]", "[[1], o(a=1)]"}, {"bytea[]", `[b'\\']`}, {"amount[]", "[Decimal('1.50')]"},
@@ -111,6 +122,10 @@ func postgresParameters(s postgresShell) {
 	s.check(`sql 'copy t from stdin'`, "", "not supported")
 	s.check(`sql vacuum`, "", "--autocommit")
 	s.check(`sql -a vacuum`, "")
+	s.check(`sql 'do $$ begin commit; end $$'`, "", "2D000", "--autocommit")
+	s.check(`sql -a 'do $$ begin commit; end $$'`, "")
+	s.check(`sql 'create view v as select 1 as begin;
+		create function f() returns int begin atomic select v.begin as end from v; end; select f()'`, "1")
 }
 
 func postgresBatches(s postgresShell) {

@@ -28,9 +28,23 @@ type Postgres struct {
 // StartPostgres makes a new server in a temporary folder. The caller must Stop it.
 func StartPostgres() (*Postgres, error) {
 	initdb, err := Find("initdb", "/usr/lib/postgresql/*/bin")
-	if err == nil {
-		initdb, err = filepath.EvalSymlinks(initdb)
+	if err != nil {
+		return nil, err
 	}
+	return startPostgres(initdb)
+}
+
+// StartPostgres14 is StartPostgres for the old version that .ci/install-packages adds.
+func StartPostgres14() (*Postgres, error) {
+	const initdb = "/opt/postgresql-14/bin/initdb"
+	if _, err := os.Stat(initdb); err != nil {
+		return nil, fmt.Errorf("%s: %w", initdb, ErrMissing)
+	}
+	return startPostgres(initdb)
+}
+
+func startPostgres(initdb string) (*Postgres, error) {
+	initdb, err := filepath.EvalSymlinks(initdb)
 	if err != nil {
 		return nil, err
 	}

@@ -29,25 +29,36 @@ const cancelPatience = 2 * time.Second
 const formats = "SET client_encoding = UTF8; SET DateStyle = ISO; SET IntervalStyle = postgres; " +
 	"SET extra_float_digits = 3; SET bytea_output = hex; SET standard_conforming_strings = on"
 
-// variables lists what pgx would read from the environment of the process. Each
-// setting is passed to it outright, so that only the session's counts.
+// localFormats repeats those that a pooler does not carry from one transaction to the next.
+const localFormats = "SET LOCAL IntervalStyle = postgres; SET LOCAL extra_float_digits = 3; " +
+	"SET LOCAL bytea_output = hex"
+
+// variables lists what libpq reads from the environment. Each setting is passed
+// to pgx outright, so that the session's environment counts and not the process's.
 var variables = []struct{ name, key, byDefault string }{
 	{"PGHOST", "host", ""}, {"PGPORT", "port", ""}, {"PGDATABASE", "dbname", ""}, {"PGUSER", "user", ""},
 	{"PGPASSWORD", "password", ""}, {"PGPASSFILE", "passfile", ""},
 	{"PGSERVICE", "service", ""}, {"PGSERVICEFILE", "servicefile", ""},
-	{"PGAPPNAME", "application_name", "marceau"}, {"PGOPTIONS", "options", ""}, {"PGTZ", "timezone", ""},
+	{"PGAPPNAME", "application_name", ""}, {"PGOPTIONS", "options", ""}, {"PGTZ", "timezone", ""},
 	{"PGCONNECT_TIMEOUT", "connect_timeout", "0"}, {"PGTARGETSESSIONATTRS", "target_session_attrs", "any"},
 	{"PGSSLMODE", "sslmode", ""}, {"PGSSLNEGOTIATION", "sslnegotiation", ""}, {"PGSSLSNI", "sslsni", ""},
 	{"PGSSLCERT", "sslcert", ""}, {"PGSSLKEY", "sslkey", ""}, {"PGSSLPASSWORD", "sslpassword", ""},
 	{"PGSSLROOTCERT", "sslrootcert", ""}, {"PGSSLCERTMODE", "sslcertmode", "allow"},
 	{"PGCHANNELBINDING", "channel_binding", ""}, {"PGREQUIREAUTH", "require_auth", ""},
 	{"PGMINPROTOCOLVERSION", "min_protocol_version", ""}, {"PGMAXPROTOCOLVERSION", "max_protocol_version", ""},
+	{"PGDATESTYLE", "datestyle", ""}, {"PGGEQO", "geqo", ""},
+	{"PGHOSTADDR", "hostaddr", ""}, {"PGLOADBALANCEHOSTS", "load_balance_hosts", ""},
+	{"PGSSLCRL", "sslcrl", ""}, {"PGSSLCRLDIR", "sslcrldir", ""}, {"PGREQUIRESSL", "requiressl", ""},
+	{"PGSSLMINPROTOCOLVERSION", "ssl_min_protocol_version", ""},
+	{"PGSSLMAXPROTOCOLVERSION", "ssl_max_protocol_version", ""},
+	{"PGGSSENCMODE", "gssencmode", ""}, {"PGREQUIREPEER", "requirepeer", ""},
 }
 
 // homeFiles gives the usual place of each setting that names a file.
 var homeFiles = []struct{ key, name string }{
 	{"passfile", ".pgpass"}, {"sslrootcert", ".postgresql/root.crt"},
 	{"sslcert", ".postgresql/postgresql.crt"}, {"sslkey", ".postgresql/postgresql.key"},
+	{"sslcrl", ".postgresql/root.crl"},
 }
 
 // resolve completes a profile's settings, from its service and then the environment.
@@ -81,6 +92,11 @@ func resolve(t *value.Thread, given map[string]string) (map[string]string, error
 		}
 	}
 	settings["dbname"] = cmp.Or(settings["dbname"], settings["user"])
+	settings["host"] = cmp.Or(settings["host"], settings["hostaddr"])
+	settings["application_name"] = cmp.Or(settings["application_name"], settings["fallback_application_name"], "marceau")
+	if settings["requiressl"] == "1" {
+		settings["sslmode"] = cmp.Or(settings["sslmode"], "require")
+	}
 	return settings, nil
 }
 
@@ -107,6 +123,9 @@ func configure(settings map[string]string) (*pgconn.Config, error) {
 		return nil, err
 	}
 	maps.DeleteFunc(config.RuntimeParams, func(_, setting string) bool { return setting == "" })
+	if err := applyClientSettings(config, settings); err != nil {
+		return nil, fmt.Errorf("the connection's settings are wrong: %w", err)
+	}
 	config.BuildContextWatcherHandler = func(conn *pgconn.PgConn) ctxwatch.Handler {
 		return &pgconn.CancelRequestContextWatcherHandler{Conn: conn, DeadlineDelay: cancelPatience}
 	}
@@ -144,6 +163,7 @@ func lastAttempt(err error) string {
 // The SQLSTATE codes that get special treatment.
 const (
 	insideTransaction = "25001"
+	endsTransaction   = "2D000"
 	unknownParameter  = "42P18"
 )
 
@@ -158,7 +178,7 @@ func explain(err error) error {
 		text += "\n  " + failure.Detail
 	}
 	hint := failure.Hint
-	if failure.Code == insideTransaction {
+	if failure.Code == insideTransaction || failure.Code == endsTransaction {
 		hint = "use --autocommit"
 	}
 	return &diag.Error{Cause: errors.New(text), Hint: hint}

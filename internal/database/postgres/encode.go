@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"encoding/hex"
+	"fmt"
 	"math"
 	"math/big"
 	"slices"
@@ -73,7 +74,9 @@ func appendScalar(text []byte, v any) ([]byte, uint32) {
 	case datetime.Time:
 		return append(text, v.ISO()...), byZone(v, pgtype.TimeOID, pgtype.TimetzOID)
 	case datetime.Delta:
-		return append(text, strconv.Itoa(v.Days)+" days +"+strconv.Itoa(v.Micros)+" microseconds"...), pgtype.IntervalOID
+		// Before version 15, each field must fit in 32 bits.
+		seconds, micros := v.Micros/1e6, v.Micros%1e6
+		return fmt.Appendf(text, "%d days %+d seconds %+d microseconds", v.Days, seconds, micros), pgtype.IntervalOID
 	case value.PathLike:
 		return append(text, v.FSPath()...), untyped
 	}

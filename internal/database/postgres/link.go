@@ -15,8 +15,12 @@ import (
 	"marceau/internal/database/sqltext"
 )
 
-// maxPlans is how many prepared statements are kept before all are dropped.
+// maxPlans is how many plans are kept before all are dropped.
 const maxPlans = 256
+
+// unnamed is the only prepared statement in use, and each exchange parses it anew.
+// Behind a pooler, a named one would be left for other clients, or be missing after a commit.
+const unnamed = ""
 
 // The states of a connection, as the server reports them.
 const (
@@ -24,7 +28,7 @@ const (
 	inTransaction = 'T'
 )
 
-// link is a connection with its prepared statements. It touches no value, and
+// link is a connection with its plans. It touches no value, and
 // its methods block, so they are called without the turn.
 type link struct {
 	conn    *pgconn.PgConn
@@ -39,9 +43,10 @@ type planKey struct {
 	types  string
 }
 
-// plan is a statement that is prepared for some types of parameters.
+// plan is what the server says of a statement, for some types of parameters.
 type plan struct {
-	name     string
+	sql      string
+	types    []uint32
 	columns  []string
 	decoders []database.Decoder
 }
@@ -52,14 +57,11 @@ func (l *link) exec(sql string) error { return l.conn.Exec(l.ctx, sql).Close() }
 func (l *link) begin() error {
 	if len(l.plans) > maxPlans {
 		clear(l.plans)
-		if err := l.exec("DEALLOCATE ALL"); err != nil {
-			return err
-		}
 	}
 	if l.commits.Always || l.conn.TxStatus() != idle {
 		return nil
 	}
-	return l.exec("BEGIN")
+	return l.exec("BEGIN; " + localFormats)
 }
 
 func (l *link) commit() error {
@@ -100,11 +102,11 @@ func mark(n int) string { return "$" + strconv.Itoa(n) }
 
 // describe prepares SQL. An untyped parameter whose place implies no type, as
 // in concat(%s), is taken as text.
-func (l *link) describe(name, sql string, types []uint32) (d *pgconn.StatementDescription, refusal *pgconn.PgError, err error) {
+func (l *link) describe(sql string, types []uint32) (d *pgconn.StatementDescription, refusal *pgconn.PgError, err error) {
 	types = slices.Clone(types)
 	for {
 		refusal, err = l.attempt(func() (err error) {
-			d, err = l.conn.Prepare(l.ctx, name, sql, types)
+			d, err = l.conn.Prepare(l.ctx, unnamed, sql, types)
 			return err
 		})
 		if refusal == nil || err != nil || refusal.Code != unknownParameter {
@@ -126,7 +128,7 @@ func (l *link) slots(source *sqltext.Statement) ([]slot, error) {
 	if len(slots) == 0 {
 		return slots, nil
 	}
-	d, refusal, err := l.describe("", source.Text(1, mark), make([]uint32, len(slots)))
+	d, refusal, err := l.describe(source.Text(1, mark), make([]uint32, len(slots)))
 	if refusal != nil || err != nil {
 		return slots, err
 	}
@@ -165,20 +167,21 @@ func (l *link) prepare(source *sqltext.Statement, rows int, types []uint32) (*pl
 	if p, known := l.plans[key]; known {
 		return p, nil
 	}
-	p := &plan{name: "marceau_" + strconv.Itoa(len(l.plans))}
+	p := &plan{sql: source.Text(rows, mark)}
 	var d *pgconn.StatementDescription
 	var refusal *pgconn.PgError
 	var err error
-	if sql := source.Text(rows, mark); slices.Contains(types, untyped) {
-		d, refusal, err = l.describe(p.name, sql, slices.Repeat(types, rows))
+	if slices.Contains(types, untyped) {
+		d, refusal, err = l.describe(p.sql, slices.Repeat(types, rows))
 	} else {
-		d, err = l.conn.Prepare(l.ctx, p.name, sql, slices.Repeat(types, rows))
+		d, err = l.conn.Prepare(l.ctx, unnamed, p.sql, slices.Repeat(types, rows))
 	}
 	if refusal != nil {
 		return nil, refusal
 	} else if err != nil {
 		return nil, err
 	}
+	p.types = d.ParamOIDs
 	l.plans[key] = p
 	for _, field := range d.Fields {
 		found, err := l.lookUp(field.DataTypeOID)

@@ -30,9 +30,9 @@ type loader struct {
 	queue  chan execution
 	done   chan struct{}
 	err    error
-	// target is what to COPY into, if anything, and text is space for the rows.
-	target string
-	text   []byte
+	bulk   bulk
+	// text is space for the rows of a COPY.
+	text []byte
 }
 
 func startLoader(l *link, source *statement, failed func()) *loader {
@@ -47,7 +47,8 @@ func startLoader(l *link, source *statement, failed func()) *loader {
 }
 
 func (l *loader) load() (err error) {
-	if l.target, err = l.copyTarget(l.source); err != nil {
+	l.bulk, err = l.findBulk(l.source)
+	if err != nil {
 		return explain(err)
 	}
 	var batch []execution
@@ -75,15 +76,14 @@ func (l *loader) load() (err error) {
 }
 
 // run copies or merges inserts where it can. If the server refuses them so, they go again
-// one by one, which finds the row at fault, or shows that there is none: an
-// upsert may not meet a key twice in one statement.
+// one by one, which finds the row at fault.
 func (l *loader) run(batch []execution) (changed int, err error) {
-	if l.target != "" && len(batch) >= mergedRows {
+	if l.bulk.copyTarget != "" && len(batch) >= mergedRows {
 		if changed, sent, err := l.copyIn(batch); sent || err != nil {
 			return changed, explain(err)
 		}
 	}
-	if rows := min(mergedRows, maxParameters/max(l.source.Parameters, 1)); l.source.IsRowInsert() && len(batch) >= rows {
+	if rows := min(mergedRows, maxParameters/max(l.source.Parameters, 1)); l.bulk.merges && len(batch) >= rows {
 		refusal, err := l.attempt(func() (err error) {
 			changed, _, err = l.send(batch, max(rows, 1))
 			return err
@@ -101,6 +101,7 @@ func (l *loader) run(batch []execution) (changed int, err error) {
 func (l *loader) send(batch []execution, rows int) (changed, position int, err error) {
 	var message pgconn.Batch
 	var values [][]byte
+	var parsed *plan
 	for group := range slices.Chunk(batch, rows) {
 		size := 1
 		if len(group) == rows && !slices.ContainsFunc(group, func(e execution) bool { return !slices.Equal(e.types, group[0].types) }) {
@@ -115,7 +116,12 @@ func (l *loader) send(batch []execution, rows int) (changed, position int, err e
 			for _, e := range merged {
 				values = append(values, e.values...)
 			}
-			message.ExecPrepared(p.name, values, nil, nil)
+			if p == parsed {
+				message.ExecPrepared(unnamed, values, nil, nil)
+			} else {
+				message.ExecParams(p.sql, values, p.types, nil, nil)
+				parsed = p
+			}
 			position++
 		}
 	}

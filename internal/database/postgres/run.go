@@ -142,7 +142,7 @@ func (r *run) execute(s *statement, e execution) (changed int, err error) {
 			p, err = r.link.prepare(s.Statement, 1, e.types)
 		}
 		if err == nil {
-			results = r.link.conn.ExecPrepared(r.link.ctx, p.name, e.values, nil, nil)
+			results = r.link.conn.ExecParams(r.link.ctx, p.sql, e.values, p.types, nil, nil)
 		}
 		return err
 	}); err != nil {

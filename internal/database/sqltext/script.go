@@ -31,7 +31,7 @@ func Parse(text string, dialect Dialect) (*Script, error) {
 			tokens = tokens[1:]
 			continue
 		}
-		end := statementLength(tokens)
+		end := statementLength(tokens, dialect)
 		script.add(newStatement(tokens[:end], script.Parameters))
 		tokens = tokens[end:]
 	}
@@ -39,25 +39,46 @@ func Parse(text string, dialect Dialect) (*Script, error) {
 }
 
 // statementLength counts the tokens before the semicolon that ends a statement.
-// The body of a trigger, a rule or a function has semicolons of its own.
-func statementLength(tokens []token) int {
-	parentheses, blocks := 0, 0
+// The body of a trigger, a rule or a function has semicolons of its own. BEGIN and
+// END can name columns too, so a body ends only at an END where a statement could start.
+func statementLength(tokens []token, dialect Dialect) int {
+	inBody := dialect == SQLite && creates(tokens, "trigger")
+	isRoutine := dialect == Postgres && creates(tokens, "function", "procedure")
+	parentheses, atStart, previous := 0, false, token{}
 	for i, t := range tokens {
+		if t.kind == blank {
+			continue
+		}
+		opensBody := isRoutine && !inBody && parentheses == 0 && previous.is("begin") && t.is("atomic")
 		switch {
+		case opensBody:
+			inBody = true
+		case t.is("end") && atStart:
+			inBody = false
 		case t.is("("):
 			parentheses++
 		case t.is(")"):
 			parentheses--
-		case parentheses > 0:
-		case t.is("begin") && tokens[0].is("create"), t.is("case") && blocks > 0:
-			blocks++
-		case t.is("end") && blocks > 0:
-			blocks--
-		case t.is(";") && blocks == 0:
+		case t.is(";") && !inBody && parentheses <= 0:
 			return i
 		}
+		atStart, previous = opensBody || t.is(";"), t
 	}
 	return len(tokens)
+}
+
+// creates says whether a statement creates one of these kinds of object.
+func creates(tokens []token, kinds ...string) bool {
+	modifiers := []string{"explain", "query", "plan", "or", "replace", "temp", "temporary"}
+	creating := false
+	for _, t := range tokens {
+		if t.is("create") {
+			creating = true
+		} else if t.kind != blank && !slices.ContainsFunc(modifiers, t.is) {
+			return creating && slices.ContainsFunc(kinds, t.is)
+		}
+	}
+	return false
 }
 
 func (s *Script) add(statement *Statement) {

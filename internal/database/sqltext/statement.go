@@ -93,30 +93,43 @@ func (s *Statement) skipBlanks(i int) int {
 	return i
 }
 
-// IsRowInsert says whether it inserts one row, and could as well insert many.
+// IsRowInsert says whether it inserts one row, which has all its parameters.
 func (s *Statement) IsRowInsert() bool { return s.rowEnd > 0 }
 
-// PlainInsert gives the parts of INSERT INTO table (columns) VALUES (%s, %s), if
-// the statement is no more than that. The columns may be empty.
-func (s *Statement) PlainInsert() (table, columns string, ok bool) {
-	if !s.IsRowInsert() || s.skipBlanks(s.rowEnd) < len(s.tokens) || s.has("as", "overriding") {
-		return "", "", false
+// Insert is the parts of INSERT INTO table (columns) VALUES (row).
+type Insert struct {
+	// Columns has its parentheses, or is empty.
+	Table, Columns string
+	// Bare says that the row is only parameters, and that nothing follows it.
+	Bare bool
+}
+
+// PlainInsert takes apart an insert that computes nothing: its row has only
+// parameters and constants, and at most ON CONFLICT DO NOTHING follows.
+func (s *Statement) PlainInsert() (insert Insert, ok bool) {
+	if !s.IsRowInsert() || s.has("as", "overriding", "update", "[", "with") {
+		return Insert{}, false
 	}
+	insert.Bare = s.skipBlanks(s.rowEnd) == len(s.tokens)
 	for _, t := range s.tokens[s.rowStart+1 : s.rowEnd-1] {
-		if t.kind != blank && t.kind != parameter && !t.is(",") {
-			return "", "", false
+		if t.kind == blank || t.kind == parameter || t.is(",") {
+			continue
 		}
+		if !t.isConstant() {
+			return Insert{}, false
+		}
+		insert.Bare = false
 	}
-	part := &table
+	part := &insert.Table
 	for _, t := range s.tokens[s.skipBlanks(1)+1 : s.rowStart] {
 		if t.is("(") {
-			part = &columns
+			part = &insert.Columns
 		}
 		if t.kind != blank && !t.is("values") {
 			*part += t.text
 		}
 	}
-	return table, columns, true
+	return insert, true
 }
 
 // SplitFile takes apart SQLite's ATTACH and VACUUM INTO. It gives a query for the

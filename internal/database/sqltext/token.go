@@ -32,6 +32,12 @@ type token struct {
 // is says whether the token is a keyword, in any case, or a symbol.
 func (t token) is(text string) bool { return t.kind != quoted && strings.EqualFold(t.text, text) }
 
+// isConstant says whether the token is a string, an unsigned integer or a keyword for a value.
+func (t token) isConstant() bool {
+	isInteger := strings.Trim(t.text, "0123456789") == ""
+	return isInteger || t.text[0] == '\'' || t.is("null") || t.is("true") || t.is("false") || t.is("default")
+}
+
 // tokenize cuts text up. What is left open runs to the end, for the database to complain of.
 func tokenize(text string, dialect Dialect) []token {
 	var tokens []token
