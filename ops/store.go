@@ -35,7 +35,7 @@ func startStore(c *op.Call) (op.Stage, error) {
 		return op.Stage{}, err
 	}
 	rows, ended := spool.New(c.Shell.Environ()), false
-	writer := rows.Writer()
+	writer := rows.LastingWriter()
 	return op.Stage{
 		Push: writer.Write,
 		End: func() error {
@@ -71,7 +71,9 @@ func commitStore(c *op.Call, rows *spool.Spool) error {
 		return err
 	}
 	if target == nil {
-		return c.Shell.SetVariable(c.Text("NAME"), stored.New(rows))
+		created := stored.New(rows)
+		created.BegunByAppend = c.Has("append")
+		return c.Shell.SetVariable(c.Text("NAME"), created)
 	}
 	c.Thread.Turns().Changing()
 	if !c.Has("append") {

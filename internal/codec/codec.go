@@ -32,7 +32,7 @@ type Options struct {
 	Keeper Keeper
 	// Classes, unless nil, makes decoded classes of named tuples one where they are alike.
 	Classes map[string]*value.TupleClass
-	// ForExport reads the metadata of each File, which another machine could not.
+	// ForExport reads the metadata of each File, for a reader on another machine or at a later time.
 	ForExport bool
 }
 

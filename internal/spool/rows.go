@@ -19,6 +19,13 @@ func (s *Spool) Writer() *Writer {
 	return w
 }
 
+// LastingWriter makes a writer of rows that outlive the command, so each File takes its metadata along.
+func (s *Spool) LastingWriter() *Writer {
+	w := s.Writer()
+	w.encoder.ForExport = true
+	return w
+}
+
 // Write adds a row. The error is a *value.Exception if the row holds itself or is
 // too deep or large, and then the writer can go on.
 func (w *Writer) Write(row stream.Row) (err error) {

@@ -11,6 +11,9 @@ import (
 
 // Stream is a stored stream. Like a list, it belongs to whoever holds the turn.
 type Stream struct {
+	// BegunByAppend is set if the rows were appended to a name that had no stream, and so replace nothing.
+	BegunByAppend bool
+
 	rows spool.Span
 	// borrowed is set if the spool is another stream's to add to.
 	borrowed bool

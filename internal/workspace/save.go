@@ -141,6 +141,9 @@ func (a *attachment) encode(name string, v any) (edit, error) {
 }
 
 func (a *attachment) write(u *store.Update, edits []edit) error {
+	for i := range edits {
+		a.joinRival(u, &edits[i], edits)
+	}
 	// The streams go first, while the store still says which of them it has.
 	written := map[*savedStream]bool{}
 	for _, e := range edits {

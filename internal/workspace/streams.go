@@ -1,9 +1,11 @@
 package workspace
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"math/rand/v2"
+	"slices"
 
 	"marceau/internal/codec"
 	"marceau/internal/spool"
@@ -149,4 +151,30 @@ func (s *savedStream) write(u *store.Update) error {
 		}
 	}
 	return nil
+}
+
+// joinRival makes a stream that an append began into more rows of the one that
+// another shell has meanwhile saved under the same name.
+func (a *attachment) joinRival(u *store.Update, e *edit, all []edit) {
+	if len(e.streams) != 1 || a.variables[e.name] != nil {
+		return
+	}
+	s := e.streams[0]
+	shares := func(other edit) bool { return other.name != e.name && slices.Contains(other.streams, s) }
+	if !s.stream.BegunByAppend || s.saved.Spool != nil || slices.ContainsFunc(all, shares) {
+		return
+	}
+	theirs, id, found := u.Holder(e.name)
+	if !found {
+		return
+	}
+	ownID := s.id
+	s.id = id
+	// The bytes differ if their stream is only a part of the variable's value.
+	if joined, err := a.encode(e.name, s.stream); err != nil || !bytes.Equal(joined.data, theirs) {
+		s.id = ownID
+		return
+	}
+	rows, _ := s.stream.Fetched()
+	e.data, s.saved = theirs, spool.Span{Spool: rows.Spool}
 }

@@ -155,6 +155,14 @@ func TestTwoShellsKeepEachOthersWork(t *testing.T) {
 	box.expect("", "-c", "ws -d w")
 }
 
+func TestTwoShellsBeginOneStream(t *testing.T) {
+	box := newSandbox(t)
+	box.expect("", "-w", "default", "-c", "x = 1")
+	// The inner shell saves its stream while the outer one's command is running.
+	box.expect("", "-w", "default", "-c", "marceau -w default -c 'gen 2 >>$ log && gen 1 7' >>$ log\ngen 1 8 >>$ log")
+	box.expect("0\n1\n7\n8\n", "-w", "default", "-c", "load log")
+}
+
 func TestAKillLosesNoFinishedCommand(t *testing.T) {
 	box := newSandbox(t)
 	box.Env = append(box.Env, "TMPDIR="+box.Dir)

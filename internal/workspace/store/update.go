@@ -144,6 +144,15 @@ func (u *Update) Holds(id int) (held bool) {
 	return held
 }
 
+// Holder gives the value of a variable that holds a stream, and that stream.
+func (u *Update) Holder(name string) (data []byte, id int, found bool) {
+	if u.err == nil {
+		const query = "SELECT value, stream FROM variables JOIN holdings USING (name) WHERE name = ? LIMIT 1"
+		found, u.err = u.store.row(query, []any{name}, &data, &id)
+	}
+	return data, id, found
+}
+
 // Clear empties a stream.
 func (u *Update) Clear(id int) { u.exec("DELETE FROM chunks WHERE stream = ?", id) }
 
