@@ -1,15 +1,12 @@
 package ops
 
 import (
-	"cmp"
+	"bytes"
 	"io"
-	"os"
 
 	"marceau/internal/diag"
 	"marceau/internal/op"
-	"marceau/internal/outfile"
 	"marceau/internal/program"
-	"marceau/internal/reader"
 	"marceau/internal/stream"
 	"marceau/internal/syntax"
 	"marceau/internal/walk"
@@ -21,7 +18,8 @@ func init() {
 		Name:    "write",
 		Summary: "Write each row as a line, to the output or a file, and pass it on.",
 		Details: "`> FILE` is short for `write FILE`, and `>> FILE` for `write --append FILE`. " +
-			"At the end of a command it prints nothing more. A file named `.gz` or `.zst` is compressed.\n\n" +
+			"At the end of a command it prints nothing more. A file named `.gz` or `.zst` is compressed. " +
+			"With a format and no FILE, directly before an arrow or a program, it sends its lines there.\n\n" +
 			"An existing file is replaced in one step when the command ends. It is left as it was if the command fails " +
 			"or is interrupted and, where the command also reads it, after any error row or failing executable.",
 		Place:  op.Anywhere,
@@ -54,18 +52,31 @@ type writing struct {
 	*op.Call
 	name   string
 	format writer.Format
+	excel  bool
 	line   []byte
 	// target is nil until the first row, so that a command that cannot start changes nothing.
-	target     io.Writer
-	file       *outfile.File
-	compressor io.WriteCloser
+	target io.Writer
+	file   *writer.Target
+	// feeds is set if the lines go to the next stage, in the place of the rows.
+	feeds bool
 }
 
 func startWrite(c *op.Call) (op.Stage, error) {
 	if err := checkWrite(c); err != nil {
 		return op.Stage{}, err
 	}
-	w := &writing{Call: c, format: writeFormat(c)}
+	if formatsForArrow(c) {
+		return op.Stage{Push: c.Emit}, nil
+	}
+	flags := c
+	if c.Before != nil && formatsForArrow(c.Before) {
+		flags = c.Before
+	}
+	if c.Has("append") && flags.Has("json") {
+		return op.Stage{}, diag.At(c.Arg("append").Syntax, "a JSON array cannot be added to").WithHint("use --jsonl")
+	}
+	w := &writing{Call: c, format: writeFormat(flags), excel: flags.Has("excel")}
+	w.feeds = onlyFormats(c) && c.After.Op.OwnFlags
 	if c.Has("FILE") {
 		var err error
 		if w.name, err = walk.Name(c, c.Arg("FILE")); err != nil {
@@ -74,8 +85,23 @@ func startWrite(c *op.Call) (op.Stage, error) {
 		if program.Redirect(c, w.name) {
 			return op.Stage{}, nil
 		}
+		if compression := writer.CompressionFor(w.name); !compression.IsWritable() {
+			return op.Stage{}, diag.At(c.Arg("FILE").Syntax, "only .gz and .zst can be written, and %s is neither", w.name).
+				WithHint("use one of those, or pipe the rows to the program: ... | " + string(compression) + " > FILE")
+		}
 	}
 	return op.Stage{Push: w.push, End: w.end, Close: w.close}, nil
+}
+
+// onlyFormats tells a write that has a format and no FILE, and a stage after it.
+func onlyFormats(c *op.Call) bool {
+	return c.Op.Name == "write" && c.After != nil && !c.Has("FILE") &&
+		(c.Has("csv") || c.Has("tsv") || c.Has("json") || c.Has("jsonl") || c.Has("format"))
+}
+
+// formatsForArrow tells a write that leaves its work to the > or >> after it, which knows the file.
+func formatsForArrow(c *op.Call) bool {
+	return onlyFormats(c) && c.After.Op == c.Op && c.After.Syntax.Form == syntax.Shorthand
 }
 
 func checkWrite(c *op.Call) error {
@@ -84,8 +110,6 @@ func checkWrite(c *op.Call) error {
 		return diag.At(c.Syntax.Name, "it needs rows piped in, so it cannot come first")
 	case c.Has("append") && !c.Has("FILE"):
 		return c.UsageError("--append needs a FILE")
-	case c.Has("append") && c.Has("json"):
-		return diag.At(c.Arg("append").Syntax, "a JSON array cannot be added to").WithHint("use --jsonl")
 	}
 	return needsTable(c, "headings", "excel")
 }
@@ -107,67 +131,56 @@ func writeFormat(c *op.Call) writer.Format {
 	case c.Has("tsv"):
 		return &writer.CSV{Separator: '\t', Headings: c.Has("headings"), Excel: c.Has("excel")}
 	case c.Has("json"):
-		return writer.JSON(c.Thread)
+		return writer.JSON(jsonLines(c))
 	case c.Has("jsonl"):
-		return writer.JSONLines(c.Thread)
+		return jsonLines(c)
 	case c.Has("format"):
 		return writer.Template(c.Thread, c.Text("format"))
 	}
 	return writer.Text(c.Thread)
 }
 
-func (w *writing) open() (err error) {
+func jsonLines(c *op.Call) *writer.JSONLines {
+	return writer.NewJSONLines(c.Thread, func() {
+		op.Warn(c.Shell, "%s: write: NaN and Infinity are not JSON, and other programs may refuse them; None gives null",
+			c.Syntax.Position())
+	})
+}
+
+func (w *writing) open(hasRows bool) (err error) {
 	switch {
 	case w.target != nil:
 		return nil
+	case w.feeds:
+		w.target = &lineEmitter{call: w.Call}
 	case !w.Has("FILE"):
 		w.target = w.Shell.Output()
 	default:
-		if w.file, err = outfile.Open(w.Call, w.name, w.Has("append")); err != nil {
+		if w.file, err = writer.OpenTarget(w.Call, w.name, w.Has("append"), hasRows, w.format); err != nil {
 			return err
 		}
-		if w.compressor, err = writer.Compressor(w.name, w.file); err != nil {
-			return err
-		}
-		w.target = cmp.Or[io.Writer](w.compressor, w.file)
-		if table, ok := w.format.(*writer.CSV); ok && table.Headings && w.Has("append") && w.file.HadContent {
-			table.Above = w.oldHeadings(table.Separator)
-		}
+		w.target = w.file
 	}
-	if w.Has("excel") && (w.file == nil || !w.file.HadContent) {
-		return w.write([]byte("\ufeff"))
+	if w.excel && (w.file == nil || !w.file.HadContent) {
+		_, err = w.target.Write([]byte("\ufeff"))
 	}
-	return nil
-}
-
-// oldHeadings gives the first line of the file that is being added to, if it can be read.
-func (w *writing) oldHeadings(separator byte) []string {
-	old, err := os.Open(w.Thread.Path(w.name))
-	if err != nil {
-		return nil
-	}
-	defer old.Close()
-	return reader.FirstRecord(w.Thread.Context(), old, string(separator))
-}
-
-func (w *writing) write(text []byte) (err error) {
-	if w.file == nil || !w.file.MayBlock {
-		_, err = w.target.Write(text)
-		return err
-	}
-	w.Thread.Wait(func() { _, err = w.target.Write(text) })
-	return cmp.Or(w.Thread.Interrupted(), err)
+	return err
 }
 
 func (w *writing) push(row stream.Row) error {
-	if err := w.open(); err != nil {
+	if err := w.open(true); err != nil {
 		return err
 	}
-	ok, err := w.Attempt(row, func() { w.line = w.format.Append(w.line[:0], row) })
+	ok, err := w.Attempt(row, func() {
+		if w.line = w.format.Append(w.line[:0], row); w.file != nil {
+			w.line = w.file.Convert(w.line)
+			w.file.NoRows = false
+		}
+	})
 	if ok {
-		err = w.write(w.line)
+		_, err = w.target.Write(w.line)
 	}
-	if err != nil || w.Last {
+	if err != nil || w.Last || w.feeds {
 		return err
 	}
 	return w.Emit(row)
@@ -175,25 +188,36 @@ func (w *writing) push(row stream.Row) error {
 
 // end closes the file at once, so that it is whole before later stages end.
 func (w *writing) end() error {
-	if err := w.open(); err != nil {
+	if err := w.open(false); err != nil {
 		return err
 	}
-	if err := w.write([]byte(w.format.End())); err != nil {
+	if _, err := w.target.Write([]byte(w.format.End())); err != nil {
 		return err
 	}
 	return w.close(nil)
 }
 
-func (w *writing) close(failure error) (err error) {
+func (w *writing) close(failure error) error {
 	file := w.file
 	if w.file = nil; file == nil {
 		return nil
 	}
-	w.Thread.Wait(func() {
-		if w.compressor != nil {
-			err = w.compressor.Close()
-		}
-		err = cmp.Or(err, file.Close(cmp.Or(failure, err)))
-	})
-	return err
+	return file.Close(failure)
+}
+
+// lineEmitter sends whole lines of text to a program, which puts the last line end back.
+type lineEmitter struct {
+	call    *op.Call
+	pending []byte
+}
+
+func (e *lineEmitter) Write(text []byte) (int, error) {
+	e.pending = append(e.pending, text...)
+	end := bytes.LastIndexByte(e.pending, '\n')
+	if end < 0 {
+		return len(text), nil
+	}
+	lines := string(e.pending[:end])
+	e.pending = append(e.pending[:0], e.pending[end+1:]...)
+	return len(text), e.call.Emit(stream.Of(lines))
 }

@@ -26,6 +26,8 @@ type Encoder struct {
 	SkipKeys bool
 	// RefuseNaN raises for NaN and the infinities.
 	RefuseNaN bool
+	// WroteNaN is set once one of them has been written.
+	WroteNaN bool
 	// Default, if set, gives a stand-in for a value that JSON cannot hold.
 	Default func(v any) any
 	// Poll, if set, is called for each array and object.
@@ -85,6 +87,7 @@ func (e *Encoder) float(f float64) {
 	switch {
 	case !math.IsNaN(f) && !math.IsInf(f, 0):
 		e.text = value.AppendFloat(e.text, f)
+		return
 	case e.RefuseNaN:
 		panic(value.ValueError.New("Out of range float values are not JSON compliant"))
 	case f > 0:
@@ -94,6 +97,7 @@ func (e *Encoder) float(f float64) {
 	default:
 		e.write("NaN")
 	}
+	e.WroteNaN = true
 }
 
 // enter looks for a cycle only at the limit of depth, which every cycle reaches.
@@ -147,7 +151,9 @@ func (e *Encoder) rich(v any) bool {
 		}
 		e.array(items)
 	case Numeric:
-		e.write(v.JSONNumber())
+		number := v.JSONNumber()
+		e.write(number)
+		e.WroteNaN = e.WroteNaN || number[len(number)-1] > '9' // It ends in a letter.
 	default:
 		return false
 	}

@@ -113,6 +113,7 @@ func (c *Call) Reject(row stream.Row, err error) error {
 	if _, interrupted := errors.AsType[*value.Interrupt](err); interrupted {
 		return err
 	}
+	c.Command.NoteError()
 	if c.Command.countErrorRow(c.Syntax, c.Name()) {
 		failure := diag.Locate(err, c.Syntax.Span, c.Name())
 		dropped := row

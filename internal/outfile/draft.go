@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -28,6 +27,8 @@ type draft struct {
 	unnamed *os.File
 	writers int
 	spoilt  bool
+	// filled is set once a writer has given it a row, or a program a byte.
+	filled bool
 }
 
 // longestStem keeps a draft's name within what a file system takes.
@@ -83,9 +84,10 @@ func (d *draft) release(failure error) error {
 
 // finish puts the draft in the old file's place, or says why not.
 func (d *draft) finish(failure error, inPlace bool) error {
-	if failure != nil || d.spoilt || inPlace && d.call.Command.Status() != 0 {
+	command := d.call.Command
+	if failure != nil || d.spoilt || inPlace && command.Status() != 0 || !d.filled && command.HasErred() {
 		// Not an error of its own, which would hide the status of the real one.
-		d.call.Command.Report(d.locate(fmt.Errorf("%s is left as it was%s", d.name, d.keep())))
+		command.Report(d.locate(fmt.Errorf("%s is left as it was%s", d.name, d.keep())))
 		return nil
 	}
 	if err := d.replace(inPlace); err != nil {
@@ -101,16 +103,16 @@ func (d *draft) locate(err error) *diag.Error {
 	return diag.Locate(err, d.call.Syntax.Span, d.call.Name())
 }
 
-// keep gives the end of a message that says where the draft is. An empty one is removed.
+// keep gives the end of a message that says where the draft is. One without rows is removed.
 func (d *draft) keep() string {
-	if info, err := os.Stat(d.path); err != nil || info.Size() == 0 && os.Remove(d.path) == nil {
+	if info, err := os.Stat(d.path); err != nil || (info.Size() == 0 || !d.filled && !d.spoilt) && os.Remove(d.path) == nil {
 		return ""
 	}
 	return "; what was written is in " + d.path
 }
 
 // replace renames the draft, which is one step. Where that cannot be done, as for
-// a mount point, or would give the file another owner, it copies instead.
+// a mount point, or would give the file another owner or other attributes, it copies instead.
 func (d *draft) replace(inPlace bool) error {
 	file, err := os.Open(d.path)
 	if err != nil {
@@ -126,18 +128,17 @@ func (d *draft) replace(inPlace bool) error {
 	if d.imitate(file) == nil && os.Rename(d.path, d.target) == nil {
 		return nil
 	}
-	target, err := os.OpenFile(d.target, os.O_WRONLY|os.O_TRUNC, 0)
+	target, err := os.OpenFile(d.target, os.O_WRONLY, 0)
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(target, file)
-	if err = errors.Join(err, target.Close()); err != nil {
+	if err := errors.Join(overwrite(target, file), target.Close()); err != nil {
 		return err
 	}
 	return os.Remove(d.path)
 }
 
-// imitate gives the draft the owner, group and mode of the old file.
+// imitate gives the draft the owner, group, extended attributes and mode of the old file.
 func (d *draft) imitate(file *os.File) error {
 	info, err := file.Stat()
 	if err != nil {
@@ -148,6 +149,9 @@ func (d *draft) imitate(file *os.File) error {
 		if err := file.Chown(int(old.Uid), int(old.Gid)); err != nil {
 			return err
 		}
+	}
+	if err := copyAttributes(d.target, d.path); err != nil {
+		return err
 	}
 	return file.Chmod(d.old.Mode())
 }

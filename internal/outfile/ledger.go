@@ -9,6 +9,7 @@ import (
 	"syscall"
 
 	"marceau/internal/op"
+	"marceau/internal/stream"
 )
 
 // identity tells a file from all others, whatever it is called.
@@ -81,6 +82,7 @@ func (l *ledger) open(c *op.Call, f *File, path string, appending bool) error {
 		return errors.Join(err, direct.Close())
 	}
 	if l.drafts[path] == nil && (isNew || appending || l.writers[identify(info)] > 0) {
+		f.Path = path
 		l.openDirectly(f, direct, info)
 		return nil
 	}
@@ -112,7 +114,7 @@ func (l *ledger) openDraft(c *op.Call, f *File, path string, old fs.FileInfo, ap
 		c.Command.OnFinish(func(failure error) error {
 			l.mutex.Lock()
 			defer l.mutex.Unlock()
-			return d.finish(failure, l.read[identify(old)])
+			return d.finish(failure, l.read[identify(old)] || isStdin(c.Shell, old))
 		})
 	}
 	if err != nil {
@@ -122,11 +124,20 @@ func (l *ledger) openDraft(c *op.Call, f *File, path string, old fs.FileInfo, ap
 		l.sizes[identify(info)], f.HadContent = 0, info.Size() > 0
 	}
 	d.writers++
-	f.isDraft = true
+	f.isDraft, f.Path = true, d.path
 	f.release = func(failure error) error {
 		l.mutex.Lock()
 		defer l.mutex.Unlock()
+		if info, err := f.os.Stat(); err != nil || info.Size() > 0 && !f.NoRows {
+			d.filled = true
+		}
 		return d.release(failure)
 	}
 	return nil
+}
+
+// isStdin tells the file that programs and expressions can read without naming it.
+func isStdin(shell op.Shell, info fs.FileInfo) bool {
+	input, err := stream.FileBehind(shell.Stdin()).Stat()
+	return err == nil && os.SameFile(input, info)
 }

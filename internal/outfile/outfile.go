@@ -27,6 +27,10 @@ type File struct {
 
 	// HadContent is set if the bytes will follow others that the file holds.
 	HadContent bool
+	// Path is where those bytes can be read.
+	Path string
+	// NoRows is set by a writer whose bytes so far, such as an empty array, hold no row.
+	NoRows bool
 	// MayBlock is set for a named pipe, whose Write waits for the reader, or an interrupt.
 	MayBlock bool
 }
@@ -78,6 +82,9 @@ func (f *File) Write(data []byte) (int, error) {
 	n, err := f.output.Write(data)
 	return n, f.explain(err)
 }
+
+// Flush writes what is buffered.
+func (f *File) Flush() error { return f.explain(f.output.Flush()) }
 
 // OSFile is the open file, for a child process to inherit, or nil if there is none.
 func (f *File) OSFile() *os.File { return f.os }

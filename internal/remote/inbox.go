@@ -121,5 +121,6 @@ func (b *inbox) report(host cluster.Host, cause error) {
 		failure.Hint = hinted.Hint
 	}
 	c.Command.Fail(1)
+	c.Command.NoteError()
 	c.Command.Report(failure)
 }

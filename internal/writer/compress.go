@@ -1,6 +1,7 @@
 package writer
 
 import (
+	"bytes"
 	"io"
 	"path/filepath"
 	"strings"
@@ -9,13 +10,89 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
-// Compressor gives the writer that a file's name asks for, or nil. Closing it leaves file open.
-func Compressor(name string, file io.Writer) (io.WriteCloser, error) {
+// Compression is a way to compress, by the name of its usual program.
+type Compression string
+
+// The compressions. Only the first three can be written.
+const (
+	Plain Compression = ""
+	Gzip  Compression = "gzip"
+	Zstd  Compression = "zstd"
+	XZ    Compression = "xz"
+	Bzip2 Compression = "bzip2"
+)
+
+// CompressionFor gives what a file's name asks for.
+func CompressionFor(name string) Compression {
 	switch strings.ToLower(filepath.Ext(name)) {
 	case ".gz":
-		return gzip.NewWriter(file), nil
+		return Gzip
 	case ".zst":
-		return zstd.NewWriter(file, zstd.WithZeroFrames(true), zstd.WithEncoderConcurrency(1))
+		return Zstd
+	case ".xz":
+		return XZ
+	case ".bz2":
+		return Bzip2
 	}
-	return nil, nil
+	return Plain
+}
+
+// compressionOf goes by a file's first bytes.
+func compressionOf(head string) Compression {
+	switch {
+	case strings.HasPrefix(head, "\x1f\x8b"):
+		return Gzip
+	case strings.HasPrefix(head, "\x28\xb5\x2f\xfd"), strings.HasPrefix(head, "\x50\x2a\x4d\x18"):
+		return Zstd
+	case strings.HasPrefix(head, "\xfd7zXZ\x00"):
+		return XZ
+	case len(head) >= 10 && head[:3] == "BZh" && (head[4:10] == "1AY&SY" || head[4:10] == "\x17rE8P\x90"):
+		return Bzip2
+	}
+	return Plain
+}
+
+// IsWritable says whether we can write it.
+func (c Compression) IsWritable() bool { return c != XZ && c != Bzip2 }
+
+type compressor interface {
+	io.WriteCloser
+	Reset(to io.Writer)
+}
+
+// compressor is for Gzip and Zstd.
+func (c Compression) compressor(to io.Writer) (compressor, error) {
+	if c == Gzip {
+		return gzip.NewWriter(to), nil
+	}
+	return zstd.NewWriter(to, zstd.WithZeroFrames(true), zstd.WithEncoderConcurrency(1))
+}
+
+// decompressor is for Gzip and Zstd. It starts no goroutine, and so needs no Close.
+func (c Compression) decompressor(from io.Reader) (io.Reader, error) {
+	if c == Gzip {
+		return gzip.NewReader(from)
+	}
+	return zstd.NewReader(from, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(1<<31))
+}
+
+// members makes a whole gzip member or zstd frame of each Write. The file is then
+// valid between any two, whoever else appends and however the process ends.
+type members struct {
+	file       io.Writer
+	compressor compressor
+	member     bytes.Buffer
+}
+
+func (m *members) Write(text []byte) (int, error) {
+	m.member.Reset()
+	m.compressor.Reset(&m.member)
+	if _, err := m.compressor.Write(text); err != nil {
+		return 0, err
+	}
+	if err := m.compressor.Close(); err != nil {
+		return 0, err
+	}
+	_, err := m.file.Write(m.member.Bytes())
+	return len(text), err
 }

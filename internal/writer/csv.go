@@ -1,6 +1,7 @@
 package writer
 
 import (
+	"cmp"
 	"math/big"
 	"slices"
 	"strings"
@@ -16,10 +17,11 @@ type CSV struct {
 	Headings bool
 	// Excel keeps a spreadsheet from taking text for a formula.
 	Excel bool
-	// Above is the first line of the file that is being added to. If it names all
-	// the first row's fields, it stands for the headings and orders the columns.
-	Above []string
 
+	// above has the first lines of the file that is being added to. One that names all
+	// the first row's fields stands for the headings, and orders the columns.
+	above   [][]string
+	lineEnd string // Empty for \n.
 	// columns has the position of each key of the first row that had keys.
 	columns *value.Table[int]
 	class   *value.TupleClass // That row's class, if it had one.
@@ -45,19 +47,20 @@ func (w *CSV) Append(text []byte, row stream.Row) []byte {
 	case !isRecord:
 		return w.appendLine(text, row.Fields())
 	}
-	if w.columns == nil && !w.adoptAbove(record, named) {
+	adopt := func(line []string) bool { return w.adoptHeadings(line, record, named) }
+	if w.columns == nil && !slices.ContainsFunc(w.above, adopt) {
 		return w.appendFirst(text, record, named)
 	}
 	return w.appendLine(text, w.align(record))
 }
 
-// adoptAbove settles the columns by the file's headings, if they suit the first row.
-func (w *CSV) adoptAbove(record *value.Dict, named *value.NamedTuple) bool {
-	if len(w.Above) == 0 {
+// adoptHeadings settles the columns by a line of the file, if it suits the first row.
+func (w *CSV) adoptHeadings(line []string, record *value.Dict, named *value.NamedTuple) bool {
+	if len(line) == 0 {
 		return false
 	}
-	keys := w.Above
-	if named != nil && slices.Equal(w.Above, named.Class.Headings()) {
+	keys := line
+	if named != nil && slices.Equal(line, named.Class.Headings()) {
 		keys = named.Class.Keys() // Headings may repeat.
 	}
 	columns := &value.Table[int]{}
@@ -125,7 +128,7 @@ func (w *CSV) appendLine(text []byte, cells []any) []byte {
 		}
 		value.CheckSize(len(text), 1)
 	}
-	return append(text, '\n')
+	return append(text, cmp.Or(w.lineEnd, "\n")...)
 }
 
 func (w *CSV) appendQuoted(text []byte, cell string) []byte {

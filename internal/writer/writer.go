@@ -36,24 +36,46 @@ func Template(t *value.Thread, template string) Format {
 	})
 }
 
-// JSONLines writes a JSON value for each row.
-func JSONLines(t *value.Thread) Lines {
-	encoder := &json.Encoder{Rich: true, Unicode: true, Poll: t.Poll}
-	return func(text []byte, row stream.Row) []byte {
-		// An array that was read with one element is still an array.
-		if list, ok := row.Value.(*value.List); ok {
-			return encoder.Append(text, list)
-		}
-		return encoder.Append(text, row.Whole())
+// JSONLines is the Format with a JSON value on each line.
+type JSONLines struct {
+	encoder json.Encoder
+	// warn is called at the first number that JSON lacks, and is nil from then on.
+	warn func()
+}
+
+// NewJSONLines makes one. It calls warn once if it writes NaN or an infinity.
+func NewJSONLines(t *value.Thread, warn func()) *JSONLines {
+	return &JSONLines{json.Encoder{Rich: true, Unicode: true, Poll: t.Poll}, warn}
+}
+
+// Append implements Format.
+func (l *JSONLines) Append(text []byte, row stream.Row) []byte {
+	return append(l.appendValue(text, row), '\n')
+}
+
+// End implements Format.
+func (*JSONLines) End() string { return "" }
+
+func (l *JSONLines) appendValue(text []byte, row stream.Row) []byte {
+	// An array that was read with one element is still an array.
+	if list, ok := row.Value.(*value.List); ok {
+		text = l.encoder.Append(text, list)
+	} else {
+		text = l.encoder.Append(text, row.Whole())
 	}
+	if l.encoder.WroteNaN && l.warn != nil {
+		l.warn()
+		l.warn = nil
+	}
+	return text
 }
 
 // JSON writes one array, with a line for each row.
-func JSON(t *value.Thread) Format { return &jsonArray{element: JSONLines(t)} }
+func JSON(elements *JSONLines) Format { return &jsonArray{elements: elements} }
 
 type jsonArray struct {
-	element Lines
-	begun   bool
+	elements *JSONLines
+	begun    bool
 }
 
 func (a *jsonArray) Append(text []byte, row stream.Row) []byte {
@@ -61,7 +83,7 @@ func (a *jsonArray) Append(text []byte, row stream.Row) []byte {
 	if a.begun {
 		before = ",\n  "
 	}
-	text = a.element(append(text, before...), row)
+	text = a.elements.appendValue(append(text, before...), row)
 	a.begun = true
 	return text
 }
