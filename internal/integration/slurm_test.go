@@ -36,7 +36,8 @@ func TestSlurm(t *testing.T) {
 	})
 	t.Run("a step holds the allocation", func(t *testing.T) {
 		box := newBox(t)
-		box.WriteFile("job.marcel", "@(slurm()) (| (1) |) | (h, n: n)")
+		// With --immediate, a worker that cannot start fails rather than waits.
+		box.WriteFile("job.marcel", "@(slurm(args=['--immediate=10'])) (| (1) |) | (h, n: n)")
 		expect(t, box, "salloc --quiet --nodes=1 srun --ntasks=1 marceau job.marcel", "1\n")
 	})
 	t.Run("a node of the allocation is excluded", func(t *testing.T) {
