@@ -16,7 +16,12 @@ type closure struct {
 	scope  *scope
 }
 
-func (f *closure) box() func() any                          { return f.c.fragment(f.lambda, f.scope).box() }
+// box would make another function at each use, so the next compilation makes it once, where it is written.
+func (f *closure) box() func() any {
+	f.c.lessons.boxLambda(f.lambda)
+	return f.c.fragment(f.lambda, f.scope).box()
+}
+
 func (f *closure) discard() func()                          { return nil }
 func (f *closure) newVariable(c *compiler) node             { return reading(newCell[any](c)) }
 func (f *closure) assign(node) func()                       { return nil }
@@ -33,7 +38,8 @@ func holdsClosure(n node) bool {
 }
 
 func (c *compiler) lambda(e *syntax.Lambda, s *scope) node {
-	if slices.ContainsFunc(e.Params, func(p syntax.Param) bool { return p.Default != nil }) {
+	hasDefault := slices.ContainsFunc(e.Params, func(p syntax.Param) bool { return p.Default != nil })
+	if hasDefault || c.lessons.boxedLambdas[e] {
 		return c.fragment(e, s)
 	}
 	return &closure{c, e, s}

@@ -44,6 +44,8 @@ type lessons struct {
 	general map[syntax.Node]bool
 	// boxLists is set when a list that has a name must keep its identity.
 	boxLists bool
+	// boxedLambdas holds the lambdas that are used as values, and so must keep their identity.
+	boxedLambdas map[*syntax.Lambda]bool
 	// fresh is set when there is a lesson that the kernel has yet to use.
 	fresh bool
 }
@@ -69,6 +71,13 @@ func (l *lessons) generalise(site syntax.Node) {
 	l.fresh = l.fresh || !l.general[site]
 	l.general[site] = true
 	giveUp()
+}
+
+func (l *lessons) boxLambda(lambda *syntax.Lambda) {
+	if l.boxedLambdas == nil {
+		l.boxedLambdas = map[*syntax.Lambda]bool{}
+	}
+	l.boxedLambdas[lambda], l.fresh = true, true
 }
 
 // escape gives the code to call when the special form of a place is not enough.

@@ -85,6 +85,15 @@ func (c *compiler) unary(op syntax.UnaryOp, x *term) *term {
 	switch {
 	case op == syntax.Invert:
 		return c.binary(syntax.BitXor, x, constantOf(-1))
+	case op == syntax.Neg && x.kind == floats: // Multiplying by -1 would leave a NaN's sign alone.
+		result := c.newTerm(floats)
+		in, out := x.floats, result.floats
+		return c.emit(result, func(n int) bool {
+			for i, a := range in[:n] {
+				out[i] = -a
+			}
+			return true
+		})
 	case op == syntax.Neg:
 		return c.binary(syntax.Mul, x, constantOf(-1))
 	case op == syntax.Pos:
