@@ -104,60 +104,98 @@ func (s services) generate(row stream.Row, it *value.Iterator, plan *engine.Gene
 		g.skip = max(g.skip-1, 0)
 		return false, nil
 	}
-	t, generation, selector := s.call.Thread, kernel.Generation{Plan: plan}, s.selectAfter()
-	if selector != nil {
-		generation.Filter = selector.Step.Function.(*engine.Function)
-	}
-	// passed counts the items that the next stage has had, or has been spared.
-	passed, overtaken := 0, false
-	spare := func(upTo int) {
-		if selector != nil {
-			selector.call.Thread.Pos += upTo - passed
-			selector.Step.Function.(*engine.Function).NoteKernelCalls(upTo - passed)
-		}
-		passed = upTo
-	}
-	var catchUpErr error
-	drawn := 0
-	catchUp := func(betweenItems func()) {
-		spare(generation.Made)
-		helper := t.Steady()
-		raised := helper.Try(func() {
-			if !overtaken {
-				overtaken, drawn = true, generation.MadeInTurns
-				plan.Skip(helper, generation.Turns)
-			}
-			for ; drawn < passed; betweenItems() {
-				drawn++
-				it.Next(helper)
-			}
-		})
-		catchUpErr = cmp.Or(catchUpErr, raised)
+	r := &generatorRun{stage: s, row: row, iterator: it, selector: s.selectAfter()}
+	r.kernel.Plan = plan
+	if r.selector != nil {
+		r.kernel.Filter = r.selector.Step.Function.(*engine.Function)
 	}
 	// The generator must pass over what was made while values are as they were.
 	// Whoever is about to change one, in any job, waits for that.
-	defer t.Turns().BeforeChange(func() { catchUp(func() {}) })()
+	t := s.call.Thread
+	unregister := t.Turns().BeforeChange(func() { r.catchUp(func() {}) })
+	defer unregister()
+
 	start := time.Now()
-	done = generation.Run(t, func(item any) bool {
-		if overtaken {
-			return false
-		}
-		spare(generation.Made - 1)
-		passed++
-		err = s.call.Emit(row.With(item))
-		return err == nil && !overtaken
-	})
-	if g.report = g.report.Plus(generation.Report()); time.Since(start) < quickGenerator {
+	finished := r.kernel.Run(t, r.emit)
+	g.report = g.report.Plus(r.kernel.Report())
+	if time.Since(start) < quickGenerator {
 		g.pause = 2*g.pause + 1
 		g.skip = g.pause
 	}
-	if done = done && !overtaken; done {
-		spare(generation.Made)
-	} else if err == nil && !overtaken {
-		catchUp(t.Poll)
+	switch {
+	case r.state == handedBack:
+	case finished:
+		r.spare(r.kernel.Made)
+		r.state = exhausted
+	case r.emitErr == nil:
+		r.catchUp(t.Poll)
 	}
-	err = cmp.Or(err, catchUpErr)
-	return done || err != nil, err
+	err = cmp.Or(r.emitErr, r.catchUpErr)
+	return r.state == exhausted || err != nil, err
+}
+
+// generatorState says where a generator's next item comes from.
+type generatorState int
+
+const (
+	inKernel   generatorState = iota // The kernel makes it; the iterator has not moved.
+	handedBack                       // The iterator has taken over from the kernel.
+	exhausted                        // The kernel has made them all.
+)
+
+// generatorRun is one generator being run as a kernel.
+type generatorRun struct {
+	stage    services
+	row      stream.Row
+	iterator *value.Iterator
+	kernel   kernel.Generation
+	// selector is the select that the kernel stands in for, if any.
+	selector *stage
+
+	state generatorState
+	// passed counts the items that the next stage has had, or has been spared.
+	passed int
+	// drawn counts the items that the iterator has moved past.
+	drawn               int
+	emitErr, catchUpErr error
+}
+
+// emit passes on an item of the kernel's, and says whether the kernel may go on.
+func (r *generatorRun) emit(item any) bool {
+	if r.state != inKernel {
+		return false
+	}
+	r.spare(r.kernel.Made - 1)
+	r.passed++
+	r.emitErr = r.stage.call.Emit(r.row.With(item))
+	return r.emitErr == nil && r.state == inKernel
+}
+
+// spare counts the items that the kernel filtered out as seen by the select.
+func (r *generatorRun) spare(upTo int) {
+	if r.selector != nil {
+		r.selector.call.Thread.Pos += upTo - r.passed
+		r.selector.Step.Function.(*engine.Function).NoteKernelCalls(upTo - r.passed)
+	}
+	r.passed = upTo
+}
+
+// catchUp moves the iterator past all that the kernel has made.
+func (r *generatorRun) catchUp(betweenItems func()) {
+	r.spare(r.kernel.Made)
+	helper := r.stage.call.Thread.Steady()
+	raised := helper.Try(func() {
+		if r.state == inKernel {
+			r.state, r.drawn = handedBack, r.kernel.MadeInTurns
+			r.kernel.Plan.Skip(helper, r.kernel.Turns)
+		}
+		for r.drawn < r.passed {
+			r.drawn++
+			r.iterator.Next(helper)
+			betweenItems()
+		}
+	})
+	r.catchUpErr = cmp.Or(r.catchUpErr, raised)
 }
 
 // selectAfter gives the next stage if it is a select that a kernel can stand in for.
