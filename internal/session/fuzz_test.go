@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -11,6 +12,8 @@ import (
 	"marceau/internal/exprgen"
 	"marceau/internal/value"
 )
+
+var usesIdentity = regexp.MustCompile(`\b(id|hash|__hash__)\b`)
 
 // FuzzEvaluate evaluates any text as a speculation, which refuses every side
 // effect, with kernels and without. Neither may fail inside, and they must agree.
@@ -39,7 +42,7 @@ func FuzzEvaluate(f *testing.F) {
 			results = append(results, result)
 		}
 		// Identities differ from one session to another.
-		if results[0] != results[1] && !strings.Contains(text, "id") && !strings.Contains(text, "hash") {
+		if results[0] != results[1] && !usesIdentity.MatchString(text) {
 			t.Fatalf("%q:\ntier 1: %s\nkernel: %s", text, results[0], results[1])
 		}
 	})
@@ -54,6 +57,18 @@ func fuzzSession(f *testing.F, kernels string) *Session {
 		s.globals.Set(name, s.Import(name))
 	}
 	f.Cleanup(func() { _ = s.Close() })
+	err := s.Do(f.Context(), nil, func(thread *value.Thread) error {
+		return thread.Try(func() {
+			s.globals.Set("k", 3)
+			s.globals.Set("shared", value.Tuple{1, 2})
+			for _, global := range exprgen.Globals {
+				s.globals.Set(global[0], s.Eval(thread, global[1], nil))
+			}
+		})
+	})
+	if err != nil {
+		f.Fatal(err)
+	}
 	return s
 }
 
