@@ -2,40 +2,31 @@ module marceau
 
 go 1.26.0
 
-require github.com/itchyny/timefmt-go v0.1.9
-
-require (
-	github.com/agnivade/levenshtein v1.2.2
-	github.com/google/go-cmp v0.7.0
-	github.com/google/shlex v0.0.0-20191202100458-e7afc7fbc510
-)
-
-require golang.org/x/text v0.41.0
-
-require github.com/dlclark/regexp2/v2 v2.13.3
-
-require (
-	github.com/alecthomas/participle/v2 v2.1.4
-	github.com/rivo/uniseg v0.4.7
-	github.com/spf13/pflag v1.1.0
-	golang.org/x/crypto v0.55.0
-	golang.org/x/sys v0.50.0
-	golang.org/x/term v0.48.0
-)
-
 require (
 	github.com/KimMachineGun/automemlimit v1.0.2
+	github.com/agnivade/levenshtein v1.2.2
+	github.com/alecthomas/participle/v2 v2.1.4
 	github.com/charmbracelet/x/ansi v0.11.7
 	github.com/charmbracelet/x/vt v0.1.0
 	github.com/chzyer/readline v1.5.1
 	github.com/creack/pty v1.1.24
+	github.com/dlclark/regexp2/v2 v2.13.3
 	github.com/dustin/go-humanize v1.1.0
 	github.com/expr-lang/expr v1.18.1
 	github.com/fxamacker/cbor/v2 v2.10.0
+	github.com/google/go-cmp v0.7.0
+	github.com/google/shlex v0.0.0-20191202100458-e7afc7fbc510
+	github.com/itchyny/timefmt-go v0.1.9
 	github.com/jackc/pgservicefile v0.0.0-20240606120523-5a60cdf6a761
 	github.com/jackc/pgx/v5 v5.13.0
 	github.com/klauspost/compress v1.20.5
+	github.com/rivo/uniseg v0.4.7
 	github.com/shirou/gopsutil/v4 v4.26.10
+	github.com/spf13/pflag v1.1.0
+	golang.org/x/crypto v0.55.0
+	golang.org/x/sys v0.50.0
+	golang.org/x/term v0.48.0
+	golang.org/x/text v0.41.0
 	modernc.org/libc v1.80.1
 	modernc.org/sqlite v1.63.0
 )

@@ -5,6 +5,14 @@
 // script or a pipeline runs at a time; while it does, other goroutines, a
 // [Function] and the body of a loop over [Session.Rows] may call Set and Get.
 //
+// # Importing
+//
+// The module's path is the bare name marceau, which go get cannot fetch. Keep a
+// copy of the source, point your module at it, and import "marceau/shell":
+//
+//	go mod edit -require=marceau@v0.0.0 -replace=marceau=../marceau
+//	go mod tidy
+//
 // # Values
 //
 // Values are copied in and out. A Go value may be nil, a bool, any integer or
