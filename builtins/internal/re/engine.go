@@ -2,11 +2,9 @@ package re
 
 import (
 	"errors"
-	"runtime/debug"
+	"slices"
 	"sync"
-	"syscall"
 	"time"
-	"unsafe"
 
 	"github.com/dlclark/regexp2/v2"
 
@@ -15,11 +13,12 @@ import (
 
 // regexp2 cannot be cancelled; it only has a time limit. So a match is first
 // tried with a short limit, and the rare one that outlasts it starts again on a
-// goroutine of its own, where it can be stopped: see findSlowly.
+// goroutine of its own, where it can be abandoned: see findSlowly.
 const (
-	quickTime   = 20 * time.Millisecond
-	clockPeriod = 20 * time.Millisecond
-	longestTime = 10 * time.Minute
+	quickTime     = 20 * time.Millisecond
+	clockPeriod   = 20 * time.Millisecond
+	firstSlowTime = 4 * time.Second
+	longestTime   = 10 * time.Minute
 	// maxBacktracking is in words of eight bytes.
 	maxBacktracking = 1 << 25
 )
@@ -71,41 +70,36 @@ func findNow(program *regexp2.Regexp, chars []rune, from int, spans []span) ([]s
 	return spans, err
 }
 
-// findSlowly matches a copy of the subject in memory of its own. If the thread
-// is interrupted, that memory is made unreadable, so that the abandoned match
-// faults and ends instead of keeping a core busy.
+// findSlowly tries a match again and again, with twice the time limit each turn.
+// An interrupt returns at once, and the attempt that it leaves ends at its limit.
 func findSlowly(t *value.Thread, translated string, chars []rune, from int) ([]span, error) {
-	program := compileProgram(translated, longestTime)
-	memory, err := syscall.Mmap(-1, 0, (len(chars)+1)*int(unsafe.Sizeof(rune(0))),
-		syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_ANON|syscall.MAP_PRIVATE)
-	if err != nil {
-		return nil, value.NewOSError(err)
+	type outcome struct {
+		spans []span
+		err   error
 	}
-	private := unsafe.Slice((*rune)(unsafe.Pointer(&memory[0])), len(chars))
-	copy(private, chars)
-
-	var spans []span
-	var failure error
-	finished, released := make(chan struct{}), make(chan struct{})
-	defer close(released)
-	go func() {
-		debug.SetPanicOnFault(true)
-		if fault := value.Try(func() { spans, failure = findNow(program, private, from, nil) }); fault != nil {
-			failure = fault
+	private := slices.Clone(chars) // An abandoned attempt outlives the caller's buffer.
+	for limit := firstSlowTime; ; limit = min(2*limit, longestTime) {
+		program := compileProgram(translated, limit)
+		finished := make(chan outcome, 1)
+		go func() {
+			var o outcome
+			if raised := value.Try(func() { o.spans, o.err = findNow(program, private, from, nil) }); raised != nil {
+				o.err = raised
+			}
+			finished <- o
+		}()
+		var result outcome
+		t.Wait(func() {
+			select {
+			case result = <-finished:
+			case <-t.Context().Done():
+			}
+		})
+		if interrupt := t.Interrupted(); interrupt != nil {
+			return nil, interrupt
 		}
-		close(finished)
-		<-released
-		_ = syscall.Munmap(memory) // It fails only for what was never mapped.
-	}()
-	t.Wait(func() {
-		select {
-		case <-finished:
-		case <-t.Context().Done():
+		if limit == longestTime || !errors.Is(result.err, regexp2.ErrMatchTimeout) {
+			return result.spans, result.err
 		}
-	})
-	if interrupt := t.Interrupted(); interrupt != nil {
-		_ = syscall.Mprotect(memory, syscall.PROT_NONE) // Failing that, longestTime ends the match.
-		return nil, interrupt
 	}
-	return spans, failure
 }
