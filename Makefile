@@ -9,7 +9,7 @@ COMMIT ?= $(call git,describe --always --dirty --abbrev=12 --exclude '*')
 STAMP = -X marceau/internal/version.Number=$(VERSION) -X marceau/internal/version.commit=$(COMMIT)
 PLATFORMS ?= linux_amd64 linux_arm64 darwin_amd64 darwin_arm64
 
-.PHONY: bench build dist docs test test-integration lint install
+.PHONY: bench build cover dist docs test test-integration lint install
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '$(STAMP)' -o bin/marceau ./cmd/marceau
@@ -25,6 +25,17 @@ docs:
 
 test:
 	go test ./...
+
+# Measures the built binary under the end-to-end tests. The tests find it on PATH by its name.
+cover:
+	rm -rf bin/cover
+	mkdir -p bin/cover/data
+	CGO_ENABLED=0 go build -cover -o bin/cover/marceau ./cmd/marceau
+	MARCEAU_TEST_BINARY=bin/cover/marceau MARCEAU_TEST_COVERDIR='$(CURDIR)/bin/cover/data' \
+		go test -count=1 ./internal/e2e $(TESTFLAGS)
+	go tool covdata textfmt -i bin/cover/data -o bin/cover/profile
+	go tool cover -func bin/cover/profile >bin/cover/functions
+	tail -n 1 bin/cover/functions
 
 test-integration:
 	go test -tags integration -count=1 ./internal/integration

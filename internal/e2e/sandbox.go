@@ -41,6 +41,9 @@ func New(tb testing.TB) *Sandbox {
 		"PATH=" + filepath.Dir(Binary(tb)) + string(filepath.ListSeparator) + os.Getenv("PATH"),
 		"HOME=" + s.Home, "LANG=C.UTF-8", "TZ=UTC",
 	}
+	if dir := os.Getenv("MARCEAU_TEST_COVERDIR"); dir != "" {
+		s.Env = append(s.Env, "GOCOVERDIR="+dir)
+	}
 	if raceEnabled {
 		s.Env = append(s.Env, "GORACE=atexit_sleep_ms=0") // By default every exit waits a second.
 	}
