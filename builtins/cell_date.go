@@ -50,7 +50,8 @@ func cellDate(t *value.Thread, args []any) (moment any) {
 		return nil
 	}
 	if wrong := t.Catch(value.ValueError, func() { moment = cell.parse(text) }); wrong != nil {
-		panic(value.ValueError.New("cannot read %s as a date: %s", value.Repr(cell.text), value.Str(wrong)))
+		panic(value.ValueError.New("cannot read %s as a date: %s", value.Repr(cell.text), value.Str(wrong)).
+			WithHint(dateHint(text, wrong)))
 	}
 	return moment
 }
@@ -89,8 +90,35 @@ func parseClock(found []string) datetime.Time {
 	return moment.Time
 }
 
-func errDateForm() *value.Exception {
-	return value.ValueError.New("it is in no form such as 2024-03-25, 25/03/2024 or March 25, 2024; for others, use datetime.strptime")
+const noDateForm = "it is in no form such as 2024-03-25, 25/03/2024 or March 25, 2024"
+
+func errDateForm() *value.Exception { return value.ValueError.New(noDateForm) }
+
+// monthForms are the ways to write a month that has no day.
+var monthForms = []struct{ layout, format string }{
+	{"2006-1", "%Y-%m"}, {"2006/1", "%Y/%m"}, {"1/2006", "%m/%Y"}, {"1-2006", "%m-%Y"}, {"1.2006", "%m.%Y"},
+	{"200601", "%Y%m"}, {"January 2006", "%B %Y"}, {"Jan 2006", "%b %Y"}, {"Jan-2006", "%b-%Y"}, {"2006", "%Y"},
+}
+
+// dateHint says how to read a text that is in none of the usual forms.
+func dateHint(text string, wrong *value.Exception) string {
+	if value.Str(wrong) != noDateForm {
+		return ""
+	}
+	const start = "after import datetime, write datetime.datetime."
+	whole, _, _ := strings.Cut(text, ".")
+	switch {
+	case isDigits(whole) && (len(whole) == 9 || len(whole) == 10):
+		return start + "fromtimestamp(float(text)) for seconds since 1970"
+	case isDigits(whole) && (len(whole) == 12 || len(whole) == 13):
+		return start + "fromtimestamp(float(text) / 1000) for milliseconds since 1970"
+	}
+	for _, form := range monthForms {
+		if _, err := time.Parse(form.layout, text); err == nil {
+			return start + "strptime(text, '" + form.format + "')"
+		}
+	}
+	return start + "strptime(text, FORMAT), with a FORMAT such as '%d.%m.%Y %H.%M'"
 }
 
 // parseDay reads three numbers, or two and the name of a month.

@@ -20,6 +20,7 @@ func init() {
 		Place:      op.Anywhere,
 		OwnFlags:   true,
 		Concurrent: true,
+		Launches:   true,
 		Flags: []op.Flag{
 			{Short: 'i', Long: "interactive", Help: "Hand over the terminal: the output is shown, and makes no rows."},
 		},
@@ -46,16 +47,23 @@ func startBash(c *op.Call) (op.Stage, error) {
 		alone := c.First && c.Last
 		return program.Start(c, program.Invocation{Args: []string{"bash"}, Interactive: interactive || alone})
 	}
-	var code []string
+	var code, settings []string
 	for i, word := range words {
 		texts, err := bashCode(c, word, i == 0)
 		if err != nil {
 			return op.Stage{}, err
 		}
 		code = append(code, texts...)
+		if word, ok := word.(*syntax.Word); ok {
+			named, err := program.Settings(c, word)
+			if err != nil {
+				return op.Stage{}, err
+			}
+			settings = append(settings, named...)
+		}
 	}
 	args := []string{"bash", "-c", strings.Join(code, " ")}
-	return program.Start(c, program.Invocation{Args: args, Interactive: interactive})
+	return program.Start(c, program.Invocation{Args: args, Settings: settings, Interactive: interactive})
 }
 
 // bashCode gives the text that one argument adds to the command line.

@@ -15,36 +15,43 @@ func init() {
 		Summary: "Send each row into the pipeline after the first function that is true of it.",
 		Details: "A last pipeline with no function takes the other rows; without one they are dropped. Each " +
 			"pipeline is one stream for the whole command, so a `sort` or a `red` in it sees all its rows. " +
-			"At the end they finish in the order written.",
+			"At the end they finish in the order written. One that got no row starts no program.\n\n" +
+			"First in a command, `case` has one empty row, and runs only the pipeline that it chooses.",
+		Place: op.Anywhere,
 		Operands: []op.Operand{{Name: "BRANCH", Kind: op.Written, Many: true,
 			Help: "A function and a pipeline, at least once, and then perhaps a pipeline alone."}},
 		Examples: []op.Example{{
 			Run:  "gen 5 | case (n: n % 2 == 1) (| (n: f'odd {n}') |) (| red + |)",
 			Want: "odd 1\nodd 3\n6\n",
+		}, {
+			Run:  "deep = (False)\ncase (deep) (| gen 3 |) (| gen 1 |)",
+			Want: "0\n",
 		}},
 		Start: startCase,
 	})
 }
 
 type caseBranch struct {
-	op.Branch
-	test value.Callable // Nil for the branch that takes every row.
+	test     value.Callable // Nil for the branch that takes every row.
+	pipeline *engine.Pipeline
+	open     op.Branch
 }
 
-type caseBranches []caseBranch
+type caseBranches []*caseBranch
 
 func startCase(c *op.Call) (op.Stage, error) {
-	arguments := c.All("BRANCH")
-	if len(arguments) < 2 {
-		return op.Stage{}, c.UsageError("it needs a function and a pipeline")
+	branches, err := resolveCaseBranches(c)
+	if err != nil {
+		return op.Stage{}, err
 	}
-	var branches caseBranches
-	for pair := range slices.Chunk(arguments, 2) {
-		branch, err := openCaseBranch(c, pair)
+	if c.First {
+		return op.Stage{Run: func() error { return branches.runChosen(c) }}, nil
+	}
+	for i, branch := range branches {
+		branch.open, err = c.Open(branch.pipeline, c.Emit)
 		if err != nil {
-			return op.Stage{}, branches.close(err)
+			return op.Stage{}, branches[:i].close(err)
 		}
-		branches = append(branches, branch)
 	}
 	return op.Stage{
 		Push:  func(row stream.Row) error { return branches.push(c, row) },
@@ -53,40 +60,67 @@ func startCase(c *op.Call) (op.Stage, error) {
 	}, nil
 }
 
-func openCaseBranch(c *op.Call, arguments []op.Argument) (branch caseBranch, err error) {
-	if len(arguments) == 2 {
-		test, err := c.Resolve(arguments[0].Syntax, op.Function)
-		if err != nil {
-			return branch, err
+func resolveCaseBranches(c *op.Call) (caseBranches, error) {
+	arguments := c.All("BRANCH")
+	if len(arguments) < 2 {
+		return nil, c.UsageError("it needs a function and a pipeline")
+	}
+	var branches caseBranches
+	for pair := range slices.Chunk(arguments, 2) {
+		branch := &caseBranch{}
+		if len(pair) == 2 {
+			test, err := c.Resolve(pair[0].Syntax, op.Function)
+			if err != nil {
+				return nil, err
+			}
+			branch.test = test.(value.Callable)
 		}
-		branch.test = test.(value.Callable)
+		p, err := c.Resolve(pair[len(pair)-1].Syntax, op.Pipeline)
+		if err != nil {
+			return nil, err
+		}
+		branch.pipeline = p.(*engine.Pipeline)
+		branches = append(branches, branch)
 	}
-	p, err := c.Resolve(arguments[len(arguments)-1].Syntax, op.Pipeline)
-	if err == nil {
-		branch.Branch, err = c.Open(p.(*engine.Pipeline), c.Emit)
-	}
-	return branch, err
+	return branches, nil
 }
 
-func (branches caseBranches) push(c *op.Call, row stream.Row) error {
+// choose gives the branch that takes a row, or nil.
+func (branches caseBranches) choose(c *op.Call, row stream.Row) (*caseBranch, error) {
 	for _, branch := range branches {
 		if branch.test == nil {
-			return branch.Push(row)
+			return branch, nil
 		}
 		result, ok, err := c.Apply(branch.test, row)
 		if !ok {
-			return err
+			return nil, err
 		}
 		if value.Truth(result) {
-			return branch.Push(row)
+			return branch, nil
 		}
 	}
-	return nil
+	return nil, nil
+}
+
+func (branches caseBranches) runChosen(c *op.Call) error {
+	branch, err := branches.choose(c, stream.Of(value.Tuple{}))
+	if branch == nil {
+		return err
+	}
+	return c.RunAlone(branch.pipeline, c.Emit)
+}
+
+func (branches caseBranches) push(c *op.Call, row stream.Row) error {
+	branch, err := branches.choose(c, row)
+	if branch == nil {
+		return err
+	}
+	return branch.open.Push(row)
 }
 
 func (branches caseBranches) end() error {
 	for _, branch := range branches {
-		if err := branch.End(); err != nil {
+		if err := branch.open.End(); err != nil {
 			return err
 		}
 	}
@@ -95,7 +129,7 @@ func (branches caseBranches) end() error {
 
 func (branches caseBranches) close(failure error) error {
 	for _, branch := range branches {
-		failure = branch.Close(failure)
+		failure = branch.open.Close(failure)
 	}
 	return failure
 }

@@ -12,6 +12,7 @@ func init() {
 		Place:      op.Anywhere,
 		OwnFlags:   true,
 		Concurrent: true,
+		Launches:   true,
 		Operands:   []op.Operand{{Name: "WORD", Kind: op.Written, Optional: true, Many: true}},
 		Start:      startExecutable,
 	}

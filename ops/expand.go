@@ -2,6 +2,8 @@ package ops
 
 import (
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"marceau/internal/diag"
 	"marceau/internal/op"
@@ -16,7 +18,8 @@ func init() {
 		Details: "Tuples, lists, sets, ranges, deques, iterators and dict views can be opened, and so can dicts, " +
 			"which give their pairs. Strings, bytes and named tuples stay whole; `iter(x)` opens them.\n\n" +
 			"Without POSITION, a lone field is opened, and any other row gives its fields. " +
-			"A row with nothing to open is passed on.",
+			"A row with nothing to open is passed on. A list of one item is a row of one field, so that item is " +
+			"opened too: where a list's length may be 1, use `each`.",
 		Operands: []op.Operand{{Name: "POSITION", Kind: op.Integer, Optional: true,
 			Help: "The field to open, from 0. Each of its items takes its place in a copy of the row."}},
 		Examples: []op.Example{
@@ -29,7 +32,11 @@ func init() {
 
 func startExpand(c *op.Call) (op.Stage, error) {
 	if !c.Has("POSITION") {
-		return op.Stage{Push: func(row stream.Row) error { return expandRow(c, row) }}, nil
+		lists := listUseOf(c)
+		return op.Stage{Push: func(row stream.Row) error {
+			lists.note(c, row)
+			return expandRow(c, row)
+		}}, nil
 	}
 	position := c.Int("POSITION", 0)
 	if position < 0 {
@@ -38,11 +45,46 @@ func startExpand(c *op.Call) (op.Stage, error) {
 	return op.Stage{Push: func(row stream.Row) error { return expandField(c, row, position) }}, nil
 }
 
+// listUse is how one expand has treated list rows, over all its runs in a command.
+type listUse struct{ openedItem, gaveItems atomic.Bool }
+
+type listUses struct{ byStage sync.Map }
+
+func listUseOf(c *op.Call) *listUse {
+	use, _ := op.Service[listUses](&c.Command.Services).byStage.LoadOrStore(c.Syntax, &listUse{})
+	return use.(*listUse)
+}
+
+// note warns once the length of a list has changed what is done with it.
+func (u *listUse) note(c *op.Call, row stream.Row) {
+	list, isList := row.Value.(*value.List)
+	if !isList || len(list.Items) == 0 {
+		return
+	}
+	way := &u.gaveItems
+	if len(list.Items) == 1 {
+		if _, opens := stream.Open(list.Items[0]); opens {
+			way = &u.openedItem
+		} else {
+			return
+		}
+	}
+	if !way.Swap(true) && u.openedItem.Load() && u.gaveItems.Load() {
+		c.Warn("it opened the item of a list of one, but passed on whole the items of longer lists",
+			"write each instead, which gives a list's items whatever their number")
+	}
+}
+
 func expandRow(c *op.Call, row stream.Row) error {
 	iterable, ok := stream.Open(row.Whole())
 	if !ok {
 		return c.Emit(row)
 	}
+	return emitEach(c, row, iterable)
+}
+
+// emitEach makes a row of each item of an iterable that row holds.
+func emitEach(c *op.Call, row stream.Row, iterable any) error {
 	if list, ok := iterable.(*value.List); ok {
 		// Later stages may change the list, but its rows are those that it had.
 		iterable = value.Tuple(slices.Clone(list.Items))

@@ -1,6 +1,9 @@
 package ops
 
 import (
+	"fmt"
+	"math"
+
 	"marceau/internal/diag"
 	"marceau/internal/op"
 	"marceau/internal/stream"
@@ -8,36 +11,78 @@ import (
 
 func init() {
 	declare(op.Op{
-		Name:    "head",
-		Summary: "Keep the first rows.",
-		Details: "Once it has its rows, the stages before it stop, as far back as one that writes.",
-		Operands: []op.Operand{
-			{Name: "N", Kind: op.Integer, Help: "How many rows to keep or, if negative, to drop."},
-		},
+		Name:     "head",
+		Summary:  "Keep the first rows.",
+		Details:  "Once it has its rows, the stages before it stop, as far back as one that writes.",
+		Flags:    []op.Flag{{Long: "drop", Value: "N", Kind: op.Integer, Help: "Drop the first N rows, and keep the rest."}},
+		Operands: []op.Operand{countOperand},
 		Examples: []op.Example{
 			{Run: "gen | head 2", Want: "0\n1\n"},
-			{Run: "gen 4 | head -3", Want: "3\n"},
+			{Run: "gen 4 | head --drop 3", Want: "3\n"},
 		},
 		Start: startHead,
 	})
 }
 
+// countOperand is that of head and tail.
+var countOperand = op.Operand{Name: "N", Kind: op.Integer, Optional: true, Signed: true,
+	Help: "How many rows to keep: 10 by default. Unlike in Unix, `-N` means `--drop N`."}
+
 func startHead(c *op.Call) (op.Stage, error) {
-	n, seen := c.Int("N", 0), 0
-	if n == 0 {
-		return op.Stage{}, diag.At(c.Arg("N").Syntax, "N cannot be 0")
+	n, drops, err := rowCount(c)
+	if err != nil {
+		return op.Stage{}, err
 	}
-	return op.Stage{Wants: max(n, 0), Push: func(row stream.Row) error {
+	seen := 0
+	if drops {
+		return op.Stage{Push: func(row stream.Row) error {
+			if seen < n {
+				seen++
+				return nil
+			}
+			return c.Emit(row)
+		}}, nil
+	}
+	return op.Stage{Wants: n, Push: func(row stream.Row) error {
 		seen++
-		switch {
-		case n < 0 && seen+n <= 0:
-			return nil
-		case n > 0 && seen > n:
+		if seen > n {
 			return c.Stop()
 		}
-		if err := c.Emit(row); err != nil || seen != n {
+		if err := c.Emit(row); err != nil || seen < n {
 			return err
 		}
 		return c.Stop()
 	}}, nil
+}
+
+// rowCount gives how many rows head or tail is to keep, or else to drop.
+func rowCount(c *op.Call) (n int, drops bool, err error) {
+	switch {
+	case c.Has("drop") && c.Has("N"):
+		return 0, false, c.UsageError("give either N or --drop N")
+	case c.Int("drop", 0) < 0:
+		return 0, false, diag.At(c.Arg("drop").Syntax, "--drop cannot be negative")
+	case c.Has("drop"):
+		return c.Int("drop", 0), true, nil
+	}
+	n = max(c.Int("N", 10), -math.MaxInt)
+	if n >= 0 {
+		return n, false, nil
+	}
+	return -n, true, doubtUnixCount(c, -n)
+}
+
+// doubtUnixCount questions "program | head -5", whose author most likely wants five lines.
+func doubtUnixCount(c *op.Call, n int) error {
+	written := c.Arg("N").Syntax
+	if _, literal := op.FlagText(written); !literal || c.Before == nil || !c.Before.Op.OwnFlags {
+		return nil
+	}
+	message := fmt.Sprintf("-%d drops rows, where Unix's %s would keep them", n, c.Name())
+	hint := fmt.Sprintf("to keep them write %s %d, and to drop them %[1]s --drop %[2]d", c.Name(), n)
+	if written.Where().Source == c.Command.Entry {
+		return diag.At(written, "%s", message).WithHint(hint)
+	}
+	c.Warn(message, hint)
+	return nil
 }

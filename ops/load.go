@@ -31,7 +31,7 @@ func startLoad(c *op.Call) (op.Stage, error) {
 	}
 	source, ok := v.(*stored.Stream)
 	if !ok {
-		return op.Stage{}, errNotStream(c, v).WithHint(fmt.Sprintf("for the items of a container, write (%s) | expand", name))
+		return op.Stage{}, errNotStream(c, v).WithHint(fmt.Sprintf("for the items of a container, write (%s) | each", name))
 	}
 	return op.Stage{Run: func() error { return load(c, source) }}, nil
 }

@@ -23,7 +23,7 @@ func init() {
 		Details: "The first reducer folds the first field, and so on; later fields are dropped. A reducer is one of " +
 			"`+ * ^ & \\| and or max min count concat`, or a function of the result so far, which starts as None, " +
 			"and a value. A `.` makes its field part of the group's key. Groups come out in order of first appearance.\n\n" +
-			"These reducers pass over None: `mean`, `median`, `stdev` (of a sample), `p0` to `p100` (percentiles, " +
+			"All but `count`, `concat` and functions pass over None. There are also `mean`, `median`, `stdev` (of a sample), `p0` to `p100` (percentiles, " +
 			"interpolated), `first`, `last` and `distinct` (how many different values). A statistic of too few numbers is " +
 			"None. A variable of the same name that holds a function is used instead.",
 		Flags: []op.Flag{
@@ -40,6 +40,14 @@ func init() {
 }
 
 func startReduce(c *op.Call) (op.Stage, error) {
+	stage, err := reduceStage(c)
+	if err == nil && followsTable(c) {
+		watchForTextNumbers(c, &stage)
+	}
+	return stage, err
+}
+
+func reduceStage(c *op.Call) (op.Stage, error) {
 	var reducers []reducer.Reducer
 	callsFunctions := false
 	for _, argument := range c.All("REDUCER") {
@@ -108,15 +116,33 @@ func findReducer(c *op.Call, arg syntax.Arg) (reducer.Reducer, error) {
 	if _, isFunction := v.(value.Callable); !isFunction && reducer.Summary(name) != nil {
 		return reducer.Summary(name), nil
 	}
-	if isWord && !defined {
+	if isWord && (!defined || isBuiltin(c, name)) {
 		return nil, diag.At(arg, "there is no reducer or function named %s", value.Repr(name)).
-			WithHint(cmp.Or(spell.Suggest(name, reducer.Names()), "the reducers are: . "+strings.Join(reducer.Names(), " ")))
+			WithHint(reducerHint(name))
 	}
 	f, err := c.Resolve(arg, op.Function)
 	if err != nil {
 		return nil, err
 	}
 	return reducer.Calling(f.(value.Callable)), nil
+}
+
+// isBuiltin says whether a name has Python's meaning. No builtin can fold from None.
+func isBuiltin(c *op.Call, name string) bool {
+	_, builtin := c.Shell.Import(value.BuiltinsModule).Field(name)
+	return builtin && c.Scope.Cell(name).IsGlobal() && !c.Shell.Globals().Assigned(name)
+}
+
+// reducerSynonyms has what other languages call the reducers.
+var reducerSynonyms = map[string]string{
+	"sum": "+", "len": "count", "list": "concat", "avg": "mean", "all": "and", "any": "or",
+}
+
+func reducerHint(name string) string {
+	if synonym, ok := reducerSynonyms[name]; ok {
+		return "write " + synonym + " in its place"
+	}
+	return cmp.Or(spell.Suggest(name, reducer.Names()), "the reducers are: . "+strings.Join(reducer.Names(), " "))
 }
 
 func reduceBatch(c *op.Call, groups *reducer.Groups, b *stream.Batch, from, to int) error {

@@ -25,6 +25,7 @@ func init() {
 			"that it uses. A host that fails is an error row, and the others finish.",
 		Place:      op.Anywhere,
 		Concurrent: true,
+		Launches:   true,
 		Flags: []op.Flag{
 			{Long: "split", Help: "Deal the rows that are piped in out among the hosts, and emit their rows without a host."},
 		},

@@ -14,7 +14,8 @@ func init() {
 		Summary: "Run a pipeline in a second shell, started through the system's sudo.",
 		Details: "The pipeline takes along the variables that it uses, and its rows come back with their types. " +
 			"To run just a program, write `^sudo`.",
-		Place: op.Source,
+		Place:    op.Source,
+		Launches: true,
 		Operands: []op.Operand{
 			{Name: "ARG", Kind: op.Written, Many: true, Help: "Any flags for the system's sudo, and last the pipeline."},
 		},

@@ -1,9 +1,6 @@
 package ops
 
 import (
-	"math"
-
-	"marceau/internal/diag"
 	"marceau/internal/op"
 	"marceau/internal/stream"
 	"marceau/internal/value"
@@ -11,43 +8,45 @@ import (
 
 func init() {
 	declare(op.Op{
-		Name:    "tail",
-		Summary: "Keep the last rows.",
-		Operands: []op.Operand{
-			{Name: "N", Kind: op.Integer, Help: "How many rows to keep or, if negative, to drop from the end."},
-		},
+		Name:     "tail",
+		Summary:  "Keep the last rows.",
+		Flags:    []op.Flag{{Long: "drop", Value: "N", Kind: op.Integer, Help: "Drop the last N rows, and keep the rest."}},
+		Operands: []op.Operand{countOperand},
 		Examples: []op.Example{
 			{Run: "gen 5 | tail 2", Want: "3\n4\n"},
-			{Run: "gen 5 | tail -3", Want: "0\n1\n"},
+			{Run: "gen 5 | tail --drop 3", Want: "0\n1\n"},
 		},
 		Start: startTail,
 	})
 }
 
 func startTail(c *op.Call) (op.Stage, error) {
-	n := max(c.Int("N", 0), -math.MaxInt)
-	if n == 0 {
-		return op.Stage{}, diag.At(c.Arg("N").Syntax, "N cannot be 0")
+	n, drops, err := rowCount(c)
+	if err != nil {
+		return op.Stage{}, err
 	}
 	var ring []stream.Row
 	oldest := 0
 	return op.Stage{
 		Push: func(row stream.Row) error {
-			if len(ring) < max(n, -n) {
+			if len(ring) < n {
 				ring = value.Append(ring, row)
 				return nil
 			}
-			row, ring[oldest] = ring[oldest], row
-			if oldest++; oldest == len(ring) {
+			if n > 0 {
+				row, ring[oldest] = ring[oldest], row
+				oldest++
+			}
+			if oldest == n {
 				oldest = 0
 			}
-			if n > 0 {
+			if !drops {
 				return nil
 			}
 			return c.Emit(row)
 		},
 		End: func() error {
-			if n < 0 {
+			if drops {
 				return nil
 			}
 			if err := c.EmitAll(ring[oldest:]); err != nil {

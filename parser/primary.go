@@ -12,6 +12,9 @@ func (c *cursor) primary() syntax.Expr {
 	for {
 		switch {
 		case c.accept("."):
+			if word := symbol(c.peek()); syntax.IsIdentifier(word) {
+				c.failHere("%s is a keyword, so it cannot follow a dot: write ['%[1]s'] for a field of that name", word)
+			}
 			name := c.name("an attribute's name")
 			x = &syntax.Attribute{Span: c.since(first), X: x, Name: name}
 		case c.accept("("):

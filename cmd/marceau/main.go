@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/pflag"
@@ -43,7 +44,7 @@ type options struct {
 	args []string
 }
 
-func main() { os.Exit(run(os.Args[1:])) }
+func main() { exit(run(os.Args[1:])) }
 
 func run(args []string) int {
 	var o options
@@ -70,7 +71,7 @@ func run(args []string) int {
 	case o.command && len(o.args) == 0:
 		return refuse(session.StatusSyntaxError, "-c needs a command; see marceau --help")
 	case o.help:
-		fmt.Printf(usage, flags.FlagUsages())
+		fmt.Printf(usage, describe(flags))
 		return 0
 	case o.version:
 		fmt.Println(version.Line())
@@ -84,6 +85,26 @@ func run(args []string) int {
 		return untilSignal(serve)
 	}
 	return runSession(o)
+}
+
+// describe lists the flags. pflag's own list shows [=true|false] after each switch.
+func describe(flags *pflag.FlagSet) string {
+	var text strings.Builder
+	flags.VisitAll(func(flag *pflag.Flag) {
+		if flag.Hidden {
+			return
+		}
+		short := ""
+		if flag.Shorthand != "" {
+			short = "-" + flag.Shorthand + ","
+		}
+		operand, help := pflag.UnquoteUsage(flag)
+		if flag.NoOptDefVal != "" {
+			operand = ""
+		}
+		fmt.Fprintf(&text, "  %3s --%-16s %s\n", short, flag.Name+" "+operand, help)
+	})
+	return text.String()
 }
 
 func serve(ctx context.Context) int {

@@ -5,9 +5,11 @@ import (
 	"os"
 	"os/signal"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
+	"marceau/internal/session"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 	"marceau/parser"
@@ -16,6 +18,12 @@ import (
 // cleanUpTime is how long an interrupted script gets to end its children and
 // remove its temporary files. Only one that is stuck in a system call needs it all.
 const cleanUpTime = time.Second
+
+// deliveryTime is ample for a signal that we send ourselves to arrive.
+const deliveryTime = 100 * time.Millisecond
+
+// interrupted is set once SIGINT has ended a script.
+var interrupted atomic.Bool
 
 // untilSignal runs a script that Ctrl-C, SIGTERM or SIGHUP interrupts, and gives its status.
 func untilSignal(run func(ctx context.Context) int) int {
@@ -29,19 +37,40 @@ func untilSignal(run func(ctx context.Context) int) int {
 	listening.Wait()
 	caught := make(chan int, 1)
 	go func() {
-		status := 128 + int((<-signals).(syscall.Signal))
+		ending := (<-signals).(syscall.Signal)
+		interrupted.Store(ending == syscall.SIGINT)
+		status := 128 + int(ending)
 		caught <- status
 		cancel()
 		value.AbandonArithmetic()
 		time.Sleep(cleanUpTime)
-		os.Exit(status)
+		exit(status)
 	}()
 	status := run(ctx)
 	select {
 	case status = <-caught:
+		return status
 	default:
 	}
+	if status == session.StatusInterrupted {
+		// Ctrl-C reached a program that had the terminal, and is being passed on to us.
+		select {
+		case <-caught:
+		case <-time.After(deliveryTime):
+		}
+	}
 	return status
+}
+
+// exit ends the process. After Ctrl-C it dies by the signal, which is what makes a
+// calling shell leave its loop.
+func exit(status int) {
+	if interrupted.Load() {
+		signal.Reset(syscall.SIGINT)
+		_ = syscall.Kill(os.Getpid(), syscall.SIGINT)
+		time.Sleep(deliveryTime)
+	}
+	os.Exit(status)
 }
 
 func listen(endings chan<- os.Signal) {

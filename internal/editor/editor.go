@@ -112,7 +112,9 @@ func (e *editor) prepare() (draft string) {
 	return draft
 }
 
-func source(entry string) *syntax.Source { return &syntax.Source{Name: "<prompt>", Text: entry + "\n"} }
+func source(entry string) *syntax.Source {
+	return &syntax.Source{Name: "<prompt>", Text: entry + "\n", Typed: true}
+}
 
 // look runs work that is quick and should not fail, holding the session's turn.
 func (e *editor) look(work func(t *value.Thread)) {

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"marceau/internal/diag"
 	"marceau/internal/engine"
@@ -66,7 +68,7 @@ func (c *Call) bindFlags(args []syntax.Arg) (operands []syntax.Arg, err error) {
 	}
 	for len(args) > 0 && len(c.Op.Flags) > 0 && !c.Op.OwnFlags && c.Syntax.Form != syntax.Shorthand {
 		text, ok := FlagText(args[0])
-		if !ok {
+		if !ok || c.Op.takesAsNumber(text) {
 			break
 		}
 		spellings := []string{text}
@@ -85,6 +87,12 @@ func (c *Call) bindFlags(args []syntax.Arg) (operands []syntax.Arg, err error) {
 		}
 	}
 	return args, nil
+}
+
+// takesAsNumber says whether a word that is written like a flag is a negative operand.
+func (o *Op) takesAsNumber(text string) bool {
+	first, _ := utf8.DecodeRuneInString(text[1:])
+	return len(o.Operands) > 0 && o.Operands[0].Signed && unicode.IsDigit(first)
 }
 
 func (c *Call) bindFlag(word syntax.Arg, spelling string, last bool, rest []syntax.Arg) ([]syntax.Arg, error) {

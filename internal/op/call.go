@@ -2,6 +2,7 @@ package op
 
 import (
 	"errors"
+	"io"
 
 	"marceau/internal/diag"
 	"marceau/internal/engine"
@@ -58,6 +59,8 @@ type Runner interface {
 	EmitInField(row stream.Row, position int, iterable any) (done bool, err error)
 	// Run runs a pipeline to its end. A stop inside it ends only that pipeline.
 	Run(p *engine.Pipeline, args []any, emit stream.Sink) error
+	// RunAlone is Run for a pipeline that may need rows. If it does, it gets one empty row.
+	RunAlone(p *engine.Pipeline, emit stream.Sink) error
 	// Open starts a pipeline that rows will be pushed into.
 	Open(p *engine.Pipeline, emit stream.Sink) (Branch, error)
 }
@@ -114,13 +117,21 @@ func (c *Call) Reject(row stream.Row, err error) error {
 		return err
 	}
 	c.Command.NoteError()
-	if c.Command.countErrorRow(c.Syntax, c.Name()) {
+	if c.Command.countErrorRow(c.Syntax, c.Name(), err) {
 		failure := diag.Locate(err, c.Syntax.Span, c.Name())
 		dropped := row
 		failure.Row = &dropped
 		c.Command.Report(failure)
 	}
 	return nil
+}
+
+// Warn prints a message about the stage that is no failure, once in a command.
+func (c *Call) Warn(message, hint string) {
+	if c.Command.firstWarning(c.Syntax, message) {
+		warning := diag.Error{Span: c.Syntax.Span, Stage: c.Name(), Cause: errors.New("warning: " + message), Hint: hint}
+		_, _ = io.WriteString(c.Shell.Stderr(), warning.Report())
+	}
 }
 
 // NoRow is the row to Reject when a failure belongs to none.

@@ -2,21 +2,20 @@ package op
 
 import (
 	"errors"
-	"fmt"
+	"slices"
 	"sync"
 
 	"marceau/internal/diag"
 	"marceau/internal/syntax"
 )
 
-// maxErrorRows is how many of one stage's error rows are shown.
-const maxErrorRows = 100
-
 // Command is what all the stages of one command share, those of the pipelines
 // that it runs included. It is safe for concurrent use.
 type Command struct {
 	// Report takes each error row that is to be shown.
 	Report func(*diag.Error)
+	// Entry is the text that holds the command, if that was typed at the prompt.
+	Entry *syntax.Source
 	// Services holds what operators keep until the command ends.
 	Services Services
 	// Explanation is set if the user wants to know how the stages ran.
@@ -27,13 +26,13 @@ type Command struct {
 	mutex     sync.Mutex
 	status    int
 	errorRows []*errorCount
+	warnings  []warning
 	finishers []func(failure error) error
 }
 
-type errorCount struct {
-	stage *syntax.Stage
-	name  string
-	rows  int
+type warning struct {
+	stage   *syntax.Stage
+	message string
 }
 
 // Fail makes the command a failure, without a message and without ending it.
@@ -57,29 +56,19 @@ func (c *Command) OnFinish(finish func(failure error) error) {
 	c.finishers = append(c.finishers, finish)
 }
 
-// countErrorRow says whether the row is to be shown.
-func (c *Command) countErrorRow(stage *syntax.Stage, name string) bool {
+func (c *Command) firstWarning(stage *syntax.Stage, message string) bool {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	c.status = 1
-	for _, count := range c.errorRows {
-		if count.stage == stage {
-			count.rows++
-			return count.rows <= maxErrorRows
-		}
+	if slices.Contains(c.warnings, warning{stage, message}) {
+		return false
 	}
-	c.errorRows = append(c.errorRows, &errorCount{stage, name, 1})
+	c.warnings = append(c.warnings, warning{stage, message})
 	return true
 }
 
 // Finish ends the command, and gives whatever more went wrong in doing so.
 func (c *Command) Finish(failure error) error {
-	for _, count := range c.errorRows {
-		if count.rows > maxErrorRows {
-			c.Report(&diag.Error{Span: count.stage.Span, Stage: count.name,
-				Cause: fmt.Errorf("%d rows failed in all; the first %d are shown", count.rows, maxErrorRows)})
-		}
-	}
+	c.reportHiddenErrors()
 	var failures []error
 	for _, finish := range c.finishers {
 		failures = append(failures, finish(failure))

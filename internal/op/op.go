@@ -35,6 +35,9 @@ type Op struct {
 	// Concurrent says that the operator may learn, while the stages before it
 	// are busy or waiting, that it wants no more rows: see Runner.StopUpstream.
 	Concurrent bool
+	// Launches says that the operator starts a program, which it must not do in a
+	// branch that got no row.
+	Launches bool
 
 	// Start begins one run. All state belongs to the run, because a stored
 	// pipeline may be running several times at once. No row flows until every
@@ -73,6 +76,7 @@ type Operand struct {
 	Kind     Kind
 	Optional bool
 	Many     bool // It takes all the remaining arguments.
+	Signed   bool // A negative number is this operand, and no flag.
 	Help     string
 }
 

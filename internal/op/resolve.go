@@ -170,16 +170,9 @@ func (c *Call) errNotNumber(word *syntax.Word, kind Kind, text string) error {
 	return failure
 }
 
-// resolveVariable finds a function or a pipeline by name. As in marcel, Python's
-// builtins are not found this way.
+// resolveVariable finds a function or a pipeline by name.
 func (c *Call) resolveVariable(word *syntax.Word, name string, kind Kind) (any, error) {
-	cell := c.Scope.Cell(name)
-	v, defined := cell.Value()
-	_, builtin := c.Shell.Import(value.BuiltinsModule).Field(name)
-	if builtin && kind == Function && cell.IsGlobal() && !c.Shell.Globals().Assigned(name) {
-		return nil, diag.At(word, "a builtin cannot be named as an operand").
-			WithHint(fmt.Sprintf("write (x: %s(x))", name))
-	}
+	v, defined := c.Scope.Cell(name).Value()
 	if !defined {
 		return nil, diag.At(word, "wants %s, but there is no variable named %s", kind.description(), value.Repr(name)).
 			WithHint(spell.Suggest(name, c.Shell.VariableNames()))

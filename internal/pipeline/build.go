@@ -70,6 +70,9 @@ func (r *run) addOperator(written *syntax.Stage, scope *engine.Scope, leading, l
 	if err != nil {
 		return err
 	}
+	if len(r.stages) == 0 && r.primed && operator.Place == op.Downstream {
+		r.piped = true
+	}
 	first := len(r.stages) == 0 && !r.piped
 	switch {
 	case operator.Place == op.Source && !leading:

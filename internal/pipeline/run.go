@@ -20,6 +20,8 @@ type Context struct {
 	Thread  *value.Thread
 	// lastRuns is shared by the runs of pipelines inside another.
 	lastRuns map[*syntax.Stage]lastRun
+	// outer is the run whose stage has started this one, if any.
+	outer *run
 }
 
 // Print runs a command's pipeline, printing the rows that leave it.
@@ -45,15 +47,20 @@ func (c Context) Open(p *engine.Pipeline, emit stream.Sink) (op.Branch, error) {
 type run struct {
 	Context
 	piped  bool // Rows are pushed into the first stage.
-	prints bool
-	emit   stream.Sink
-	stages []*stage
-	trace  op.Trace
+	primed bool // If the first stage needs rows, it gets an empty one.
+	// pushed is set once a row has been pushed, and idle if the input ended before that.
+	pushed, idle bool
+	prints       bool
+	emit         stream.Sink
+	stages       []*stage
+	trace        op.Trace
 }
 
 func (r *run) whole(p *engine.Pipeline, args []any) error {
 	err := r.start(p, args)
-	if err == nil {
+	if err == nil && r.piped {
+		err = r.Push(stream.Of(value.Tuple{}))
+	} else if err == nil {
 		first := r.stages[0]
 		err = r.absorb(first.guard(first.Run), first)
 	}
@@ -92,6 +99,7 @@ func (r *run) start(p *engine.Pipeline, args []any) error {
 
 // Push implements op.Branch.
 func (r *run) Push(row stream.Row) error {
+	r.pushed = true
 	first := r.stages[0]
 	if first.stopped {
 		return nil
@@ -101,6 +109,7 @@ func (r *run) Push(row stream.Row) error {
 
 // End implements op.Branch.
 func (r *run) End() error {
+	r.idle = r.piped && !r.pushed
 	for _, s := range r.stages {
 		if !s.unwanted {
 			if err := r.absorb(s.guard(s.End), s); err != nil {
@@ -110,6 +119,9 @@ func (r *run) End() error {
 	}
 	return nil
 }
+
+// inIdleBranch says whether the run is, or is inside, a branch that ended without a row.
+func (r *run) inIdleBranch() bool { return r != nil && (r.idle || r.outer.inIdleBranch()) }
 
 // Close implements op.Branch. It gives the failure, or else what went wrong in closing.
 func (r *run) Close(failure error) error {

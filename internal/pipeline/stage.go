@@ -38,7 +38,31 @@ func (s *stage) start() (err error) {
 	if s.call.Op.Place == op.Source && s.Run != nil {
 		s.Push = func(stream.Row) error { return s.Run() }
 	}
+	if s.call.Op.Launches {
+		s.skipInIdleBranch()
+	}
 	return s.startTrace()
+}
+
+// skipInIdleBranch makes the stage do nothing in a branch that got no row.
+func (s *stage) skipInIdleBranch() {
+	unlessIdle := func(work func() error) func() error {
+		return func() error {
+			if work == nil || s.run.inIdleBranch() {
+				return nil
+			}
+			return work()
+		}
+	}
+	s.Run, s.End = unlessIdle(s.Run), unlessIdle(s.End)
+	if push := s.Push; push != nil {
+		s.Push = func(row stream.Row) error {
+			if s.run.inIdleBranch() {
+				return nil
+			}
+			return push(row)
+		}
+	}
 }
 
 func (s *stage) connect(next stream.Sink) {
@@ -111,12 +135,17 @@ func (s services) inner() Context {
 	if s.run.lastRuns == nil {
 		s.run.lastRuns = map[*syntax.Stage]lastRun{}
 	}
-	return Context{s.call.Shell, s.call.Command, s.call.Thread, s.run.lastRuns}
+	return Context{s.call.Shell, s.call.Command, s.call.Thread, s.run.lastRuns, s.run}
 }
 
 // Run implements op.Runner.
 func (s services) Run(p *engine.Pipeline, args []any, emit stream.Sink) error {
 	return s.inner().Run(p, args, emit)
+}
+
+// RunAlone implements op.Runner.
+func (s services) RunAlone(p *engine.Pipeline, emit stream.Sink) error {
+	return (&run{Context: s.inner(), emit: emit, primed: true}).whole(p, nil)
 }
 
 // Open implements op.Runner.

@@ -21,6 +21,8 @@ import (
 type Invocation struct {
 	// Args begins with the program's name.
 	Args []string
+	// Settings are NAME=value, for variables that the environment lacks.
+	Settings []string
 	// Interactive gives the program the terminal and the shell's output, wherever it stands.
 	Interactive bool
 }
@@ -51,7 +53,7 @@ func Exists(shell op.Shell, name string) bool {
 
 // prepare works out all that it can without changing anything.
 func prepare(c *op.Call, invocation Invocation) (*member, error) {
-	environ, err := environment(c)
+	environ, err := environment(c, invocation.Settings)
 	if err != nil {
 		return nil, err
 	}
@@ -75,8 +77,8 @@ func prepare(c *op.Call, invocation Invocation) (*member, error) {
 
 func hasZeroByte(text string) bool { return strings.Contains(text, "\x00") }
 
-func environment(c *op.Call) (*value.Environ, error) {
-	environ := value.NewEnviron(c.Shell.Environ().Entries())
+func environment(c *op.Call, settings []string) (*value.Environ, error) {
+	environ := value.NewEnviron(append(settings, c.Shell.Environ().Entries()...))
 	environ.Set("PWD", c.Shell.Dir())
 	for _, setting := range c.Syntax.Env {
 		expanded, err := expandWord(c, setting.Value)

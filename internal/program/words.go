@@ -124,24 +124,29 @@ func expandWord(c *op.Call, word *syntax.Word) (e expansion, err error) {
 		}
 		if part.Quoting != syntax.Bare && part.Quoting != syntax.DoubleQuoted {
 			e.addLiteral(text)
-		} else if err := e.addExpanding(environ, part, text); err != nil {
+		} else if err := e.addExpanding(c, part, text); err != nil {
 			return e, err
 		}
 	}
 	return e, nil
 }
 
-// addExpanding adds text in which $NAME and ${NAME} stand for environment variables.
-func (e *expansion) addExpanding(environ *value.Environ, part syntax.Part, text string) error {
+// addExpanding adds text in which $NAME and ${NAME} stand for variables.
+func (e *expansion) addExpanding(c *op.Call, part syntax.Part, text string) error {
 	for {
 		before, after, found := strings.Cut(text, "$")
-		if e.addTyped(before, part.Quoting); !found {
+		e.addTyped(before, part.Quoting)
+		if !found {
 			return nil
 		}
-		name, rest := cutVariable(after)
+		name, rest := syntax.CutVariable(after)
 		switch {
 		case name != "":
-			e.addLiteral(environ.Get(name))
+			expanded, err := variableText(c, part, name)
+			if err != nil {
+				return err
+			}
+			e.addLiteral(expanded)
 		case strings.HasPrefix(after, "{") && part.Quoting == syntax.Bare:
 			return diag.At(part, "only a name can stand in ${ }").WithHint(useBash)
 		default:
@@ -149,20 +154,4 @@ func (e *expansion) addExpanding(environ *value.Environ, part syntax.Part, text 
 		}
 		text = rest
 	}
-}
-
-// cutVariable takes NAME or {NAME} from the start of text, if it is there.
-func cutVariable(text string) (name, rest string) {
-	inside, braced := strings.CutPrefix(text, "{")
-	rest = strings.TrimLeftFunc(inside, func(c rune) bool {
-		return c == '_' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
-	})
-	name, closed := inside[:len(inside)-len(rest)], true
-	if braced {
-		rest, closed = strings.CutPrefix(rest, "}")
-	}
-	if name == "" || name[0] <= '9' || !closed {
-		return "", text
-	}
-	return name, rest
 }

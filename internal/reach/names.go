@@ -84,6 +84,9 @@ func (u *uses) inArg(arg syntax.Arg, bound []string) {
 		if text, _ := arg.Literal(); syntax.IsIdentifier(text) {
 			u.add(text, true, bound)
 		}
+		for _, name := range arg.DollarNames() {
+			u.add(name, true, bound)
+		}
 		for _, part := range arg.Parts {
 			if part.Quoting == syntax.Computed {
 				u.inArg(part.Expr, bound)

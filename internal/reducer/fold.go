@@ -43,6 +43,8 @@ type fold struct {
 
 func (a *fold) Add(t *value.Thread, v any) {
 	switch v := v.(type) {
+	case nil:
+		return
 	case int:
 		if a.AddInt(v) {
 			return

@@ -75,6 +75,9 @@ func (s *Session) RunPipeline(t *value.Thread, source *syntax.Source, to Destina
 func (s *Session) runCommand(t *value.Thread, written syntax.Command, to Destination) (status int, err error) {
 	defer t.WatchMemory()()
 	command := &op.Command{Report: to.Report}
+	if source := written.Where().Source; source.Typed {
+		command.Entry = source
+	}
 	if s.config.Explain {
 		command.Explanation = &op.Explanation{}
 		defer s.explain(command.Explanation)

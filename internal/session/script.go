@@ -19,7 +19,7 @@ import (
 // RunScript runs a whole text, unless it has a syntax error, and gives the exit status.
 func (s *Session) RunScript(ctx context.Context, source *syntax.Source) int {
 	return s.exitStatus(s.withJobs(ctx, func(t *value.Thread) error {
-		s.status = 0
+		s.status, s.excused = 0, 0
 		_, err := s.Source(t, source)
 		return err
 	}))
@@ -63,24 +63,25 @@ func readCommand(input *bufio.Reader, source *syntax.Source) (more bool, err err
 	}
 }
 
-// Source implements op.Shell. The status is that of the last failure.
+// Source implements op.Shell. The status is that of the last failure. One to the
+// left of && or || counts only if nothing runs after it.
 func (s *Session) Source(t *value.Thread, source *syntax.Source) (status int, err error) {
 	script, err := parser.Parse(source)
 	if err != nil {
 		s.Report(diag.Locate(err, syntax.Span{}, ""))
 		return StatusSyntaxError, s.fail(t, StatusSyntaxError)
 	}
+	excused := 0
 	for _, chain := range script.Chains {
 		if err := t.Check(); err != nil {
 			return status, err
 		}
+		var outcome Outcome
 		if chain.Background {
-			if err := s.startBackground(t, chain); err != nil {
-				return status, err
-			}
-			continue
+			err = s.startBackground(t, chain)
+		} else {
+			outcome, err = s.RunChain(t, chain)
 		}
-		outcome, err := s.RunChain(t, chain)
 		if outcome.Status != 0 && !outcome.Excused {
 			status = outcome.Status
 			err = cmp.Or(err, s.fail(t, status))
@@ -88,15 +89,22 @@ func (s *Session) Source(t *value.Thread, source *syntax.Source) (status int, er
 		if err != nil {
 			return status, err
 		}
+		excused = 0
+		if outcome.Excused {
+			excused = outcome.Status
+		}
+		if t.Depth() == 0 {
+			s.excused = excused
+		}
 	}
-	return status, nil
+	return cmp.Or(excused, status), nil
 }
 
 // fail notes a failure, and ends the script if it is to stop at the first. A
 // sourced file's failure is left to the command that sourced it.
 func (s *Session) fail(t *value.Thread, status int) error {
 	if t.Depth() == 0 {
-		s.status = status
+		s.status, s.excused = status, 0
 	}
 	if s.config.StopOnError {
 		return &op.Exit{Status: &status}
@@ -110,7 +118,7 @@ func (s *Session) exitStatus(err error) int {
 		if exit.Status != nil {
 			return *exit.Status
 		}
-		return s.status
+		return cmp.Or(s.excused, s.status)
 	}
 	if _, interrupted := errors.AsType[*value.Interrupt](err); interrupted {
 		return StatusInterrupted
@@ -119,5 +127,5 @@ func (s *Session) exitStatus(err error) int {
 		s.Report(diag.Locate(err, syntax.Span{}, ""))
 		return StatusFailure
 	}
-	return s.status
+	return cmp.Or(s.excused, s.status)
 }

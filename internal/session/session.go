@@ -51,6 +51,8 @@ type Session struct {
 	scheme    *color.Scheme
 	// status is that of the last failure, or 0.
 	status int
+	// excused is the status of the last chain, if that failed to the left of && or ||.
+	excused int
 	// interactive is set once there is a prompt.
 	interactive atomic.Bool
 }

@@ -16,6 +16,8 @@ type Source struct {
 	// LinesBefore counts the lines of the same input that came before Text,
 	// for input that is parsed a command at a time.
 	LinesBefore int
+	// Typed is set for an entry at the prompt.
+	Typed bool
 }
 
 // Span is a range of bytes in a source. The zero Span is nowhere.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 )
 
@@ -88,6 +89,9 @@ func (s *Screen) ExitStatus() int {
 	case <-s.exited:
 	case <-time.After(patience):
 		s.tb.Fatalf("the program never ended:\n%v", s.View())
+	}
+	if state := s.command.ProcessState.Sys().(syscall.WaitStatus); state.Signaled() {
+		return 128 + int(state.Signal())
 	}
 	return s.command.ProcessState.ExitCode()
 }
