@@ -12,7 +12,7 @@ func (c *cursor) primary() syntax.Expr {
 	for {
 		switch {
 		case c.accept("."):
-			if word := symbol(c.peek()); syntax.IsIdentifier(word) {
+			if word := symbol(c.peek()); syntax.IsKeyword(word) {
 				c.failHere("%s is a keyword, so it cannot follow a dot: write ['%[1]s'] for a field of that name", word)
 			}
 			name := c.name("an attribute's name")
