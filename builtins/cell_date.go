@@ -57,6 +57,10 @@ func cellDate(t *value.Thread, args []any) (moment any) {
 }
 
 func (c dateCell) parse(text string) any {
+	// The ISO parser would complain of a time stamp's month.
+	if len(text) > len("20240325") && isDigits(text) {
+		panic(errDateForm())
+	}
 	if len(text) <= len("2024-03-25") {
 		if date, ok := datetime.ParseISODate(text); ok {
 			return date

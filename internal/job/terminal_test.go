@@ -2,6 +2,7 @@ package job_test
 
 import (
 	"syscall"
+	"strings"
 	"testing"
 
 	"marceau/internal/e2e/screen"
@@ -132,6 +133,33 @@ func TestCtrlCEndsAScript(t *testing.T) {
 			s.waitState(pid, "Z")
 		})
 	}
+}
+
+func TestCtrlCEndsTheLoopThatCallsAScript(t *testing.T) {
+	need(t, "bash")
+	for _, work := range []string{`sh -c "echo up; exec sleep 100"`, `("up"); timer 100 | select (_: False)`} {
+		t.Run(work, func(t *testing.T) {
+			s := open(t)
+			s.box.WriteFile("loop.sh", "for i in 1 2; do marceau -c '"+work+"'; echo went on; done\n")
+			s.start("^bash loop.sh", "up")
+			s.TypeUntilPrompt(ctrlC)
+			if strings.Contains(s.View().Text(), "went on") {
+				t.Errorf("the loop went on:\n%v", s.View())
+			}
+		})
+	}
+}
+
+func TestAUnixCountIsRefusedOnlyWhereItIsTyped(t *testing.T) {
+	s := open(t)
+	s.Run("echo a | head -1 && ('ran')")
+	s.see(`  hint: to keep them write head 1.*`)
+	if s.View().HasRow("ran") {
+		t.Errorf("the command ran:\n%v", s.View())
+	}
+	s.Run("rest = (| seq 7 8 | head -1 |)")
+	s.Run("rest")
+	s.WaitRow("8")
 }
 
 func TestCtrlZPausesAScriptWithItsProgram(t *testing.T) {
