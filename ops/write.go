@@ -6,6 +6,7 @@ import (
 
 	"marceau/internal/diag"
 	"marceau/internal/op"
+	"marceau/internal/outfile"
 	"marceau/internal/program"
 	"marceau/internal/stream"
 	"marceau/internal/syntax"
@@ -56,7 +57,7 @@ type writing struct {
 	line   []byte
 	// target is nil until the first row, so that a command that cannot start changes nothing.
 	target io.Writer
-	file   *writer.Target
+	file   *outfile.Target
 	// feeds is set if the lines go to the next stage, in the place of the rows.
 	feeds bool
 }
@@ -85,7 +86,7 @@ func startWrite(c *op.Call) (op.Stage, error) {
 		if program.Redirect(c, w.name) {
 			return op.Stage{}, nil
 		}
-		if compression := writer.CompressionFor(w.name); !compression.IsWritable() {
+		if compression := outfile.CompressionFor(w.name); !compression.IsWritable() {
 			return op.Stage{}, diag.At(c.Arg("FILE").Syntax, "only .gz and .zst can be written, and %s is neither", w.name).
 				WithHint("use one of those, or pipe the rows to the program: ... | " + string(compression) + " > FILE")
 		}
@@ -156,7 +157,7 @@ func (w *writing) open(hasRows bool) (err error) {
 	case !w.Has("FILE"):
 		w.target = w.Shell.Output()
 	default:
-		if w.file, err = writer.OpenTarget(w.Call, w.name, w.Has("append"), hasRows, w.format); err != nil {
+		if w.file, err = outfile.OpenTarget(w.Call, w.name, w.Has("append"), hasRows, w.format); err != nil {
 			return err
 		}
 		w.target = w.file

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -109,7 +110,7 @@ func (s *Sandbox) run(stdin string, stdout, stderr *strings.Builder, args []stri
 		s.tb.Errorf("marceau crashed, or ran for over %v: %v", timeLimit, err)
 	}
 	CheckNoCrash(s.tb, stderr.String())
-	return cmd.ProcessState.ExitCode()
+	return Status(cmd.ProcessState)
 }
 
 // CheckNoCrash fails the test if what marceau printed shows a Go panic or a data race.
@@ -118,4 +119,12 @@ func CheckNoCrash(tb testing.TB, printed string) {
 	if at := regexp.MustCompile(`(?m)^goroutine \d+ |runtime error:|WARNING: DATA RACE|a bug in marceau`).FindStringIndex(printed); at != nil {
 		tb.Errorf("Go's own failure reached the user:\n%.4000s", printed[max(0, at[0]-500):])
 	}
+}
+
+// Status is a process's exit status as sh shows it, with 128 added to a fatal signal.
+func Status(state *os.ProcessState) int {
+	if wait := state.Sys().(syscall.WaitStatus); wait.Signaled() {
+		return 128 + int(wait.Signal())
+	}
+	return state.ExitCode()
 }

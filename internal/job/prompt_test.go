@@ -122,7 +122,8 @@ func TestCtrlCSparesBackgroundJobs(t *testing.T) {
 func TestKillingAPipelineByItsListedIDSparesTheShell(t *testing.T) {
 	s := open(t)
 	s.Run("timer 100 | select (n: False) &")
-	s.Run(`jobs | args (| line: sh -c 'kill $0' (line.split()[1]) |)`)
+	// The sleep keeps the message from landing on the next prompt.
+	s.Run(`jobs | args (| line: sh -c 'kill $0; sleep 0.5' (line.split()[1]) |)`)
 	s.WaitText("is the shell itself")
 	s.Run("jobs | (line: line[:4])")
 	s.WaitRows("0(+)", "$")

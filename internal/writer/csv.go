@@ -18,10 +18,10 @@ type CSV struct {
 	// Excel keeps a spreadsheet from taking text for a formula.
 	Excel bool
 
-	// above has the first lines of the file that is being added to. One that names all
+	// Above has the first lines of the file that is being added to. One that names all
 	// the first row's fields stands for the headings, and orders the columns.
-	above   [][]string
-	lineEnd string // Empty for \n.
+	Above   [][]string
+	LineEnd string // Empty for \n.
 	// columns has the position of each key of the first row that had keys.
 	columns *value.Table[int]
 	class   *value.TupleClass // That row's class, if it had one.
@@ -48,7 +48,7 @@ func (w *CSV) Append(text []byte, row stream.Row) []byte {
 		return w.appendLine(text, row.Fields())
 	}
 	adopt := func(line []string) bool { return w.adoptHeadings(line, record, named) }
-	if w.columns == nil && !slices.ContainsFunc(w.above, adopt) {
+	if w.columns == nil && !slices.ContainsFunc(w.Above, adopt) {
 		return w.appendFirst(text, record, named)
 	}
 	return w.appendLine(text, w.align(record))
@@ -128,7 +128,7 @@ func (w *CSV) appendLine(text []byte, cells []any) []byte {
 		}
 		value.CheckSize(len(text), 1)
 	}
-	return append(text, cmp.Or(w.lineEnd, "\n")...)
+	return append(text, cmp.Or(w.LineEnd, "\n")...)
 }
 
 func (w *CSV) appendQuoted(text []byte, cell string) []byte {

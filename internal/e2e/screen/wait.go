@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
+
+	"marceau/internal/e2e"
 )
 
 // patience only ends a wait that will never succeed. It is no measure of speed.
@@ -90,8 +91,5 @@ func (s *Screen) ExitStatus() int {
 	case <-time.After(patience):
 		s.tb.Fatalf("the program never ended:\n%v", s.View())
 	}
-	if state := s.command.ProcessState.Sys().(syscall.WaitStatus); state.Signaled() {
-		return 128 + int(state.Signal())
-	}
-	return s.command.ProcessState.ExitCode()
+	return e2e.Status(s.command.ProcessState)
 }

@@ -54,7 +54,7 @@ func CheckSignal(t *testing.T, box *e2e.Sandbox, define string, signal os.Signal
 	_ = shell.Process.Signal(signal)
 	_ = shell.Wait()
 	awaitExits(t, ids)
-	return shell.ProcessState.ExitCode()
+	return e2e.Status(shell.ProcessState)
 }
 
 func awaitExits(t *testing.T, ids []string) {

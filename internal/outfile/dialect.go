@@ -1,4 +1,4 @@
-package writer
+package outfile
 
 import (
 	"cmp"
@@ -14,6 +14,7 @@ import (
 
 	"marceau/internal/charset"
 	"marceau/internal/reader"
+	"marceau/internal/writer"
 )
 
 const (
@@ -151,7 +152,7 @@ func lineEndOf(text string) string {
 const mostTitles = 20
 
 // follow makes a table continue the one that starts with head.
-func (w *CSV) follow(ctx context.Context, head string) error {
+func follow(ctx context.Context, w *writer.CSV, head string) error {
 	own := string(w.Separator)
 	lines := firstRecords(ctx, head, own)
 	// Only the comma is a guess: --tsv stands wherever tabs divide the file.
@@ -164,7 +165,7 @@ func (w *CSV) follow(ctx context.Context, head string) error {
 			w.Separator, lines = found[0], theirs
 		}
 	}
-	w.above = lines
+	w.Above = lines
 	return nil
 }
 

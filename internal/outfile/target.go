@@ -1,4 +1,4 @@
-package writer
+package outfile
 
 import (
 	"bytes"
@@ -11,16 +11,16 @@ import (
 	"unicode/utf8"
 
 	"marceau/internal/op"
-	"marceau/internal/outfile"
 	"marceau/internal/stream"
 	"marceau/internal/value"
+	"marceau/internal/writer"
 )
 
 const byteOrderMark = "\ufeff"
 
 // Target is a file that takes the text of a Format, in the dialect that its name or its content asks for.
 type Target struct {
-	*outfile.File
+	*File
 	dialect
 	thread *value.Thread
 	output io.Writer
@@ -34,8 +34,8 @@ type Target struct {
 type appenders struct{ sync.Mutex }
 
 // OpenTarget opens a file for a stage. If rows will follow old content, the format is fitted to that.
-func OpenTarget(c *op.Call, name string, appending, hasRows bool, format Format) (*Target, error) {
-	file, err := outfile.Open(c, name, appending)
+func OpenTarget(c *op.Call, name string, appending, hasRows bool, format writer.Format) (*Target, error) {
+	file, err := Open(c, name, appending)
 	if err != nil {
 		return nil, err
 	}
@@ -61,16 +61,16 @@ func OpenTarget(c *op.Call, name string, appending, hasRows bool, format Format)
 	return t, nil
 }
 
-func (t *Target) continueOld(ctx context.Context, format Format) (err error) {
+func (t *Target) continueOld(ctx context.Context, format writer.Format) (err error) {
 	if t.dialect, err = learnDialect(ctx, t.Path, t.dialect); err != nil {
 		return err
 	}
-	if table, ok := format.(*CSV); ok {
-		table.lineEnd, t.ownLineEnds = t.lineEnd, true
-		if err := table.follow(ctx, t.head); err != nil {
+	if table, ok := format.(*writer.CSV); ok {
+		table.LineEnd, t.ownLineEnds = t.lineEnd, true
+		if err := follow(ctx, table, t.head); err != nil {
 			return err
 		}
-	} else if _, ok := format.(*JSONLines); ok && t.encoding != nil && t.encoding.KeepsASCII {
+	} else if _, ok := format.(*writer.JSONLines); ok && t.encoding != nil && t.encoding.KeepsASCII {
 		t.encoding = nil // JSON has no code pages.
 	}
 	if err := t.compress(true); err != nil || !t.openLine {
@@ -145,7 +145,7 @@ func (t *Target) Write(data []byte) (n int, err error) {
 	return n, cmp.Or(t.thread.Interrupted(), err)
 }
 
-// Close is outfile.File.Close, for a caller who holds the turn.
+// Close is File.Close, for a caller who holds the turn.
 func (t *Target) Close(failure error) (err error) {
 	t.thread.Wait(func() {
 		if t.finish != nil {
