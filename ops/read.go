@@ -13,6 +13,7 @@ import (
 	"marceau/internal/file"
 	"marceau/internal/infile"
 	"marceau/internal/op"
+	"marceau/internal/program"
 	"marceau/internal/reader"
 	"marceau/internal/stream"
 	"marceau/internal/syntax"
@@ -25,6 +26,7 @@ func init() {
 		Name:    "read",
 		Summary: "Emit the lines or records of files.",
 		Details: "It reads the files that are named, or else the Files that are piped in, or else the standard input. " +
+			"With a format flag it also reads piped text, or a program's output. " +
 			"`FILE <` is short for `read FILE`.\n\n" +
 			"Compression (gzip, zstd, bzip2), UTF-16, a table's separator and the titles above its headings are " +
 			"found out from each file. Cells stay strings. A bad line is an error row, and the rest is still read.",
@@ -38,6 +40,8 @@ func init() {
 			{Short: 's', Long: "skip-headings", Help: "Drop a table's headings."},
 			{Short: 'l', Long: "label", Help: "Put the File first in each row."},
 			{Long: "delimiter", Value: "CHAR", Help: "What separates a table's cells; `tab` is a tab."},
+			{Long: "quotes", Value: "STYLE", Help: "How a table's cells are quoted: `double`, `backslash`, `strict` or `none`."},
+			{Long: "comment", Value: "TEXT", Help: "Drop a table's lines that start with this."},
 			{Long: "encoding", Value: "NAME", Help: "The encoding, by its name in Python."},
 			{Long: "skip", Value: "N", Kind: op.Integer, Help: "Drop the first N lines of each file, and look for no titles."},
 			{Long: "follow", Help: "Go on reading as the files grow."},
@@ -63,12 +67,16 @@ func startRead(c *op.Call) (op.Stage, error) {
 		return op.Stage{}, err
 	}
 	files := infile.New(c, options, c.Has("label"), c.Has("follow"))
-	stage := op.Stage{End: files.Follow, Close: files.Close}
+	stage := op.Stage{End: files.End, Close: files.Close}
 	switch {
 	case !c.First && c.Has("NAME"):
 		err = diag.At(c.Arg("NAME").Syntax, "it reads either the files named or those piped in, not both")
 	case !c.First:
 		stage.Push = func(row stream.Row) error { return readPiped(c, files, row) }
+		if options.Format != reader.Text {
+			program.WantBytes(c)
+			stage.Push = func(row stream.Row) error { return readPipedContent(c, files, row) }
+		}
 	case c.Has("NAME"):
 		var matches walk.Matches
 		matches, err = walk.Match(c, c.All("NAME"))
@@ -112,7 +120,21 @@ func readOptions(c *op.Call) (options reader.Options, err error) {
 			return options, err
 		}
 	}
-	return options, needsTable(c, "headings", "skip-headings", "delimiter")
+	if c.Has("quotes") {
+		var known bool
+		if options.Quotes, known = quoteStyles[c.Text("quotes")]; !known {
+			return options, diag.At(c.Arg("quotes").Syntax, "--quotes wants double, backslash, strict or none")
+		}
+	}
+	options.Comment = c.Text("comment")
+	return options, needsTable(c, "headings", "skip-headings", "delimiter", "quotes", "comment")
+}
+
+var quoteStyles = map[string]reader.Quotes{
+	"double":    reader.DoubledQuotes,
+	"backslash": reader.BackslashQuotes,
+	"strict":    reader.StrictQuotes,
+	"none":      reader.NoQuotes,
 }
 
 func readDelimiter(arg op.Argument) (string, error) {
@@ -140,6 +162,16 @@ func readMatches(c *op.Call, files *infile.Files, matches walk.Matches) error {
 func hasWildcard(arg op.Argument) bool {
 	word, ok := arg.Syntax.(*syntax.Word)
 	return ok && slices.ContainsFunc(word.Parts, func(part syntax.Part) bool { return strings.ContainsAny(part.Text, "*?[") })
+}
+
+func readPipedContent(c *op.Call, files *infile.Files, row stream.Row) error {
+	switch whole := row.Whole().(type) {
+	case string:
+		return files.AddLine(whole)
+	case value.Bytes:
+		return files.AddBytes(string(whole))
+	}
+	return readPiped(c, files, row)
 }
 
 func readPiped(c *op.Call, files *infile.Files, row stream.Row) error {

@@ -22,7 +22,9 @@ type Files struct {
 	labelled, follow bool
 	wake             chan struct{}
 	// open is the input being read, after those that are being followed.
-	open []input
+	open   []input
+	piped  *piped
+	warned bool
 }
 
 type input struct {
@@ -131,7 +133,7 @@ func (f *Files) Follow() error {
 func (f *Files) emit(from int, done func() bool) error {
 	for {
 		for _, in := range f.open[from:] {
-			if err := f.call.EmitChunks(in.Next); err != nil {
+			if err := f.emitArrived(in.Source); err != nil {
 				return err
 			}
 		}
@@ -148,6 +150,15 @@ func (f *Files) emit(from int, done func() bool) error {
 			return err
 		}
 	}
+}
+
+func (f *Files) emitArrived(source *reader.Source) error {
+	err := f.call.EmitChunks(source.Next)
+	if warning := source.Warning(); warning != "" && !f.warned {
+		f.warned = true
+		op.Warn(f.call.Shell, "%s: warning: %s", f.call.Name(), warning)
+	}
+	return err
 }
 
 func (f *Files) wait() error {
@@ -170,5 +181,8 @@ func (f *Files) Close(error) error {
 		in.close()
 	}
 	f.open = nil
+	if f.piped != nil {
+		f.piped.Close()
+	}
 	return nil
 }

@@ -49,3 +49,11 @@ func (d *Decoder) pass() {
 		d.value()
 	}
 }
+
+// DecodeFirst decodes the value that a text starts with, and gives what follows it.
+func (d *Decoder) DecodeFirst(text string) (v any, rest string, err error) {
+	defer d.finish(&err)
+	d.text, d.at, d.depth = text, 0, 0
+	decoded := d.value()
+	return decoded, text[d.at:], nil
+}

@@ -26,6 +26,8 @@ type chain struct {
 	head, tail *op.Call
 	// fileName is set if tail is a redirection.
 	fileName string
+	// emitsBytes is set if the next stage wants the output uncut.
+	emitsBytes bool
 
 	launched bool
 	children []*process.Child

@@ -5,8 +5,18 @@ import (
 	"errors"
 	"io"
 
+	"marceau/internal/op"
 	"marceau/internal/reader"
+	"marceau/internal/stream"
+	"marceau/internal/value"
 )
+
+// WantBytes makes a program just before a stage, if there is one, send rows of bytes instead of lines.
+func WantBytes(c *op.Call) {
+	if found, ok := chainsOf(c).Load(c.Before); ok {
+		found.(*chain).emitsBytes = true
+	}
+}
 
 // pump passes on the last program's output as it arrives, until it ends.
 func (ch *chain) pump() error {
@@ -32,7 +42,9 @@ func (ch *chain) pump() error {
 			return err
 		}
 		ended := errors.Is(readErr, io.EOF)
-		if ch.emitsRows() {
+		if ch.emitsBytes && n > 0 {
+			err = ch.tail.Emit(stream.Of(value.Bytes(block[:n])))
+		} else if ch.emitsRows() {
 			err = ch.tail.EmitChunks(lines.Add(block[:n], ended))
 		}
 		if err != nil || ended {

@@ -17,6 +17,8 @@ const (
 	// maxDiscard is how much of a line that is too long is passed over before
 	// the input is taken to be endless.
 	maxDiscard = 1 << 30
+	// endMark is what DOS programs put at the end of a file.
+	endMark = "\x1a"
 )
 
 var (
@@ -51,9 +53,10 @@ type blocks struct {
 	pending []byte // The end of the buffer, which has not been given out.
 	line    int    // The number of the line that pending starts.
 	// afterReturn is set if the last byte given out was \r, which a \n may yet follow.
-	afterReturn bool
-	discarded   int   // How much of an overlong line has been dropped so far.
-	end         error // Why there is no more input.
+	afterReturn  bool
+	discarded    int   // How much of an overlong line has been dropped so far.
+	end          error // Why there is no more input.
+	dropsEndMark bool
 }
 
 // bufferSize spares a small file a large buffer.
@@ -89,9 +92,9 @@ func (b *blocks) next(size int) (block, error) {
 }
 
 func (b *blocks) skipLine() error {
-	separator := b.separator
-	defer func() { b.separator = separator }()
-	b.separator = nil
+	quoting := b.dialect
+	defer func() { b.dialect = quoting }()
+	b.dialect = dialect{}
 	_, err := b.next(1)
 	return err
 }
@@ -146,6 +149,9 @@ func (b *blocks) fill() error {
 		var n int
 		n, err = b.input.Read(b.pending[len(b.pending):goal])
 		b.pending = b.pending[:len(b.pending)+n]
+	}
+	if b.dropsEndMark && errors.Is(err, io.EOF) {
+		b.pending = bytes.TrimRight(b.pending, endMark)
 	}
 	switch {
 	case errors.Is(err, errNotYet) && len(b.pending) == held:

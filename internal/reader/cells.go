@@ -10,7 +10,7 @@ import (
 const maxCells = 1_000_000
 
 var (
-	errOpenQuote = advise(`inside quotes, a quote is written ""`,
+	errOpenQuote = advise(`inside quotes, a quote is written ""; if quotes are only text, use --quotes none`,
 		"a quote opens a cell, and nothing closes it (a cell holds at most %d MiB)", maxRecord>>20)
 	errTooWide = fmt.Errorf("the line has over %d cells", maxCells)
 )
@@ -20,37 +20,72 @@ type record struct {
 	cells []string // Empty for an empty line.
 	lines int
 	// untidy means that text follows a closing quote, as it does if the separator is wrong.
-	untidy bool
-	err    error
+	untidy      bool
+	quotedFirst bool
+	err         error
 }
 
 // split reads the record that text starts with, reusing r's memory, and gives the rest.
-func (r *record) split(text, separator string) (rest string) {
+func (r *record) split(text string, d *dialect) (rest string) {
+	rest = r.splitQuoted(text, d)
+	if d.separator != "\t" || d.width < 2 || r.err == nil && r.lines == 1 && len(r.cells) >= d.width {
+		return rest
+	}
+	// Most programs that write tabs quote nothing, so lines that are whole rows as they stand are rows.
+	for spanned := text[:len(text)-len(rest)]; spanned != ""; {
+		var line string
+		line, spanned = cutLine(spanned)
+		if line != "" && strings.Count(line, "\t") != d.width-1 {
+			return rest
+		}
+	}
+	line, rest := cutLine(text)
+	if line != "" && !d.isComment(line) {
+		*r = record{cells: r.cells[:0], lines: 1}
+		for cell := range strings.SplitSeq(line, "\t") {
+			r.cells = append(r.cells, d.salvage(cell))
+		}
+	}
+	return rest
+}
+
+func (r *record) splitQuoted(text string, d *dialect) (rest string) {
 	*r = record{cells: r.cells[:0], lines: 1}
 	line, rest := cutLine(text)
+	if d.isComment(line) || line == endMark {
+		return rest
+	}
 	for more := line != ""; more; {
-		quoted := ""
-		if strings.HasPrefix(line, `"`) {
-			end := closingQuote(text)
-			if end < 0 {
+		start, cell, end := text, "", 0
+		opened := d.skipPadding(text)
+		if d.quotes != NoQuotes && strings.HasPrefix(opened, `"`) {
+			closing := d.closingQuote(opened)
+			if closing < 0 {
 				r.err = errOpenQuote
 				return rest
 			}
-			quoted = strings.ReplaceAll(text[1:end], `""`, `"`)
-			if end < len(line) {
-				line = line[end+1:]
-			} else {
-				spanned, _ := countLines(text[:end])
+			cell, text = d.unescape(opened[1:closing]), d.skipPadding(opened[closing+1:])
+			if end = len(start) - len(text); end <= len(line) {
+				line = line[end:]
+			} else if text == "" || isLineEnd(text[0]) || strings.HasPrefix(text, d.separator) {
+				spanned, _ := countLines(start[:end])
 				r.lines += spanned
-				line, rest = cutLine(text[end+1:])
+				line, rest = cutLine(text)
+			} else {
+				r.err = errOpenQuote
+				return rest
 			}
-			text = text[end+1:]
-			r.untidy = r.untidy || line != "" && !strings.HasPrefix(line, separator)
+			r.quotedFirst = r.quotedFirst || len(r.cells) == 0
 		}
-		plain, after, found := strings.Cut(line, separator)
+		plain, after, found := strings.Cut(line, d.separator)
 		text, line, more = text[len(line)-len(after):], after, found
+		if end == 0 {
+			cell = plain
+		} else if plain != "" {
+			cell, r.untidy = d.salvage(start[:end+len(plain)]), true
+		}
 		if len(r.cells) < maxCells {
-			r.cells = append(r.cells, quoted+plain)
+			r.cells = append(r.cells, cell)
 		} else {
 			r.err = errTooWide
 		}
@@ -58,17 +93,9 @@ func (r *record) split(text, separator string) (rest string) {
 	return rest
 }
 
-// closingQuote finds the partner of the quote that text starts with, or gives -1.
-func closingQuote(text string) int {
-	for at := 1; ; at += 2 {
-		quote := strings.IndexByte(text[at:], '"')
-		if quote < 0 {
-			return -1
-		}
-		if at += quote; at+1 == len(text) || text[at+1] != '"' {
-			return at
-		}
-	}
+// fits says whether any cells beyond a width are white space.
+func (r *record) fits(width int) bool {
+	return !slices.ContainsFunc(r.cells[width:], func(cell string) bool { return strings.TrimSpace(cell) != "" })
 }
 
 // filled is the number of cells, not counting empty ones at the end.

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
-
 	"marceau/internal/diag"
 	"marceau/internal/stream"
 	"marceau/internal/value"
@@ -82,28 +80,8 @@ func (c *chunk) decoded() (text string, suspect bool) {
 	case c.transcoded:
 		return c.text, true
 	}
+	c.noteOddLine()
 	return repair(c.text), false
-}
-
-// repair reads each line that is not UTF-8 as Windows-1252.
-func repair(text string) string {
-	repaired := make([]byte, 0, len(text)+len(text)/4)
-	for text != "" {
-		_, rest := cutLine(text)
-		line := text[:len(text)-len(rest)]
-		if text = rest; utf8.ValidString(line) {
-			repaired = append(repaired, line...)
-			continue
-		}
-		for _, b := range []byte(line) {
-			char := charmap.Windows1252.DecodeByte(b)
-			if char == utf8.RuneError {
-				char = rune(b) // As Windows itself reads the five unassigned bytes.
-			}
-			repaired = utf8.AppendRune(repaired, char)
-		}
-	}
-	return string(repaired)
 }
 
 func (c *chunk) errEncoding() error {

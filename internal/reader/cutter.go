@@ -5,14 +5,14 @@ import "bytes"
 // cutter finds where records end. When no record is whole yet it remembers how
 // far it has looked, so that a long one is scanned only once.
 type cutter struct {
-	// separator is nil if quotes mean nothing, and every line is a record.
-	separator []byte
-	at        int
-	quoted    bool
-	opened    int // Where the latest quoted cell began.
+	// dialect has no separator if every line is a record.
+	dialect
+	at             int
+	quoted         bool
+	opened, closed int // Where the latest quoted cell began and ended.
 }
 
-func (c *cutter) restart() { *c = cutter{separator: c.separator} }
+func (c *cutter) restart() { *c = cutter{dialect: c.dialect} }
 
 // cut gives the length of the whole records in about the first size bytes of data,
 // or zero. Final says that no more data will be added.
@@ -45,13 +45,13 @@ func (c *cutter) cut(data []byte, size int, final bool) (length int) {
 // after the last line end on the way, or zero.
 func (c *cutter) scanPlain(data []byte, limit int) (length int) {
 	from, quote := c.at, -1
-	if c.separator != nil {
+	if c.separator != "" && c.quotes != NoQuotes {
 		quote = indexQuote(data[from:limit])
 	}
 	if c.at = limit; quote >= 0 {
 		limit = from + quote
 		c.at = limit + 1
-		if limit == 0 || isLineEnd(data[limit-1]) || bytes.HasSuffix(data[:limit], c.separator) {
+		if c.startsCell(data, limit) {
 			c.quoted, c.opened = true, limit
 		}
 	}
@@ -61,6 +61,26 @@ func (c *cutter) scanPlain(data []byte, limit int) (length int) {
 	return 0
 }
 
+// startsCell says whether the quote at a position opens a cell.
+func (c *cutter) startsCell(data []byte, at int) bool {
+	if c.comment != "" {
+		start := lastLineEnd(data[:at]) + 1
+		if start >= c.closed && bytes.HasPrefix(data[start:], []byte(c.comment)) {
+			return false
+		}
+	}
+	for at > 0 && c.isPadding(data[at-1]) {
+		at--
+	}
+	size := len(c.separator)
+	if at == 0 || isLineEnd(data[at-1]) {
+		return true
+	}
+	return data[at-1] == c.separator[size-1] && (size == 1 || at >= size && string(data[at-size:at]) == c.separator)
+}
+
+func isEscaped(before []byte) bool { return (len(before)-len(bytes.TrimRight(before, `\`)))%2 == 1 }
+
 // scanQuoted looks for the end of a quoted cell, which may not be known until more data comes.
 func (c *cutter) scanQuoted(data []byte) (closed, known bool) {
 	for {
@@ -69,7 +89,12 @@ func (c *cutter) scanQuoted(data []byte) (closed, known bool) {
 			c.at = len(data)
 			return false, false
 		}
-		if c.at += quote; c.at+1 == len(data) {
+		c.at += quote
+		if c.quotes == BackslashQuotes && isEscaped(data[:c.at]) {
+			c.at++
+			continue
+		}
+		if c.at+1 == len(data) {
 			return false, false
 		}
 		after := data[c.at+1]
@@ -77,12 +102,18 @@ func (c *cutter) scanQuoted(data []byte) (closed, known bool) {
 			c.at += 2
 			continue
 		}
+		for next := c.at + 2; c.isPadding(after); next++ {
+			if next == len(data) {
+				return false, false
+			}
+			after = data[next]
+		}
 		// A quote on a later line with text after it opens that line's cell,
 		// rather than closing ours.
 		if after != c.separator[0] && !isLineEnd(after) && indexLineEnd(data[c.opened:c.at]) >= 0 {
 			return false, true
 		}
-		c.at, c.quoted = c.at+1, false
+		c.at, c.closed, c.quoted = c.at+1, c.at+1, false
 		return true, true
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"compress/bzip2"
 	"io"
 	"strings"
+	"unicode/utf8"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
 	"marceau/internal/charset"
@@ -35,6 +35,8 @@ func (d *decoder) Read(into []byte) (n int, err error) {
 
 const (
 	byteOrderMark = "\ufeff"
+	// maxZstdWindow is that of zstd --long=31, the largest.
+	maxZstdWindow = 1 << 31
 	// headSize is enough to hold the longest signature, and headSample to judge an encoding.
 	headSize, headSample = 10, 512
 )
@@ -52,6 +54,9 @@ func (d *decoder) open() (io.Reader, error) {
 	}
 	if d.encoding = d.options.Encoding; d.encoding == nil {
 		d.encoding = findEncoding(head, d.options.Format)
+	}
+	if d.encoding == nil && d.options.Format != Text && looksBinary(head) {
+		return nil, advise("if it is text, name its encoding with --encoding", "it is binary data, not text")
 	}
 	if d.encoding != nil && d.encoding != charset.UTF8 {
 		raw, head = peek(d.encoding.NewMarkingReader(raw), blockSize/2)
@@ -91,30 +96,18 @@ func (r *stickyReader) Read(into []byte) (n int, err error) {
 }
 
 // unpack gives nil for an input that is not compressed.
-func unpack(input io.Reader, head string) (io.Reader, error) {
+func unpack(input *bufio.Reader, head string) (io.Reader, error) {
 	switch {
 	case strings.HasPrefix(head, "\x1f\x8b\x08"):
-		return gzip.NewReader(input)
+		return newGzipMembers(input)
 	case strings.HasPrefix(head, "\x28\xb5\x2f\xfd"), strings.HasPrefix(head, "\x50\x2a\x4d\x18"):
 		// With one goroutine, its caller's, the decoder needs no Close.
-		return zstd.NewReader(input, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(true))
+		return zstd.NewReader(input, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(true),
+			zstd.WithDecoderMaxWindow(maxZstdWindow))
 	case len(head) >= headSize && head[:3] == "BZh" && (head[4:10] == "1AY&SY" || head[4:10] == "\x17rE8P\x90"):
 		return bzip2.NewReader(input), nil
 	}
 	return nil, nil
-}
-
-// refuseForeign names the kinds of file that are mistaken for tables.
-func refuseForeign(head string) error {
-	switch {
-	case strings.HasPrefix(head, "PK\x03\x04"):
-		return advise("save the sheet as CSV, or unpack the archive", "it is a spreadsheet workbook or a zip archive, not text")
-	case strings.HasPrefix(head, "\xd0\xcf\x11\xe0"):
-		return advise("save the sheet as CSV", "it is a spreadsheet workbook, not text")
-	case strings.HasPrefix(head, "\xfd7zXZ\x00"):
-		return advise("unpack it with xz first", "xz compression is not supported")
-	}
-	return nil
 }
 
 // findEncoding gives nil unless the text is UTF-16 or UTF-32.
@@ -140,7 +133,7 @@ func findEncoding(head string, format Format) *charset.Encoding {
 // byte of its ASCII characters. Plain text may hold zeros for other reasons, so
 // it must also show a line end.
 func looksWide(head string, high int, format Format) bool {
-	var ascii, others, lineEnds int
+	var ascii, others, lineEnds, narrow int
 	for i := 0; i+1 < len(head); i += 2 {
 		switch low := head[i+1-high]; {
 		case low == 0:
@@ -149,9 +142,15 @@ func looksWide(head string, high int, format Format) bool {
 			if ascii++; isLineEnd(low) {
 				lineEnds++
 			}
+		case low < utf8.RuneSelf && head[i+high] < utf8.RuneSelf:
+			narrow++
 		}
 	}
 	if format == Text && lineEnds == 0 && (len(head) < headSample || ascii < len(head)/2) {
+		return false
+	}
+	// Pairs of ASCII bytes are ordinary text, though some Chinese characters look the same.
+	if narrow > 3*ascii || narrow > ascii && ascii < 4 {
 		return false
 	}
 	return ascii >= 2 && ascii >= len(head)/16 && others <= ascii/8

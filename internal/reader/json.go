@@ -8,14 +8,18 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"marceau/internal/diag"
 	"marceau/internal/json"
 	"marceau/internal/keypath"
 	"marceau/internal/stream"
 	"marceau/internal/value"
 )
 
-const jsonSpace = " \t\r\n"
+const (
+	jsonSpace = " \t\r\n"
+	// recordSeparator starts each document of an RFC 7464 sequence.
+	recordSeparator  = "\x1e"
+	betweenDocuments = jsonSpace + recordSeparator + byteOrderMark
+)
 
 // startJSON tells a document from JSON Lines. A document on one line is both.
 func (s *Source) startJSON() (stream.Chunk, error) {
@@ -46,7 +50,7 @@ func isJSONLines(sample string) bool {
 	var decoder json.Decoder
 	takeWhole := func() bool {
 		var line string
-		line, sample = cutLine(strings.TrimLeft(sample, jsonSpace))
+		line, sample = cutLine(strings.TrimLeft(sample, betweenDocuments))
 		_, err := decoder.Decode(line)
 		return err == nil
 	}
@@ -111,54 +115,81 @@ func (r jsonRows) close() {
 	r.finish(r.batch)
 }
 
-// add makes a row of a value, whose text starts at a line.
+// add makes a row of each value on a line, where there is usually one.
 func (r jsonRows) add(text string, line int, wanted *keypath.Tree) {
-	v, err := r.decoder.DecodeOnly(text, wanted)
-	r.addDecoded(v, err, line)
-}
-
-// addDocuments makes a row of each document. Like those that jq prints, each but
-// the first starts with a bracket at the start of a line.
-func (r jsonRows) addDocuments(text string, line int) {
-	for {
-		v, err := r.decoder.Decode(text)
-		wrong, ok := errors.AsType[*json.Error](err)
-		next := text
-		if ok && wrong.Reason == json.ExtraData && wrong.Column == 1 {
-			for range wrong.Line - 1 {
-				_, next, _ = strings.Cut(next, "\n")
-			}
-		}
-		if len(next) == len(text) || next[0] != '{' && next[0] != '[' {
-			r.addDecoded(v, err, line)
-			return
-		}
-		r.add(text[:len(text)-len(next)], line, nil)
-		text, line = next, line+wrong.Line-1
+	if v, err := r.decoder.DecodeOnly(text, wanted); err == nil {
+		r.addValue(v, line)
+	} else {
+		r.addDocuments(text, line)
 	}
 }
 
-func (r jsonRows) addDecoded(v any, err error, line int) {
-	if err != nil {
-		r.rejectJSON(err, line)
-	} else if list, ok := v.(*value.List); ok && r.source.input.Label != nil {
+// addDocuments makes a row of each document. Each but the first starts with a
+// bracket, or follows a record separator.
+func (r jsonRows) addDocuments(text string, line int) {
+	for at := 0; ; {
+		document := strings.TrimLeft(text[at:], betweenDocuments)
+		start := len(text) - len(document)
+		if document == "" && text != "" {
+			return
+		}
+		line += strings.Count(text[at:start], "\n")
+		v, rest, err := r.decoder.DecodeFirst(document)
+		if err == nil && !endsDocument(rest) {
+			_, err = r.decoder.Decode(document)
+		}
+		if err != nil {
+			r.rejectJSON(err, text, start, line)
+			return
+		}
+		r.addValue(v, line)
+		if rest == "" {
+			return
+		}
+		at = len(text) - len(rest)
+		line += strings.Count(text[start:at], "\n")
+	}
+}
+
+func endsDocument(rest string) bool {
+	rest = strings.TrimLeft(rest, jsonSpace)
+	return rest == "" || strings.ContainsAny(rest[:1], "{["+recordSeparator) || strings.HasPrefix(rest, byteOrderMark)
+}
+
+func (r jsonRows) addValue(v any, line int) {
+	if list, ok := v.(*value.List); ok && r.source.input.Label != nil {
 		r.addOdd(r.batch, line, append(r.newFields(len(list.Items)), list.Items...), nil)
 	} else {
 		r.column.Values, r.batch.Lines = append(r.column.Values, v), append(r.batch.Lines, line)
 	}
 }
 
-func (r jsonRows) rejectJSON(err error, line int) {
+// rejectJSON reports an error in the document that starts at a position of text, which is on a line.
+func (r jsonRows) rejectJSON(err error, text string, start, line int) {
 	if wrong, ok := errors.AsType[*json.Error](err); ok {
-		line += wrong.Line - 1
-		explained := &diag.Error{Cause: fmt.Errorf("%s is not valid JSON at line %d, column %d: %s",
-			r.source.input.Name, line, wrong.Column, wrong.Reason)}
-		if wrong.Reason == json.ExtraData && wrong.Line > 1 {
-			explained.Hint = "each document must start a line"
+		at := start
+		for range wrong.Char {
+			_, size := utf8.DecodeRuneInString(text[at:])
+			at += size
 		}
-		err = explained
+		line += wrong.Line - 1
+		column := value.StrLen(text[strings.LastIndexByte(text[:at], '\n')+1:at]) + 1
+		err = fmt.Errorf("%s is not valid JSON at line %d, column %d: %s",
+			r.source.input.Name, line, column, nameMistake(wrong.Reason, text[:at], text[at:]))
 	}
 	r.reject(r.batch, line, err)
+}
+
+// nameMistake tells what JavaScript allows and JSON does not, by the text around an error.
+func nameMistake(reason, before, after string) string {
+	closes := strings.HasPrefix(after, "}") || strings.HasPrefix(after, "]")
+	switch {
+	case strings.HasPrefix(after, "//"), strings.HasPrefix(after, "/*"), strings.HasPrefix(after, "#"):
+		return "JSON allows no comment"
+	case closes && strings.HasSuffix(strings.TrimRight(before, jsonSpace), ","):
+		return "JSON allows no trailing comma"
+	}
+	return reason
 }
 
 // jsonLines is a chunk with a value on each line.

@@ -22,5 +22,5 @@ func SeparatorOf(ctx context.Context, head string) string {
 	s := Open(ctx, Input{Reader: strings.NewReader(head)}, Options{Format: Table})
 	defer s.Close()
 	_, _ = s.Next(0) // A fault leaves the separator unset.
-	return string(s.blocks.separator)
+	return s.blocks.separator
 }

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"sync/atomic"
 
 	"marceau/internal/charset"
 	"marceau/internal/diag"
@@ -43,6 +44,9 @@ type Options struct {
 	Encoding  *charset.Encoding
 	Separator string
 	Headings  Headings
+	Quotes    Quotes
+	// Comment starts the lines of a table that are dropped.
+	Comment string
 	// Skip is how many lines to drop first. If it is set, titles are not looked for.
 	Skip *int
 }
@@ -71,6 +75,8 @@ type Source struct {
 	blocks  *blocks
 	next    func() (stream.Chunk, error)
 	ended   bool
+	// oddLine is a line that was read as Windows-1252 and does not look it, or zero.
+	oddLine atomic.Int64
 }
 
 // Open starts to read. Reading stops when ctx ends, or at Close.
@@ -84,6 +90,7 @@ func Open(ctx context.Context, input Input, options Options) *Source {
 func (s *Source) begin() {
 	decoded := &decoder{input: s.input, options: s.options}
 	s.blocks = &blocks{ctx: s.ctx, input: decoded, line: 1, room: bufferSize(s.input.Size)}
+	s.blocks.dropsEndMark = s.options.Format != Text
 	if s.input.Wake != nil {
 		s.pump = startPump(s.ctx, decoded)
 		s.blocks.input = s.pump

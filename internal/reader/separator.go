@@ -22,11 +22,11 @@ type sampleLine struct {
 	afterBlank bool
 }
 
-func survey(sample, separator string) []sampleLine {
+func survey(sample string, d dialect) []sampleLine {
 	var lines []sampleLine
 	for before, afterBlank := 0, false; sample != "" && len(lines) < surveyedLines; {
 		var r record
-		sample = r.split(sample, separator)
+		sample = r.split(sample, &d)
 		if !r.isBlank() {
 			lines = append(lines, sampleLine{r, before, afterBlank})
 		}
@@ -73,15 +73,16 @@ type candidate struct {
 	lines     []sampleLine
 	// divided counts the lines that it divides tidily, and steady those of them with the usual width.
 	divided, steady int
+	width           int
 }
 
-func try(sample, separator string) candidate {
-	c := candidate{separator: separator, lines: survey(sample, separator)}
+func try(sample string, d dialect) candidate {
+	c := candidate{separator: d.separator, lines: survey(sample, d.withQuotesOf(sample))}
 	divided := slices.DeleteFunc(slices.Clone(c.lines), func(l sampleLine) bool {
 		return len(l.cells) < 2 || l.untidy || l.err != nil
 	})
 	c.divided = len(divided)
-	_, c.steady = usualWidth(divided)
+	c.width, c.steady = usualWidth(divided)
 	return c
 }
 
@@ -98,34 +99,43 @@ func (c candidate) makesTable() bool {
 }
 
 // findSeparator gives the comma unless the sample shows otherwise. With an error it gives one of those in doubt.
-func findSeparator(sample string) (string, error) {
+func findSeparator(sample string, d dialect) (string, error) {
 	var rivals []candidate
 	for _, separator := range rivalSeparators {
 		if !strings.ContainsRune(sample, separator) {
 			continue
 		}
-		if c := try(sample, string(separator)); c.makesTable() {
+		if c := try(sample, d.with(string(separator))); c.makesTable() {
 			rivals = append(rivals, c)
 		}
 	}
 	if len(rivals) == 0 {
 		return ",", nil
 	}
-	slices.SortStableFunc(rivals, func(a, b candidate) int { return b.compare(a) })
-	best, comma := rivals[0], try(sample, ",")
-	if best.compare(comma) <= 0 && (best.divided < comma.divided || !best.explainsCommas()) {
+	slices.SortStableFunc(rivals, func(a, b candidate) int { return cmp.Or(b.compare(a), b.width-a.width) })
+	best, comma := rivals[0], try(sample, d.with(","))
+	if best.compare(comma) <= 0 && (best.divided < comma.divided || !explainsCommas(best.lines)) && !best.isWiderThan(comma) {
 		return ",", nil
 	}
-	if len(rivals) > 1 && best.compare(rivals[1]) == 0 {
+	if len(rivals) > 1 && best.compare(rivals[1]) == 0 && best.width == rivals[1].width {
 		return best.separator, advise("say which with --delimiter", "its separator could be %s or %s",
 			value.Repr(best.separator), value.Repr(rivals[1].separator))
 	}
 	return best.separator, nil
 }
 
-// explainsCommas says whether, in its cells, every comma is part of a number or of a sentence.
-func (c candidate) explainsCommas() bool {
-	for _, line := range c.lines {
+// isWiderThan says whether it fits as well as the comma and gives more columns. Lists in one column, as in
+// 1,a;b;c, do not count.
+func (c candidate) isWiderThan(comma candidate) bool {
+	if c.compare(comma) < 0 || c.width <= comma.width {
+		return false
+	}
+	return len(c.lines) > 1 && explainsCommas(c.lines[1:]) || couldBeHeadings(comma.lines[0].cells)
+}
+
+// explainsCommas says whether, in the cells, every comma is part of a number or of a sentence.
+func explainsCommas(lines []sampleLine) bool {
+	for _, line := range lines {
 		for _, cell := range line.cells {
 			if strings.Count(cell, ",") != strings.Count(cell, ", ") && !isNumeric(cell) {
 				return false

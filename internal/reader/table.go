@@ -16,11 +16,13 @@ const cellsPerBlock = 2 << 20
 
 // table is what is known of a table once its first lines have been seen.
 type table struct {
-	separator string
-	headings  Headings
-	// width is the number of headings, or else the usual number of cells.
-	width int
-	class *value.TupleClass
+	dialect
+	headings Headings
+	// written is the cells of the headings' line, which a joined export repeats.
+	written []string
+	// rowNames is set if the headings leave out the first column, as R's do.
+	rowNames bool
+	class    *value.TupleClass
 	// endsCell marks the bytes that end a cell without quotes.
 	endsCell [256]bool
 }
@@ -30,7 +32,7 @@ func FirstRecord(ctx context.Context, input io.Reader, separator string) []strin
 	s := Open(ctx, Input{Reader: input}, Options{Format: Table})
 	defer s.Close()
 	sample, err := s.blocks.sample(func(string) bool { return true })
-	if lines := survey(repair(sample), separator); err == nil && len(lines) > 0 && lines[0].err == nil {
+	if lines := survey(repair(sample), dialect{separator: separator}); err == nil && len(lines) > 0 && lines[0].err == nil {
 		return lines[0].cells
 	}
 	return nil
@@ -42,7 +44,8 @@ func (s *Source) startTable() (stream.Chunk, error) {
 	if err != nil {
 		return nil, err
 	}
-	t, skip := &table{separator: s.options.Separator, headings: s.options.Headings}, 0
+	given := dialect{separator: s.options.Separator, quotes: s.options.Quotes, comment: s.options.Comment}
+	t, skip := &table{dialect: given, headings: s.options.Headings}, 0
 	if declared := declaredSeparator(sample); declared != "" {
 		if skip = 1; t.separator == "" {
 			t.separator = declared
@@ -63,22 +66,25 @@ func (s *Source) surveyTable(t *table) error {
 	}
 	sample = repair(sample)
 	if t.separator == "" {
-		if t.separator, err = findSeparator(sample); err != nil {
+		if t.separator, err = findSeparator(sample, t.dialect); err != nil {
 			return err
 		}
 	}
-	lines := survey(sample, t.separator)
-	t.width, _ = usualWidth(lines)
+	t.dialect = t.withQuotesOf(sample)
+	t.width, _ = usualWidth(survey(sample, t.dialect))
+	lines := survey(sample, t.dialect)
+	t.endsCell['"'] = true
 	t.endsCell['\n'], t.endsCell['\r'], t.endsCell[t.separator[0]] = true, true, true
-	s.blocks.separator = []byte(t.separator)
+	s.blocks.dialect = t.dialect
 	s.blocks.restart()
 	if t.headings == NoHeadings {
 		s.next = s.rowsOf(t)
 		return nil
 	}
 	titles := 0
-	if s.options.Skip == nil {
-		if titles, err = countTitleLines(lines, s.blocks.line); err != nil {
+	t.rowNames = hasRowNames(lines, t.separator)
+	if s.options.Skip == nil && !t.rowNames {
+		if titles, err = countTitleLines(lines, s.blocks.line, t.separator); err != nil {
 			return err
 		}
 	}
@@ -90,9 +96,9 @@ func (s *Source) surveyTable(t *table) error {
 func (t *table) hasRow(sample string) bool {
 	separator := t.separator
 	if separator == "" {
-		separator, _ = findSeparator(sample)
+		separator, _ = findSeparator(sample, t.dialect)
 	}
-	lines := slices.DeleteFunc(survey(sample, separator), func(l sampleLine) bool { return l.err != nil })
+	lines := slices.DeleteFunc(survey(sample, t.with(separator)), func(l sampleLine) bool { return l.err != nil })
 	if t.headings == NoHeadings {
 		return len(lines) > 0
 	}
@@ -112,15 +118,20 @@ func (s *Source) readHeadings(t *table) error {
 	c := &chunk{block: next, source: s}
 	text, suspect := c.decoded()
 	var r record
-	switch r.split(text, t.separator); {
+	switch r.split(text, &t.dialect); {
 	case r.isBlank():
 		return nil
 	case t.headings == SkipHeadings:
+		t.written = slices.Clone(r.cells)
 	case r.err != nil:
 		return r.err
 	case suspect:
 		return c.errEncoding()
 	default:
+		t.written = slices.Clone(r.cells)
+		if t.rowNames {
+			r.cells = slices.Insert(r.cells, 0, "")
+		}
 		if t.width = len(r.cells); s.input.Label != nil {
 			r.cells = slices.Insert(r.cells, 0, "LABEL")
 		}
@@ -142,26 +153,44 @@ func (t *table) fill(c *chunk, b *stream.Batch) {
 	}
 	text, suspect := c.decoded()
 	quick := len(t.separator) == 1 && !suspect
+	if t.quotes == NoQuotes || t.quotes == BackslashQuotes {
+		quick = quick && !strings.Contains(text, `"`)
+	}
 	var r record
 	for line := c.line; text != ""; {
-		if quick {
-			if length := t.splitQuickly(text, columns, len(b.Lines)); length > 0 {
+		if quick && !t.isComment(text) {
+			if length := t.splitQuickly(text, columns, len(b.Lines)); length > 0 && !t.mayRepeat(columns, len(b.Lines)) {
 				text, b.Lines = text[length:], append(b.Lines, line)
 				line++
 				continue
 			}
 		}
-		rest := r.split(text, t.separator)
+		// Files that were joined each bring their byte order mark.
+		marked := strings.HasPrefix(text, byteOrderMark)
+		text = strings.TrimPrefix(text, byteOrderMark)
+		rest := r.split(text, &t.dialect)
 		if suspect && !utf8.ValidString(text[:len(text)-len(rest)]) {
 			r.err = c.errEncoding()
 		}
-		t.place(c, b, columns, &r, line)
+		// In a single column, a cell may well be the same as its heading.
+		if repeated := slices.Equal(r.cells, t.written) && (marked || len(t.written) > 1); !repeated || r.err != nil {
+			t.place(c, b, columns, &r, line)
+		}
 		text, line = rest, line+r.lines
 	}
 	for i := range columns {
 		columns[i].Strs = columns[i].Strs[:len(b.Lines)]
 	}
 	c.finish(b)
+}
+
+// mayRepeat is a quick test for a row that repeats the headings.
+func (t *table) mayRepeat(columns []stream.Column, row int) bool {
+	if len(t.written) == 0 {
+		return false
+	}
+	cell := columns[len(columns)-1].Strs[row]
+	return cell == t.written[len(t.written)-1] || len(columns) == 1 && strings.HasPrefix(cell, byteOrderMark)
 }
 
 // splitQuickly puts the cells of an ordinary line in a row of the columns, and gives
@@ -206,8 +235,8 @@ func (t *table) place(c *chunk, b *stream.Batch, columns []stream.Column, r *rec
 	switch {
 	case r.err != nil:
 		c.reject(b, line, r.err)
-	case len(r.cells) == 0, t.headings != NoHeadings && (r.filled() == 0 || t.width > 1 && r.isBlank()):
-	case len(r.cells) == t.width, t.class != nil && len(r.cells) > t.width && r.filled() <= t.width:
+	case len(r.cells) == 0, t.headings != NoHeadings && !r.quotedFirst && (r.filled() == 0 || t.width > 1 && r.isBlank()):
+	case len(r.cells) == t.width, t.class != nil && len(r.cells) > t.width && r.fits(t.width):
 		for i := range columns {
 			columns[i].Strs[len(b.Lines)] = r.cells[i]
 		}

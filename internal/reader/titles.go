@@ -18,18 +18,21 @@ func countNarrow(lines []sampleLine) int {
 
 // countTitleLines gives the number of lines above the headings of a sample, which
 // starts at the given line of its file.
-func countTitleLines(lines []sampleLine, first int) (int, error) {
+func countTitleLines(lines []sampleLine, first int, separator string) (int, error) {
 	narrow := countNarrow(lines)
 	titles, body := lines[:narrow], lines[narrow:]
 	if len(body) == 0 {
 		return 0, nil
 	}
+	if notes := countNotes(lines); notes > narrow {
+		return lines[notes].before, nil
+	}
 	width, _ := usualWidth(body)
 	if later := findLaterHeadings(body, width); later > 0 {
-		return 0, errDoubt(first+body[0].before, first+body[later].before)
+		return 0, errLikelyLower(first+body[0].before, first+body[later].before)
 	}
 	if later := findAfterComments(body); later > 0 {
-		return 0, errDoubt(first+body[0].before, first+body[later].before)
+		return 0, errLikelyLower(first+body[0].before, first+body[later].before)
 	}
 	switch {
 	case narrow == 0:
@@ -37,10 +40,19 @@ func countTitleLines(lines []sampleLine, first int) (int, error) {
 	case width == 1, len(body) == 1 && !body[0].afterBlank:
 		// One column, with some lines too long. Their error rows mention --skip.
 		return 0, nil
+	case couldBeLists(titles, body, separator):
+		upper, lower := first+titles[0].before, first+body[0].before
+		return 0, advise(fmt.Sprintf("if it has one column, use --skip %d --delimiter tab; if not, --skip %d", upper-1, lower-1),
+			"its headings could be on line %d or on line %d", upper, lower)
 	case !areTitles(titles, body):
 		return 0, errDoubt(first+titles[0].before, first+body[0].before)
 	}
 	return body[0].before, nil
+}
+
+func errLikelyLower(upper, lower int) error {
+	return advise(fmt.Sprintf("line %d is the likelier: use --skip %d; for the other, --skip %d", lower, lower-1, upper-1),
+		"its headings could be on line %d or on line %d", upper, lower)
 }
 
 func errDoubt(upper, lower int) error {

@@ -20,12 +20,14 @@ type headings struct {
 	// exact finds a heading as written, and loose one in its loose form. A form
 	// that fits several columns gives -1.
 	exact, loose map[string]int
+	// asciiNames are field names with _ for each other letter, which scripts may use.
+	asciiNames []string
 }
 
 // NewTableClass makes the class of a table's rows. Whatever the headings are,
 // each field gets a name of its own that can be typed as an attribute.
 func NewTableClass(written []string) *TupleClass {
-	class := NewTupleClass("csvtuple", fieldNames(written))
+	class := NewTupleClass("csvtuple", fieldNames(written, isNameCharacter))
 	h := &headings{written: written, keys: slices.Clone(written), exact: map[string]int{}, loose: map[string]int{}}
 	for i, heading := range slices.Backward(written) {
 		h.exact[heading] = i
@@ -42,15 +44,16 @@ func NewTableClass(written []string) *TupleClass {
 			h.loose[form] = i
 		}
 	}
+	h.asciiNames = fieldNames(written, func(char rune) bool { return char < utf8.RuneSelf && isNameCharacter(char) })
 	class.headings = h
 	return class
 }
 
 // fieldNames names the columns. A heading that is already a good name has first claim to it.
-func fieldNames(written []string) []string {
+func fieldNames(written []string, keep func(rune) bool) []string {
 	names, taken := make([]string, len(written)), map[string]bool{}
 	for i, heading := range written {
-		if name := strings.TrimSpace(heading); name == fieldName(name, i) && !taken[name] {
+		if name := strings.TrimSpace(heading); name == fieldName(name, i, keep) && !taken[name] {
 			names[i], taken[name] = name, true
 		}
 	}
@@ -59,7 +62,7 @@ func fieldNames(written []string) []string {
 		if names[i] != "" {
 			continue
 		}
-		stem := fieldName(strings.TrimSpace(heading), i)
+		stem := fieldName(strings.TrimSpace(heading), i, keep)
 		for names[i] = stem; taken[names[i]]; names[i] = stem + "_" + strconv.Itoa(repeats[stem]+1) {
 			repeats[stem]++
 		}
@@ -68,7 +71,9 @@ func fieldNames(written []string) []string {
 	return names
 }
 
-func fieldName(heading string, position int) string {
+func isNameCharacter(char rune) bool { return syntax.IsIdentifier("_" + string(char)) }
+
+func fieldName(heading string, position int, keep func(rune) bool) string {
 	switch {
 	case heading == "":
 		return "_" + strconv.Itoa(position)
@@ -78,7 +83,7 @@ func fieldName(heading string, position int) string {
 		return heading
 	}
 	name := strings.Map(func(char rune) rune {
-		if char < utf8.RuneSelf && (unicode.IsLetter(char) || unicode.IsDigit(char)) {
+		if keep(char) {
 			return char
 		}
 		return '_'
@@ -134,6 +139,9 @@ func (c *TupleClass) Keys() []string {
 func (c *TupleClass) Index(name string) int {
 	i := slices.Index(c.Fields, name)
 	if i >= 0 || !c.IsTable() || name == "_fields" || name == "_asdict" || name == "_replace" || name == "_make" {
+		return i
+	}
+	if i := slices.Index(c.headings.asciiNames, name); i >= 0 {
 		return i
 	}
 	return c.headings.findLoosely(name)
