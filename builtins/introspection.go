@@ -12,21 +12,21 @@ func init() { predefine(addIntrospection) }
 func addIntrospection(m *value.Module) {
 	m.Functions(
 		value.Pure("isinstance(obj, types, /)", "Whether a value has a type, or one of a tuple of types.", func(_ *value.Thread, args []any) any {
-			return descends(value.TypeOf(args[0]), args[1], "isinstance", 0)
+			return descends(value.TypeOf(args[0]), args[1], "isinstance", value.Nesting{})
 		}),
 		value.Pure("issubclass(cls, types, /)", "Whether a type is, or derives from, another.", func(_ *value.Thread, args []any) any {
 			typ, ok := args[0].(*value.Type)
 			if !ok {
 				panic(value.TypeError.New("issubclass() arg 1 must be a class"))
 			}
-			return descends(typ, args[1], "issubclass", 0)
+			return descends(typ, args[1], "issubclass", value.Nesting{})
 		}),
 		value.Pure("callable(obj, /)", "Whether a value can be called.", func(_ *value.Thread, args []any) any {
 			_, ok := args[0].(value.Callable)
 			return ok
 		}),
-		value.Pure("hash(obj, /)", "An integer that is the same for equal values.", func(_ *value.Thread, args []any) any {
-			return value.Hash(args[0])
+		value.Pure("hash(obj, /)", "An integer that is the same for equal values.", func(t *value.Thread, args []any) any {
+			return t.Walk().Hash(args[0])
 		}),
 		value.Pure("id(obj, /)", "An integer that tells a value from all others alive.", func(_ *value.Thread, args []any) any {
 			return identity(args[0])

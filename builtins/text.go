@@ -7,8 +7,8 @@ func init() { predefine(addTextFunctions) }
 func addTextFunctions(m *value.Module) {
 	m.Types(value.ByteArrayType)
 	m.Functions(
-		value.Pure("repr(obj, /)", "A value as it would be written in an expression.", func(_ *value.Thread, args []any) any {
-			return value.Repr(args[0])
+		value.Pure("repr(obj, /)", "A value as it would be written in an expression.", func(t *value.Thread, args []any) any {
+			return t.Walk().Repr(args[0])
 		}),
 		value.Pure("ascii(obj, /)", "Like repr, with escapes for what is not ASCII.", func(_ *value.Thread, args []any) any {
 			return value.ASCII(args[0])

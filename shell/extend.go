@@ -26,7 +26,7 @@ func (s *Session) AddFunction(name string, f Function) error {
 		if t.Poll(); err != nil {
 			panic(value.RuntimeError.New("%s: %v", name, err))
 		}
-		return s.fromGo(result, 0)
+		return s.fromGo(result, value.Nesting{})
 	})
 	return s.core.Do(context.Background(), nil, func(*value.Thread) error { return s.core.SetVariable(name, builtin) })
 }
@@ -82,11 +82,11 @@ func (s *Session) AddOperator(name, summary string, operator Operator) error {
 func (s *Session) startOperator(c *op.Call, operator Operator) (op.Stage, error) {
 	var args []any
 	for _, argument := range c.All("ARG") {
-		args = append(args, s.toGo(c.Thread, argument.Value, 0))
+		args = append(args, s.toGo(c.Thread, argument.Value, value.Nesting{}))
 	}
 	emit := func(fields ...any) error {
 		var row *value.List
-		if err := value.Try(func() { row = s.fromGo(fields, 0).(*value.List) }); err != nil {
+		if err := value.Try(func() { row = s.fromGo(fields, value.Nesting{}).(*value.List) }); err != nil {
 			return err
 		}
 		return c.EmitValue(value.Tuple(row.Items))

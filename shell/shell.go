@@ -96,7 +96,7 @@ func (s *Session) Close() error { return s.core.Close() }
 // Set assigns a variable.
 func (s *Session) Set(name string, v any) error {
 	return s.core.Do(context.Background(), nil, func(*value.Thread) error {
-		return s.core.SetVariable(name, s.fromGo(v, 0))
+		return s.core.SetVariable(name, s.fromGo(v, value.Nesting{}))
 	})
 }
 
@@ -107,7 +107,7 @@ func (s *Session) Get(name string) (v any, err error) {
 		if !ok {
 			return fmt.Errorf("there is no variable named %s", name)
 		}
-		v = s.toGo(t, held, 0)
+		v = s.toGo(t, held, value.Nesting{})
 		return nil
 	})
 	return v, err

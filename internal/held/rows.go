@@ -158,7 +158,7 @@ func (o Order) before(t *value.Thread, a, b any) bool {
 			return x < y
 		}
 	}
-	return value.Nesting(0).OrderItems(syntax.Less, stream.Of(a).Fields(), stream.Of(b).Fields())
+	return value.Nesting{}.OrderItems(syntax.Less, stream.Of(a).Fields(), stream.Of(b).Fields())
 }
 
 // blocks is a list that grows without being copied.

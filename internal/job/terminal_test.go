@@ -135,6 +135,15 @@ func TestCtrlCEndsAScript(t *testing.T) {
 	}
 }
 
+func TestCtrlCEndsAWalkOverAValue(t *testing.T) {
+	s := open(t)
+	s.Run("twice = (: lambda: reduce(lambda v, _: {'a': v, 'b': v}, range(80), 0))")
+	s.start("('up'); (twice() == twice())", "up")
+	s.TypeUntilPrompt(ctrlC)
+	s.Run("('alive')")
+	s.WaitRow("alive")
+}
+
 func TestCtrlCEndsTheLoopThatCallsAScript(t *testing.T) {
 	need(t, "bash")
 	for _, work := range []string{`sh -c "echo up; exec sleep 100"`, `("up"); timer 100 | select (_: False)`} {

@@ -53,7 +53,7 @@ var steps = map[string]step{
 	"|":   operator(syntax.BitOr),
 	"and": choose(func(result, _ any) bool { return value.Truth(result) }),
 	"or":  choose(func(result, _ any) bool { return !value.Truth(result) }),
-	"max": choose(func(result, v any) bool { return value.Nesting(0).Order(syntax.Greater, v, result) }),
+	"max": choose(func(result, v any) bool { return value.Nesting{}.Order(syntax.Greater, v, result) }),
 	"min": choose(func(result, v any) bool { return value.Less(v, result) }),
 }
 

@@ -63,16 +63,11 @@ func (l *listener) Close() error {
 	return nil
 }
 
-// hurry frees an interrupted job from arithmetic and walks, which cannot look for interrupts.
+// hurry frees an interrupted job from arithmetic, which cannot look for interrupts.
 func (s *Session) hurry(j *job.Job) {
-	// Abandoning a walk may strike another job's, so it is kept for a job that is stuck.
-	stuck := time.Now().Add(200 * time.Millisecond)
 	for state, _ := j.State(); state == job.Foreground; state, _ = j.State() {
 		if s.turns.HeldBy(&j.Control) {
 			value.AbandonArithmetic()
-			if time.Now().After(stuck) {
-				value.AbandonWalk()
-			}
 		}
 		time.Sleep(10 * time.Millisecond)
 	}

@@ -42,9 +42,9 @@ func (l *Lines) Append(line []byte, row stream.Row) []byte {
 		return l.appendHistory(line, v)
 	}
 	if l.terminal && mayHoldName(whole) {
-		return append(line, diag.Escape(value.Str(whole))...)
+		return append(line, diag.Escape(l.thread.Walk().Str(whole))...)
 	}
-	return value.AppendStr(line, whole)
+	return l.thread.Walk().AppendStr(line, whole)
 }
 
 // mayHoldName tells paths, and containers that Files may be in, from values

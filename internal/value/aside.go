@@ -3,8 +3,6 @@ package value
 import (
 	"context"
 	"math/big"
-	"sync/atomic"
-	"time"
 )
 
 // asideBits is the size of integer from which one operation can take long enough to notice.
@@ -43,17 +41,6 @@ func AbandonArithmetic() {
 			return
 		}
 	}
-}
-
-var abandoningWalk atomic.Bool
-
-// AbandonWalk interrupts the next step that any walk over a value takes within a
-// moment. A walk has no Thread either, and one over a value that holds the same
-// part twice at every level would take for ever.
-func AbandonWalk() {
-	abandoningWalk.Store(true)
-	time.Sleep(time.Millisecond)
-	abandoningWalk.Store(false)
 }
 
 func bigText(n *big.Int, base int) string {

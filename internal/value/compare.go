@@ -2,7 +2,6 @@ package value
 
 import (
 	"cmp"
-	"context"
 	"math"
 	"math/big"
 	"strings"
@@ -10,32 +9,14 @@ import (
 	"marceau/internal/syntax"
 )
 
-// MaxNesting limits how deep inside a value any walk over it goes.
-const MaxNesting = 1000
-
-// Nesting is how deep inside a value a walk is. A Go stack overflow is fatal,
-// so whatever recurses over values carries one.
-type Nesting int
-
-// Deeper steps inside a container.
-func (n Nesting) Deeper() Nesting {
-	if n > MaxNesting {
-		panic(RecursionError.New("maximum recursion depth exceeded: the value is nested over %d deep", MaxNesting))
-	}
-	if abandoningWalk.Load() && abandoningWalk.Swap(false) {
-		panic(&Interrupt{context.Canceled})
-	}
-	return n + 1
-}
-
 // Equal is x == y.
-func Equal(x, y any) bool { return Nesting(0).Equal(x, y) }
+func Equal(x, y any) bool { return Nesting{}.Equal(x, y) }
 
 // Less is x < y.
-func Less(x, y any) bool { return Nesting(0).Order(syntax.Less, x, y) }
+func Less(x, y any) bool { return Nesting{}.Order(syntax.Less, x, y) }
 
 // Same is the equality that containers use: x is y or x == y.
-func Same(x, y any) bool { return Nesting(0).Same(x, y) }
+func Same(x, y any) bool { return Nesting{}.Same(x, y) }
 
 // Compare is x op y, for any comparison.
 func Compare(t *Thread, op syntax.CompareOp, x, y any) bool {
@@ -49,13 +30,13 @@ func Compare(t *Thread, op syntax.CompareOp, x, y any) bool {
 	}
 	switch op {
 	case syntax.Equal, syntax.NotEqual:
-		return Equal(x, y) == (op == syntax.Equal)
+		return t.Walk().Equal(x, y) == (op == syntax.Equal)
 	case syntax.In, syntax.NotIn:
 		return Contains(t, y, x) == (op == syntax.In)
 	case syntax.Is, syntax.IsNot:
 		return Identical(x, y) == (op == syntax.Is)
 	default:
-		return Nesting(0).Order(op, x, y)
+		return t.Walk().Order(op, x, y)
 	}
 }
 
@@ -178,6 +159,13 @@ func (n Nesting) EqualItems(x, y []any) bool {
 	if len(x) != len(y) {
 		return false
 	}
+	if len(x) > 0 && n.memo.inUse() {
+		return n.memo.once(x, y, func() int { return BoolToInt(n.equalItems(x, y)) }) != 0
+	}
+	return n.equalItems(x, y)
+}
+
+func (n Nesting) equalItems(x, y []any) bool {
 	for i, item := range x {
 		if !n.Same(item, y[i]) {
 			return false
@@ -196,6 +184,15 @@ func (n Nesting) OrderItems(op syntax.CompareOp, x, y []any) bool {
 	return op.Holds(len(x) - len(y))
 }
 
+func (n Nesting) holds(items []any, item any) bool {
+	for _, candidate := range items {
+		if n.Same(candidate, item) {
+			return true
+		}
+	}
+	return false
+}
+
 // Contains is "item in container".
 func Contains(t *Thread, container, item any) bool {
 	switch container := container.(type) {
@@ -205,11 +202,15 @@ func Contains(t *Thread, container, item any) bool {
 			panic(TypeError.New("'in <string>' requires string as left operand, not %s", TypeName(item)))
 		}
 		return strings.Contains(container, part)
+	case Tuple:
+		return t.Walk().holds(container, item)
+	case *List:
+		return t.Walk().holds(container.Items, item)
 	case Container:
 		return container.Contains(item)
 	case Iterable:
 		for candidate := range Each(t, container) {
-			if Same(candidate, item) {
+			if t.Walk().Same(candidate, item) {
 				return true
 			}
 		}

@@ -92,7 +92,7 @@ func asSetLike(v any) (setLike, bool) {
 
 // Equal implements Comparable.
 func (v *DictView) Equal(other any, _ Nesting) bool {
-	result, ok := v.Compare(syntax.Equal, other, 0)
+	result, ok := v.Compare(syntax.Equal, other, Nesting{})
 	return ok && result || any(v) == other
 }
 

@@ -26,9 +26,10 @@ func (c *Copier) Copy(v any) any {
 		return v
 	}
 	c.Thread.Poll()
-	c.depth = c.depth.Deeper()
+	outer := c.depth
+	c.depth = outer.Deeper()
 	twin := c.copyObject(v)
-	c.depth--
+	c.depth = outer
 	return twin
 }
 

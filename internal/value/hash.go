@@ -17,7 +17,7 @@ const (
 var hashSeed = maphash.MakeSeed()
 
 // Hash is hash(v).
-func Hash(v any) int { return Nesting(0).Hash(v) }
+func Hash(v any) int { return Nesting{}.Hash(v) }
 
 // Hash is Hash, inside a walk.
 func (n Nesting) Hash(v any) int {
@@ -77,6 +77,16 @@ func hashFloat(f float64) int {
 
 // HashItems is the hash of a tuple of these items.
 func (n Nesting) HashItems(items []any) int {
+	if len(items) > 0 && n.memo.inUse() {
+		// Unlike a comparison's key, this one has no second sequence.
+		return n.memo.once(items, noItems[:], func() int { return n.hashItems(items) })
+	}
+	return n.hashItems(items)
+}
+
+var noItems [1]any
+
+func (n Nesting) hashItems(items []any) int {
 	hash := len(items)
 	for _, item := range items {
 		hash = MixHash(hash, n.Hash(item))

@@ -18,14 +18,20 @@ type Printer struct {
 }
 
 // Repr is repr(v).
-func Repr(v any) string {
-	var p Printer
+func Repr(v any) string { return Nesting{}.Repr(v) }
+
+// Repr is Repr, inside a walk.
+func (n Nesting) Repr(v any) string {
+	p := Printer{depth: n}
 	p.Repr(v)
 	return string(p.text)
 }
 
 // Str is str(v).
-func Str(v any) string {
+func Str(v any) string { return Nesting{}.Str(v) }
+
+// Str is Str, inside a walk.
+func (n Nesting) Str(v any) string {
 	switch v := v.(type) {
 	case string:
 		return v
@@ -34,11 +40,14 @@ func Str(v any) string {
 	case Printable:
 		return v.Str()
 	}
-	return Repr(v)
+	return n.Repr(v)
 }
 
 // AppendStr appends str(v).
-func AppendStr(text []byte, v any) []byte {
+func AppendStr(text []byte, v any) []byte { return Nesting{}.AppendStr(text, v) }
+
+// AppendStr is AppendStr, inside a walk.
+func (n Nesting) AppendStr(text []byte, v any) []byte {
 	switch v := v.(type) {
 	case string:
 		return append(text, v...)
@@ -49,7 +58,7 @@ func AppendStr(text []byte, v any) []byte {
 	case Printable:
 		return append(text, v.Str()...)
 	}
-	p := Printer{text: text}
+	p := Printer{text: text, depth: n}
 	p.Repr(v)
 	return p.text
 }
@@ -77,9 +86,10 @@ func (p *Printer) Repr(v any) {
 			return char, size, unicode.IsPrint(char)
 		})
 	case Representable:
-		p.depth = p.depth.Deeper()
+		outer := p.depth
+		p.depth = outer.Deeper()
 		v.Repr(p)
-		p.depth--
+		p.depth = outer
 	default:
 		p.Text("<" + TypeOf(v).QualifiedName() + " object>")
 	}

@@ -50,9 +50,7 @@ func (s Tuple) Len() int { return len(s) }
 func (s Tuple) Hash(depth Nesting) int { return depth.HashItems(s) }
 
 // Contains implements Container.
-func (s Tuple) Contains(item any) bool {
-	return slices.ContainsFunc(s, func(other any) bool { return Same(other, item) })
-}
+func (s Tuple) Contains(item any) bool { return Nesting{}.holds(s, item) }
 
 // Equal implements Comparable.
 func (s Tuple) Equal(other any, depth Nesting) bool {

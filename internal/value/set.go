@@ -107,7 +107,7 @@ func (s *Set) Compare(op syntax.CompareOp, other any, depth Nesting) (result, ok
 // addThose adds the items of from that are, or are not, in other.
 func (s *Set) addThose(from, other *Set, inOther bool) {
 	for i := range from.entries {
-		if e := &from.entries[i]; e.live() && (other.find(e.key, e.hash, 0) != nil) == inOther {
+		if e := &from.entries[i]; e.live() && (other.find(e.key, e.hash, Nesting{}) != nil) == inOther {
 			s.InsertHashed(e.key, e.hash)
 		}
 	}

@@ -17,9 +17,9 @@ func init() {
 	})
 }
 
-func newStr(_ *Thread, args []any) any {
+func newStr(t *Thread, args []any) any {
 	if Given(args[0]) && !Given(args[1]) && !Given(args[2]) {
-		return Convert(args[0], 's')
+		return t.Walk().Str(args[0])
 	}
 	encoding, errors := codecArgs(args[1], args[2])
 	if !Given(args[0]) {

@@ -77,7 +77,7 @@ func (t *Table[V]) find(key any, hash int, depth Nesting) *V {
 }
 
 // Find gives the place of a key's value, or nil.
-func (t *Table[V]) Find(key any) *V { return t.find(key, Hash(key), 0) }
+func (t *Table[V]) Find(key any) *V { return t.find(key, Hash(key), Nesting{}) }
 
 // FindString is Find for a string, which it spares being boxed.
 func (t *Table[V]) FindString(key string) *V {
@@ -112,7 +112,7 @@ func (t *Table[V]) Insert(key any) (place *V, added bool) { return t.InsertHashe
 
 // InsertHashed is Insert for a key whose hash is known.
 func (t *Table[V]) InsertHashed(key any, hash int) (place *V, added bool) {
-	if place := t.find(key, hash, 0); place != nil {
+	if place := t.find(key, hash, Nesting{}); place != nil {
 		return place, false
 	}
 	return t.InsertNew(key, hash), true

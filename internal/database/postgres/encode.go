@@ -38,7 +38,7 @@ func appendParameter(text []byte, v any, wanted slot) ([]byte, uint32) {
 	}
 	if items, isSequence := value.AsItems(v); isSequence {
 		array := arrayWriter{text: text, wanted: slot{oid: wanted.element}}
-		if array.write(items, 0); wanted.isArray {
+		if array.write(items, value.Nesting{}); wanted.isArray {
 			return array.text, wanted.oid
 		}
 		return array.text, arrayOf(array.element)
