@@ -9,7 +9,6 @@ import (
 	"unicode"
 
 	"marceau/internal/file"
-	"marceau/internal/op"
 	"marceau/internal/value"
 )
 
@@ -55,6 +54,6 @@ func sysExit(t *value.Thread, args []any) any {
 		_, _ = fmt.Fprintln(t.Host.Stderr(), value.Str(args[0]))
 		status = 1
 	}
-	op.RaiseExit(status & 0xff)
+	value.RaiseExit(status & 0xff)
 	return nil
 }

@@ -3,6 +3,7 @@ package ops
 import (
 	"marceau/internal/diag"
 	"marceau/internal/op"
+	"marceau/internal/value"
 )
 
 func init() {
@@ -18,7 +19,7 @@ func init() {
 }
 
 func startExit(c *op.Call) (op.Stage, error) {
-	exit := &op.Exit{}
+	exit := &value.Exit{}
 	if status := c.Int("STATUS", 0); status < 0 || status > 255 {
 		return op.Stage{}, diag.At(c.Arg("STATUS").Syntax, "STATUS must be from 0 to 255")
 	} else if c.Has("STATUS") {

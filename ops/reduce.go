@@ -16,6 +16,7 @@ import (
 )
 
 func init() {
+	declared.Reducer = reducer.Function
 	declare(op.Op{
 		Name:    "reduce",
 		Aliases: []string{"red"},

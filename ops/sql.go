@@ -20,6 +20,9 @@ import (
 )
 
 func init() {
+	declared.OnFork = append(declared.OnFork, func(parent, child op.Shell) {
+		op.Service[sqlite.Memory](child.Services()).Parent = op.Service[sqlite.Memory](parent.Services())
+	})
 	declare(op.Op{
 		Name:    "sql",
 		Summary: "Run SQL on PostgreSQL or SQLite, and emit the rows that it returns.",

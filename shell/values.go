@@ -23,7 +23,9 @@ type Opaque struct {
 // String is the value's str, or the path of a File, as it was when it left the session.
 func (o Opaque) String() string { return o.text }
 
-func (s *Session) fieldsToGo(t *value.Thread, fields []any) []any { return s.itemsToGo(t, fields, value.Nesting{}) }
+func (s *Session) fieldsToGo(t *value.Thread, fields []any) []any {
+	return s.itemsToGo(t, fields, value.Nesting{})
+}
 
 func (s *Session) itemsToGo(t *value.Thread, items []any, depth value.Nesting) []any {
 	converted := make([]any, len(items))

@@ -11,7 +11,6 @@ import (
 
 	"github.com/fxamacker/cbor/v2"
 
-	"marceau/internal/engine"
 	"marceau/internal/value"
 )
 
@@ -27,19 +26,13 @@ type Options struct {
 	// Session allows code: functions and pipelines as source with what they have
 	// captured, and modules, builtins and types by name. Globals are not
 	// included. The caller holds the session's turn.
-	Session Session
+	Session value.Host
 	// Keeper is offered each value that is not data, before Session is tried.
 	Keeper Keeper
 	// Classes, unless nil, makes decoded classes of named tuples one where they are alike.
 	Classes map[string]*value.TupleClass
 	// ForExport reads the metadata of each File, for a reader on another machine or at a later time.
 	ForExport bool
-}
-
-// Session is where code is looked up and rebuilt. An op.Shell is one.
-type Session interface {
-	value.Host
-	Globals() *engine.Globals
 }
 
 // Keeper holds values that stay out of the bytes, where a ticket stands for each.

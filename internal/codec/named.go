@@ -74,7 +74,7 @@ func nameOf(v any) string {
 
 // checkName raises if v has a name that will not find it, as a function that
 // another one made has.
-func checkName(session Session, v any) {
+func checkName(session value.Host, v any) {
 	name := nameOf(v)
 	if name == "" {
 		return
@@ -96,7 +96,7 @@ func checkName(session Session, v any) {
 var unlisted = map[string]any{"NoneType": value.NoneType, "Ellipsis": value.Ellipsis, "NotImplemented": value.NotImplemented}
 
 // find follows a dotted name from the longest module that starts it, or gives nil.
-func find(session Session, name string, isModule bool) any {
+func find(session value.Host, name string, isModule bool) any {
 	if isModule {
 		return orNone(module(session, name))
 	}
@@ -114,7 +114,7 @@ func find(session Session, name string, isModule bool) any {
 }
 
 // module gives nil if there is no such module.
-func module(session Session, name string) (m *value.Module) {
+func module(session value.Host, name string) (m *value.Module) {
 	_ = value.Try(func() { m = session.Import(name) })
 	return m
 }

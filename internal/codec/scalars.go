@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/big"
 
-	"marceau/internal/color"
 	"marceau/internal/datetime"
 	"marceau/internal/decimal"
 	"marceau/internal/fraction"
@@ -14,9 +13,6 @@ import (
 func init() {
 	registerNumbers()
 	registerTimes()
-	Register(Kind[color.Color]{Name: "Color",
-		Split: func(c color.Color) []any { return []any{c.R, c.G, c.B, c.Style} },
-		Join:  func(p *Parts) color.Color { return Construct(color.Type, p.Rest(), nil).(color.Color) }})
 }
 
 // Construct calls a type whose constructor is pure and calls no other function, for a Join.

@@ -1,14 +1,9 @@
 package codec
 
 import (
-	"math"
-
 	"golang.org/x/sys/unix"
 
 	"marceau/internal/file"
-	"marceau/internal/history"
-	"marceau/internal/ps"
-	"marceau/internal/value"
 )
 
 func init() {
@@ -25,14 +20,6 @@ func init() {
 	Register(Kind[*file.Status]{Name: "stat_result",
 		Split: func(s *file.Status) []any { return appendStat(nil, s.Raw) },
 		Join:  func(p *Parts) *file.Status { return file.StatResult(joinStat(p)) }})
-	Register(Kind[*ps.Process]{Name: "Process",
-		Split: func(process *ps.Process) []any { return []any{process.Pid, process.Members} },
-		Join: func(p *Parts) *ps.Process {
-			return &ps.Process{Pid: p.Int(0, math.MaxInt32), Members: Part[*value.Dict](p)}
-		}})
-	Register(Kind[*history.Record]{Name: "HistoryRecord",
-		Split: func(r *history.Record) []any { return []any{r.ID, r.Command} },
-		Join:  func(p *Parts) *history.Record { return &history.Record{ID: Part[int](p), Command: Part[string](p)} }})
 }
 
 func joinPath(p *Parts) file.Path { return file.NewPath(Part[string](p)) }

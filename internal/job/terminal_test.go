@@ -1,8 +1,8 @@
 package job_test
 
 import (
-	"syscall"
 	"strings"
+	"syscall"
 	"testing"
 
 	"marceau/internal/e2e/screen"

@@ -3,6 +3,7 @@ package kernel
 import (
 	"math"
 
+	"marceau/internal/libm"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
@@ -199,7 +200,7 @@ func intDivision(op syntax.BinaryOp, x operand[int], divisor *of[int], overflow 
 }
 
 func divisionByConstant(op syntax.BinaryOp, x operand[int], by int) node {
-	divisor := value.NewDivisor(by)
+	divisor := libm.NewDivisor(by)
 	if op == syntax.Mod {
 		return computed(func() int { a := x.get(); return a - divisor.Quotient(a)*by })
 	}

@@ -1,7 +1,8 @@
 // Package libm has the floating-point functions for which Go's math package
 // and a C library differ in the last digit. Most work with about 68 bits and
 // round once, so they give the nearest float in all but a few cases in 10,000.
-// Special cases are those of package math, and nothing here raises.
+// Special cases are those of package math, and nothing here raises. It also has a
+// quick way to divide by a constant.
 package libm
 
 import "math"

@@ -10,7 +10,6 @@ import (
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/dustin/go-humanize"
-	"github.com/shirou/gopsutil/v4/process"
 	"golang.org/x/sys/unix"
 )
 
@@ -77,9 +76,10 @@ func addressSpace() uint64 {
 	if err := unix.Getrlimit(unix.RLIMIT_AS, &limit); err != nil || limit.Cur >= math.MaxInt64 {
 		return math.MaxInt64
 	}
-	var reserved uint64
-	if self, err := (&process.Process{Pid: int32(os.Getpid())}).MemoryInfo(); err == nil {
-		reserved = min(self.VMS, limit.Cur)
-	}
+	// Only Linux enforces the limit, and only it has this file.
+	var pages uint64
+	usage, _ := os.ReadFile("/proc/self/statm")
+	_, _ = fmt.Sscan(string(usage), &pages)
+	reserved := min(pages*uint64(os.Getpagesize()), limit.Cur)
 	return (limit.Cur - reserved + measure(mapped)) / 3 * 2
 }

@@ -159,6 +159,10 @@ type Table struct {
 	Print, Executable *Op
 	// IsProgram says whether Executable would find a program of some name.
 	IsProgram func(shell Shell, name string) bool
+	// Reducer gives the function that a word such as + or max stands for, or nil.
+	Reducer func(name string) value.Callable
+	// OnFork has what operators need done when a session is forked.
+	OnFork []func(parent, child Shell)
 }
 
 // Add adds an operator, in its place by name.

@@ -6,7 +6,6 @@ import (
 
 	"marceau/internal/diag"
 	"marceau/internal/engine"
-	"marceau/internal/reducer"
 	"marceau/internal/spell"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
@@ -148,7 +147,7 @@ func (c *Call) resolveWord(word *syntax.Word, text string, kind Kind) (result an
 		}
 		return result, nil
 	case Function:
-		if f := reducer.Function(text); f != nil {
+		if f := c.Shell.Operators().Reducer(text); f != nil {
 			return f, nil
 		}
 		return c.resolveVariable(word, text, kind)

@@ -35,17 +35,6 @@ type Shell interface {
 	Fork(turns *value.Turns) Shell
 }
 
-// Exit is the error that ends the script or the shell.
-type Exit struct {
-	// Status is nil to keep the status that the script has so far.
-	Status *int
-}
-
-func (e *Exit) Error() string { return "exit" }
-
-// RaiseExit ends the script from inside an expression.
-func RaiseExit(status int) { panic(&value.Interrupt{Cause: &Exit{Status: &status}}) }
-
 // Startup is the service that says whether the startup file is being run.
 type Startup struct{ Running bool }
 

@@ -120,7 +120,7 @@ func (s *stage) blame(err *error) {
 // failure of the session's output, none of which is any stage's fault.
 func IsFailure(err error) bool {
 	_, interrupted := errors.AsType[*value.Interrupt](err)
-	_, exited := errors.AsType[*op.Exit](err)
+	_, exited := errors.AsType[*value.Exit](err)
 	_, unwritable := errors.AsType[*stream.OutputError](err)
 	return !interrupted && !exited && !unwritable && !IsStop(err)
 }

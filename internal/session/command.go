@@ -37,7 +37,7 @@ type Outcome struct {
 }
 
 // RunChain runs commands joined by && and ||, and reports their failures. An
-// error is an interrupt, an *op.Exit or a closed output: more than the chain ends.
+// error is an interrupt, an *value.Exit or a closed output: more than the chain ends.
 func (s *Session) RunChain(t *value.Thread, chain *syntax.Chain) (outcome Outcome, err error) {
 	for i, link := range chain.Links {
 		if link.When != syntax.Always && (link.When == syntax.OnSuccess) != (outcome.Status == 0) {

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"marceau/internal/database/sqlite"
 	"marceau/internal/op"
 	"marceau/internal/value"
 	"marceau/internal/workspace"
@@ -18,7 +17,9 @@ func (s *Session) fork(turns *value.Turns, view op.Shell) op.Shell {
 	child.operators, child.output, child.stderr = s.operators, s.output, s.stderr
 	child.folders.SetStack(view.Folders().Stack())
 	*op.Service[op.Trace](&child.services) = *op.Service[op.Trace](&s.services)
-	op.Service[sqlite.Memory](&child.services).Parent = op.Service[sqlite.Memory](&s.services)
+	for _, inherit := range s.operators.OnFork {
+		inherit(s, child)
+	}
 	*workspace.Current(child) = *workspace.Current(s)
 	return child
 }

@@ -25,7 +25,7 @@ func (s *Session) Interact(source *syntax.Source) (status int, exit bool) {
 		_ = s.do(j.Context(), &j.Control, shell, func(t *value.Thread) error {
 			var err error
 			status, err = s.jobStatus(t, func() (int, error) { return s.Source(t, source) })
-			if _, exit := errors.AsType[*op.Exit](err); exit {
+			if _, exit := errors.AsType[*value.Exit](err); exit {
 				close(exited)
 			}
 			s.status = status

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"marceau/internal/diag"
-	"marceau/internal/op"
 	"marceau/internal/stream"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
@@ -107,14 +106,14 @@ func (s *Session) fail(t *value.Thread, status int) error {
 		s.status, s.excused = status, 0
 	}
 	if s.config.StopOnError {
-		return &op.Exit{Status: &status}
+		return &value.Exit{Status: &status}
 	}
 	return nil
 }
 
 // exitStatus gives the status of a script that ended with err, which may be nil.
 func (s *Session) exitStatus(err error) int {
-	if exit, ok := errors.AsType[*op.Exit](err); ok {
+	if exit, ok := errors.AsType[*value.Exit](err); ok {
 		if exit.Status != nil {
 			return *exit.Status
 		}

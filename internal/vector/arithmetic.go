@@ -251,7 +251,7 @@ func eachInt(x, y, out *[BlockRows]int, apply func(a, b int) (int, bool)) operat
 }
 
 func (c *compiler) byConstant(op syntax.BinaryOp, x *[BlockRows]int, by int) *term {
-	result, divisor := c.newTerm(ints), value.NewDivisor(by)
+	result, divisor := c.newTerm(ints), libm.NewDivisor(by)
 	out := result.ints
 	if op == syntax.Mod {
 		return c.emit(result, func(n int) bool {

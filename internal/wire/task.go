@@ -7,6 +7,7 @@ import (
 
 	"marceau/internal/codec"
 	"marceau/internal/engine"
+	"marceau/internal/op"
 	"marceau/internal/reach"
 	"marceau/internal/stream"
 	"marceau/internal/value"
@@ -18,7 +19,7 @@ const DepthVariable = "MARCEAU_WORKER_DEPTH"
 
 // EncodeTask gives the body of a Run or a Split: the pipeline as one row, and then
 // a row for each variable that it can reach, with the name and the value.
-func EncodeTask(t *value.Thread, session codec.Session, p *engine.Pipeline) ([]byte, error) {
+func EncodeTask(t *value.Thread, session op.Shell, p *engine.Pipeline) ([]byte, error) {
 	snapshot := reach.Capture(t, session.Globals(), p)
 	encoder := codec.Encoder{Options: codec.Options{Session: session, ForExport: true}}
 	body, err := encoder.AppendRow(nil, stream.Of(snapshot.Values[0]))
@@ -34,7 +35,7 @@ func EncodeTask(t *value.Thread, session codec.Session, p *engine.Pipeline) ([]b
 }
 
 // DecodeTask sets a session's variables from what EncodeTask gave, and gives the pipeline.
-func DecodeTask(session codec.Session, body []byte, classes map[string]*value.TupleClass) (*engine.Pipeline, error) {
+func DecodeTask(session op.Shell, body []byte, classes map[string]*value.TupleClass) (*engine.Pipeline, error) {
 	decoder := codec.Decoder{Options: codec.Options{Session: session, Classes: classes}}
 	row, body, err := decoder.CutRow(body)
 	p, ok := row.Value.(*engine.Pipeline)

@@ -139,7 +139,7 @@ func describe(failure *diag.Error) string {
 // end sends the last frame, without which the shell takes no result for whole.
 func (w *worker) end(failure error) {
 	status, text := w.command.Status(), ""
-	if exit, ok := errors.AsType[*op.Exit](failure); ok {
+	if exit, ok := errors.AsType[*value.Exit](failure); ok {
 		if exit.Status != nil {
 			status = *exit.Status
 		}

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"marceau/internal/diag"
-	"marceau/internal/op"
 	"marceau/internal/spell"
 	"marceau/internal/value"
 )
@@ -31,10 +30,10 @@ func parseArgs(t *value.Thread, args []any) any {
 	}
 	if errors.Is(err, errWantsHelp) {
 		_, _ = io.WriteString(t.Host.Stdout(), usage+"\n\n"+all.help())
-		op.RaiseExit(0)
+		value.RaiseExit(0)
 	} else if err != nil {
 		_, _ = fmt.Fprintf(t.Host.Stderr(), "%s\n%s\n", usage, diag.Escape(err.Error()))
-		op.RaiseExit(1)
+		value.RaiseExit(1)
 	}
 	for _, s := range all {
 		if err := t.Host.SetVariable(s.variable, values[s]); err != nil {

@@ -1,10 +1,12 @@
-package codec
+package session
 
 import (
 	"errors"
 	"strings"
 
+	"marceau/internal/codec"
 	"marceau/internal/engine"
+	"marceau/internal/op"
 	"marceau/internal/reach"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
@@ -13,18 +15,18 @@ import (
 
 // Functions and pipelines are their source, and the values that they have captured.
 func init() {
-	Register(Kind[*engine.Function]{Name: "function", Code: true,
+	codec.Register(codec.Kind[*engine.Function]{Name: "function", Code: true,
 		Split: func(f *engine.Function) []any {
 			return []any{f.Syntax().Text(), captured(f), value.Tuple(f.Defaults())}
 		},
-		Join: func(p *Parts) *engine.Function {
-			lambda := parse[*syntax.Lambda](Part[string](p))
-			return joinScope(p).Function(lambda, Part[value.Tuple](p)...)
+		Join: func(p *codec.Parts) *engine.Function {
+			lambda := parseSaved[*syntax.Lambda](codec.Part[string](p))
+			return joinScope(p).Function(lambda, codec.Part[value.Tuple](p)...)
 		}})
-	Register(Kind[*engine.Pipeline]{Name: "pipeline", Code: true,
+	codec.Register(codec.Kind[*engine.Pipeline]{Name: "pipeline", Code: true,
 		Split: func(pipeline *engine.Pipeline) []any { return []any{pipeline.Syntax.Text(), captured(pipeline)} },
-		Join: func(p *Parts) *engine.Pipeline {
-			return &engine.Pipeline{Syntax: parse[*syntax.Pipeline](Part[string](p)), Scope: joinScope(p)}
+		Join: func(p *codec.Parts) *engine.Pipeline {
+			return &engine.Pipeline{Syntax: parseSaved[*syntax.Pipeline](codec.Part[string](p)), Scope: joinScope(p)}
 		}})
 }
 
@@ -38,22 +40,22 @@ func captured(code any) *value.Dict {
 	return variables
 }
 
-func joinScope(p *Parts) *engine.Scope {
-	scope := p.Session.Globals().Scope()
-	for variables := (Parts{items: pairs(Part[*value.Dict](p))}); len(variables.items) > 0; {
-		scope = scope.With(Part[string](&variables), variables.Next())
+func joinScope(p *codec.Parts) *engine.Scope {
+	scope := p.Session.(op.Shell).Globals().Scope()
+	for name, v := range codec.Part[*value.Dict](p).All() {
+		scope = scope.With(value.ToStr(name, "a variable's name"), v)
 	}
 	return scope
 }
 
-func parse[T syntax.Node](text string) T {
+func parseSaved[T syntax.Node](text string) T {
 	node, err := parseCode(text)
 	if err != nil {
 		panic(value.SyntaxError.New("%v", err))
 	}
 	code, ok := node.(T)
 	if !ok {
-		panic(malformed("the source of some code is of the wrong kind"))
+		panic(value.ValueError.New("the source of some code is of the wrong kind"))
 	}
 	return code
 }

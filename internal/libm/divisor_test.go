@@ -1,4 +1,4 @@
-package value
+package libm
 
 import (
 	"math"
@@ -13,10 +13,17 @@ func TestDivisorAgreesWithDivision(t *testing.T) {
 		for _, by := range []int{by, 1 << random.IntN(63), math.MaxInt} {
 			multiple := math.MaxInt / by * by
 			for _, a := range []int{0, -1, by, -by, multiple, multiple - 1, math.MaxInt, math.MinInt, int(random.Uint64())} {
-				if got, want := NewDivisor(by).Quotient(a), FloorDivInts(a, by); got != want {
+				if got, want := NewDivisor(by).Quotient(a), floorDiv(a, by); got != want {
 					t.Fatalf("%d // %d is %d, not %d", a, by, want, got)
 				}
 			}
 		}
 	}
+}
+
+func floorDiv(a, by int) int {
+	if a%by < 0 {
+		return a/by - 1
+	}
+	return a / by
 }
