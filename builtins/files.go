@@ -3,7 +3,7 @@ package builtins
 import (
 	"marceau/internal/account"
 	"marceau/internal/file"
-	"marceau/internal/shellword"
+	"marceau/internal/textual"
 	"marceau/internal/value"
 )
 
@@ -24,5 +24,5 @@ func addFiles(m *value.Module) {
 }
 
 func quoteFiles(t *value.Thread, args []any) any {
-	return value.JoinEach(t, args[0], " ", func(name any) string { return shellword.Quote(value.ToPath(name)) })
+	return value.JoinEach(t, args[0], " ", func(name any) string { return textual.ShellQuote(value.ToPath(name)) })
 }

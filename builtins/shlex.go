@@ -1,7 +1,7 @@
 package builtins
 
 import (
-	"marceau/internal/shellword"
+	"marceau/internal/textual"
 	"marceau/internal/value"
 )
 
@@ -10,7 +10,7 @@ func init() { register("shlex", newShlex) }
 func newShlex() *value.Module {
 	return value.NewModule("shlex",
 		value.Pure("split(s, comments=False, posix=True)", "The words of a command line, with their quotes removed.", func(_ *value.Thread, args []any) any {
-			dialect := shellword.Dialect{Comments: value.Truth(args[1]), KeepQuotes: !value.Truth(args[2])}
+			dialect := textual.ShellDialect{Comments: value.Truth(args[1]), KeepQuotes: !value.Truth(args[2])}
 			words, err := dialect.Split(value.ToStr(args[0], "split() argument"))
 			if err != nil {
 				panic(value.ValueError.New("%v", err))
@@ -30,5 +30,5 @@ func quoteWord(word any) string {
 	if path, ok := word.(value.PathLike); ok {
 		word = path.FSPath()
 	}
-	return shellword.Quote(value.ToStr(word, "a word to quote"))
+	return textual.ShellQuote(value.ToStr(word, "a word to quote"))
 }

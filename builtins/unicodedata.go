@@ -7,7 +7,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
 
-	"marceau/internal/charname"
+	"marceau/internal/textual"
 	"marceau/internal/value"
 )
 
@@ -22,7 +22,7 @@ func newUnicodedata() *value.Module {
 			return normalize(args[0], args[1]) == args[1]
 		}),
 		value.Pure("lookup(name, /)", "The character with a name.", func(_ *value.Thread, args []any) any {
-			char, ok := charname.Lookup(value.ToStr(args[0], "lookup() argument"))
+			char, ok := textual.CharNamed(value.ToStr(args[0], "lookup() argument"))
 			if !ok {
 				panic(value.NewKeyError("undefined character name " + value.Repr(args[0])))
 			}
@@ -42,7 +42,7 @@ func newUnicodedata() *value.Module {
 		optionalCharProperty("decimal", "decimal value", value.DecimalValue),
 		optionalCharProperty("digit", "value as a digit", value.DigitValue),
 		optionalCharProperty("name", "name", func(char rune) (string, bool) {
-			name := charname.Of(char)
+			name := textual.CharName(char)
 			return name, name != ""
 		}),
 	)

@@ -5,8 +5,8 @@ import (
 
 	"marceau/internal/op"
 	"marceau/internal/program"
-	"marceau/internal/shellword"
 	"marceau/internal/syntax"
+	"marceau/internal/textual"
 )
 
 func init() {
@@ -73,7 +73,7 @@ func bashCode(c *op.Call, arg syntax.Arg, first bool) ([]string, error) {
 		texts, err := program.Values(c, arg)
 		if !first {
 			for i := range texts {
-				texts[i] = shellword.Quote(texts[i])
+				texts[i] = textual.ShellQuote(texts[i])
 			}
 		}
 		return texts, err
@@ -85,7 +85,7 @@ func bashCode(c *op.Call, arg syntax.Arg, first bool) ([]string, error) {
 			return nil, err
 		}
 		if part.Quoting == syntax.Computed {
-			text = shellword.Quote(text)
+			text = textual.ShellQuote(text)
 		}
 		code.WriteString(text)
 	}

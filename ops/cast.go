@@ -5,8 +5,8 @@ import (
 
 	"marceau/internal/diag"
 	"marceau/internal/op"
-	"marceau/internal/spell"
 	"marceau/internal/stream"
+	"marceau/internal/textual"
 	"marceau/internal/value"
 )
 
@@ -34,7 +34,7 @@ func startCast(c *op.Call) (op.Stage, error) {
 		found, _ := builtins.Field(name)
 		if _, ok := found.(value.Callable); !ok {
 			return op.Stage{}, diag.At(argument.Syntax, "there is no builtin type or function named %s", value.Repr(name)).
-				WithHint(spell.Suggest(name, builtins.FieldNames()))
+				WithHint(textual.Suggest(name, builtins.FieldNames()))
 		}
 		types = append(types, found)
 	}

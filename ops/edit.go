@@ -8,11 +8,11 @@ import (
 	"path/filepath"
 	"strings"
 
+	"marceau/internal/account"
 	"marceau/internal/diag"
 	"marceau/internal/op"
-	"marceau/internal/places"
-	"marceau/internal/shellword"
 	"marceau/internal/syntax"
+	"marceau/internal/textual"
 	"marceau/internal/value"
 )
 
@@ -70,9 +70,9 @@ func editText(c *op.Call, text string) (string, error) {
 func editStartup(c *op.Call) error {
 	home, _ := c.Shell.Variable("HOME")
 	current, _ := c.Shell.Variable("WORKSPACE")
-	found := places.Find(value.Str(home), c.Shell.Environ().Get)
+	found := account.FindPlaces(value.Str(home), c.Shell.Environ().Get)
 	workspace := cmp.Or(c.Text("startup"), value.Str(current))
-	if workspace != current && workspace != places.DefaultWorkspace {
+	if workspace != current && workspace != account.DefaultWorkspace {
 		if _, err := os.Stat(found.WorkspaceData(workspace)); err != nil || workspace != filepath.Base(workspace) {
 			return fmt.Errorf("there is no workspace named %s", value.Repr(workspace))
 		}
@@ -89,7 +89,7 @@ func editFile(c *op.Call, path string) error {
 	if v, ok := c.Shell.Variable("EDITOR"); ok {
 		editor = value.Str(v)
 	}
-	words, err := shellword.Dialect{}.Split(editor)
+	words, err := textual.ShellDialect{}.Split(editor)
 	if err != nil {
 		return fmt.Errorf("cannot read EDITOR: %w", err)
 	}
@@ -98,7 +98,7 @@ func editFile(c *op.Call, path string) error {
 	}
 	words = append(words, path)
 	for i, word := range words {
-		words[i] = shellword.Quote(word)
+		words[i] = textual.ShellQuote(word)
 	}
 	return runSource(c, &syntax.Source{Name: "EDITOR", Text: "^" + strings.Join(words, " ")})
 }

@@ -7,7 +7,7 @@ import (
 
 	"marceau/internal/diag"
 	"marceau/internal/op"
-	"marceau/internal/spell"
+	"marceau/internal/textual"
 	"marceau/internal/value"
 )
 
@@ -85,7 +85,7 @@ func emitVariable(c *op.Call, variables map[string]any, name string) error {
 	v, defined := variables[name]
 	if !defined {
 		return diag.At(c.Arg("NAME").Syntax, "there is no variable named %s", value.Repr(name)).
-			WithHint(spell.Suggest(name, slices.Sorted(maps.Keys(variables))))
+			WithHint(textual.Suggest(name, slices.Sorted(maps.Keys(variables))))
 	}
 	return c.EmitValue(value.Tuple{name, v})
 }

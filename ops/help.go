@@ -7,8 +7,8 @@ import (
 	"marceau/internal/diag"
 	"marceau/internal/help"
 	"marceau/internal/op"
-	"marceau/internal/spell"
 	"marceau/internal/stream"
+	"marceau/internal/textual"
 	"marceau/internal/value"
 )
 
@@ -48,5 +48,5 @@ func helpHint(c *op.Call, name string) string {
 	if c.Shell.Operators().IsProgram(c.Shell, name) {
 		return "it is a program; try man " + name
 	}
-	return cmp.Or(spell.Suggest(name, help.Subjects(c.Shell)), "the topics are: "+strings.Join(help.Topics(), " "))
+	return cmp.Or(textual.Suggest(name, help.Subjects(c.Shell)), "the topics are: "+strings.Join(help.Topics(), " "))
 }

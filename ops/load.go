@@ -5,8 +5,8 @@ import (
 
 	"marceau/internal/diag"
 	"marceau/internal/op"
-	"marceau/internal/spell"
-	"marceau/internal/stored"
+	"marceau/internal/spool"
+	"marceau/internal/textual"
 	"marceau/internal/value"
 )
 
@@ -27,16 +27,16 @@ func startLoad(c *op.Call) (op.Stage, error) {
 	v, defined := c.Scope.Cell(name).Value()
 	if !defined {
 		return op.Stage{}, diag.At(c.Arg("NAME").Syntax, "there is no variable named %s", value.Repr(name)).
-			WithHint(spell.Suggest(name, c.Shell.VariableNames()))
+			WithHint(textual.Suggest(name, c.Shell.VariableNames()))
 	}
-	source, ok := v.(*stored.Stream)
+	source, ok := v.(*spool.Stream)
 	if !ok {
 		return op.Stage{}, errNotStream(c, v).WithHint(fmt.Sprintf("for the items of a container, write (%s) | each", name))
 	}
 	return op.Stage{Run: func() error { return load(c, source) }}, nil
 }
 
-func load(c *op.Call, source *stored.Stream) error {
+func load(c *op.Call, source *spool.Stream) error {
 	rows, err := source.Rows(c.Thread.Context())
 	if err != nil {
 		return err

@@ -9,9 +9,9 @@ import (
 	"marceau/internal/diag"
 	"marceau/internal/op"
 	"marceau/internal/reducer"
-	"marceau/internal/spell"
 	"marceau/internal/stream"
 	"marceau/internal/syntax"
+	"marceau/internal/textual"
 	"marceau/internal/value"
 )
 
@@ -143,7 +143,7 @@ func reducerHint(name string) string {
 	if synonym, ok := reducerSynonyms[name]; ok {
 		return "write " + synonym + " in its place"
 	}
-	return cmp.Or(spell.Suggest(name, reducer.Names()), "the reducers are: . "+strings.Join(reducer.Names(), " "))
+	return cmp.Or(textual.Suggest(name, reducer.Names()), "the reducers are: . "+strings.Join(reducer.Names(), " "))
 }
 
 func reduceBatch(c *op.Call, groups *reducer.Groups, b *stream.Batch, from, to int) error {

@@ -7,7 +7,7 @@ import (
 	"marceau/internal/diag"
 	"marceau/internal/op"
 	"marceau/internal/remote"
-	"marceau/internal/spell"
+	"marceau/internal/textual"
 	"marceau/internal/value"
 )
 
@@ -62,7 +62,7 @@ func clusterLaunches(c *op.Call) ([]cluster.Launch, error) {
 	if name, ok := arg.Value.(string); ok && isWord(arg.Syntax) {
 		if arg.Value, ok = c.Scope.Cell(name).Value(); !ok {
 			return nil, diag.At(arg.Syntax, "wants a cluster, but there is no variable named %s", value.Repr(name)).
-				WithHint(spell.Suggest(name, c.Shell.VariableNames()))
+				WithHint(textual.Suggest(name, c.Shell.VariableNames()))
 		}
 	}
 	hosts, ok := arg.Value.(*cluster.Cluster)

@@ -1,7 +1,7 @@
 package ops
 
 import (
-	"marceau/internal/held"
+	"marceau/internal/extsort"
 	"marceau/internal/op"
 	"marceau/internal/stream"
 )
@@ -17,7 +17,7 @@ func init() {
 }
 
 func startReverse(c *op.Call) (op.Stage, error) {
-	rows, err := held.New(held.Order{Unsorted: true}, c.Shell.Environ())
+	rows, err := extsort.New(extsort.Order{Unsorted: true}, c.Shell.Environ())
 	return op.Stage{
 		Push:  func(row stream.Row) error { return rows.Add(c.Thread, row, nil) },
 		End:   func() error { return rows.Reversed(c.Thread, c.Emit) },

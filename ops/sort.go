@@ -1,13 +1,13 @@
 package ops
 
 import (
-	"marceau/internal/held"
+	"marceau/internal/extsort"
 	"marceau/internal/op"
 	"marceau/internal/stream"
 )
 
 const spillHelp = "Past 1 GiB of rows (less where memory is short), or the size in the environment variable `" +
-	held.BudgetVariable + "`, it keeps them in a temporary file."
+	extsort.BudgetVariable + "`, it keeps them in a temporary file."
 
 func init() {
 	declare(op.Op{
@@ -28,7 +28,7 @@ func init() {
 
 func startSort(c *op.Call) (op.Stage, error) {
 	keyOf := c.Function("KEY")
-	rows, err := held.New(held.Order{Keyed: keyOf != nil, Descending: c.Has("reverse")}, c.Shell.Environ())
+	rows, err := extsort.New(extsort.Order{Keyed: keyOf != nil, Descending: c.Has("reverse")}, c.Shell.Environ())
 	return op.Stage{
 		Push: func(row stream.Row) error {
 			rows.Limit = c.Wanted

@@ -12,9 +12,9 @@ import (
 	"marceau/internal/diag"
 	"marceau/internal/op"
 	"marceau/internal/pipeline"
-	"marceau/internal/spell"
 	"marceau/internal/stream"
 	"marceau/internal/syntax"
+	"marceau/internal/textual"
 	"marceau/internal/value"
 	"marceau/internal/walk"
 )
@@ -212,7 +212,7 @@ func namedDatabase(c *op.Call) (any, error) {
 	if _, err := os.Stat(c.Thread.Path(name)); err == nil {
 		return name, nil
 	}
-	hint := spell.Suggest(name, c.Shell.VariableNames())
+	hint := textual.Suggest(name, c.Shell.VariableNames())
 	if hint == "" {
 		hint = fmt.Sprintf("for a new SQLite file, write ./%s", name)
 	}

@@ -4,7 +4,6 @@ import (
 	"marceau/internal/diag"
 	"marceau/internal/op"
 	"marceau/internal/spool"
-	"marceau/internal/stored"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
@@ -52,11 +51,11 @@ func startStore(c *op.Call) (op.Stage, error) {
 }
 
 // storeTarget gives the stream to change, or nil if the variable is to be given a new one.
-func storeTarget(c *op.Call) (*stored.Stream, error) {
+func storeTarget(c *op.Call) (*spool.Stream, error) {
 	name := c.Text("NAME")
 	cell := c.Scope.Cell(name)
 	v, _ := cell.Value()
-	if target, ok := v.(*stored.Stream); ok {
+	if target, ok := v.(*spool.Stream); ok {
 		return target, nil
 	}
 	if !cell.IsGlobal() || c.Has("append") && c.Shell.Globals().Assigned(name) {
@@ -71,7 +70,7 @@ func commitStore(c *op.Call, rows *spool.Spool) error {
 		return err
 	}
 	if target == nil {
-		created := stored.New(rows)
+		created := spool.NewStream(rows)
 		created.BegunByAppend = c.Has("append")
 		return c.Shell.SetVariable(c.Text("NAME"), created)
 	}

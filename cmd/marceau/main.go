@@ -14,9 +14,9 @@ import (
 	"golang.org/x/term"
 
 	"marceau/internal/cluster"
-	"marceau/internal/editor"
 	"marceau/internal/memory"
 	"marceau/internal/process"
+	"marceau/internal/prompt"
 	"marceau/internal/session"
 	"marceau/internal/syntax"
 	"marceau/internal/version"
@@ -144,7 +144,7 @@ func runSession(o options) int {
 	case source != nil:
 		status = untilSignal(func(ctx context.Context) int { return s.RunScript(ctx, source) })
 	case prompts:
-		status, err = editor.Run(s, editor.Config{Keyboard: os.Stdin, Screen: promptScreen(), NoStartup: o.noStartup})
+		status, err = prompt.Run(s, prompt.Config{Keyboard: os.Stdin, Screen: promptScreen(), NoStartup: o.noStartup})
 	default:
 		status = untilSignal(func(ctx context.Context) int { return s.RunInput(ctx, "<stdin>") })
 	}

@@ -1,5 +1,5 @@
-// Package account turns the numbers of users and groups into names, and finds
-// home folders.
+// Package account knows about users: their names and groups, their home folders, and
+// where the XDG base directory specification puts their files.
 package account
 
 import (
@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"marceau/internal/value"
+	"marceau/internal/process"
 )
 
 // names remembers lookups, since each one reads the whole account database and
@@ -65,7 +65,7 @@ func GroupName(gid int) string {
 }
 
 // Home gives a user's home folder. The empty name is the session's own user.
-func Home(environ *value.Environ, name string) (home string, ok bool) {
+func Home(environ *process.Environ, name string) (home string, ok bool) {
 	lookup := func() (*user.User, error) { return user.Lookup(name) }
 	if name == "" {
 		if home := environ.Get("HOME"); home != "" {
@@ -81,7 +81,7 @@ func Home(environ *value.Environ, name string) (home string, ok bool) {
 }
 
 // ExpandTilde replaces a leading ~ or ~user. That of an unknown user stays.
-func ExpandTilde(environ *value.Environ, path string) string {
+func ExpandTilde(environ *process.Environ, path string) string {
 	first, _, _ := strings.Cut(path, "/")
 	if name, ok := strings.CutPrefix(first, "~"); ok {
 		if home, known := Home(environ, name); known && first == path {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"marceau/internal/charname"
+	"marceau/internal/textual"
 )
 
 // AppendCode appends a character's code as \xNN, \uNNNN or \UNNNNNNNN.
@@ -77,7 +77,7 @@ func decodeName(data string) (char rune, size int, ok bool) {
 		return 0, len(`\N`), false
 	}
 	name, rest, closed := strings.Cut(data[len(`\N{`):], "}")
-	char, ok = charname.Lookup(name)
+	char, ok = textual.CharNamed(name)
 	return char, len(data) - len(rest), ok && closed
 }
 

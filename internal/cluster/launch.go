@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"marceau/internal/shellword"
-	"marceau/internal/value"
+	"marceau/internal/process"
+	"marceau/internal/textual"
 	"marceau/internal/version"
 )
 
@@ -27,7 +27,7 @@ type Launch struct {
 }
 
 // Launches gives a Launch for each host.
-func (c *Cluster) Launches(environ *value.Environ) []Launch {
+func (c *Cluster) Launches(environ *process.Environ) []Launch {
 	launches := make([]Launch, len(c.Hosts))
 	for i, host := range c.Hosts {
 		var launcher, unset []string
@@ -75,9 +75,9 @@ func (c *Cluster) ssh(host Host) []string {
 // quoteForLoginShell leaves a path only the ~ that stands for the remote home.
 func quoteForLoginShell(path string) string {
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		return "~/" + shellword.Quote(rest)
+		return "~/" + textual.ShellQuote(rest)
 	}
-	return shellword.Quote(path)
+	return textual.ShellQuote(path)
 }
 
 func (c *Cluster) custom(host Host) []string {

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"marceau/internal/value"
+	"marceau/internal/process"
 )
 
 func TestCommandLines(t *testing.T) {
@@ -35,7 +35,7 @@ func TestCommandLines(t *testing.T) {
 			environ: []string{"SLURM_JOB_ID=7", "SLURM_JOB_NODELIST=a,n[08-10,12]"},
 			want:    srun + "--overlap|-x|n[08-09]|--nodelist=n10|m|--worker"},
 	} {
-		launches := test.cluster.Launches(value.NewEnviron(test.environ))
+		launches := test.cluster.Launches(process.NewEnviron(test.environ))
 		if got := strings.Join(launches[len(launches)-1].Args, "|"); got != test.want {
 			t.Errorf("%s:\n got %s\nwant %s", test.name, got, test.want)
 		}

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"marceau/internal/value"
+	"marceau/internal/process"
 )
 
 // streamVariables would make srun label or redirect a worker's streams.
@@ -16,7 +16,7 @@ var streamVariables = []string{
 }
 
 // srun runs one task, since the streams of several would mix.
-func (c *Cluster) srun(node int, environ *value.Environ) []string {
+func (c *Cluster) srun(node int, environ *process.Environ) []string {
 	args := []string{"srun", "--nodes=1", "--ntasks=1", "--unbuffered", "--quiet", "--job-name=marceau"}
 	if environ.Get("SLURM_JOB_ID") == "" {
 		if !c.hasSrunFlag("-c", "--cpus-per-task", "-s", "--oversubscribe", "--exclusive") {

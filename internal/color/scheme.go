@@ -9,7 +9,8 @@ import (
 	"sync"
 
 	"marceau/internal/file"
-	"marceau/internal/spell"
+	"marceau/internal/process"
+	"marceau/internal/textual"
 	"marceau/internal/value"
 )
 
@@ -66,7 +67,7 @@ func NewScheme() *Scheme {
 }
 
 // Enabled says whether an output is a terminal whose user wants colour.
-func Enabled(environ *value.Environ, output io.Writer) bool {
+func Enabled(environ *process.Environ, output io.Writer) bool {
 	return environ.Get("NO_COLOR") == "" && environ.Get("TERM") != "dumb" && file.IsTerminal(output)
 }
 
@@ -115,7 +116,7 @@ func extension(suffix string) string { return strings.ToLower(strings.TrimPrefix
 func (s *Scheme) Set(key string, c any) {
 	if _, known := s.colors[Key(key)]; !known {
 		panic(value.ValueError.New("the colour scheme has no colour named %s", value.Repr(key)).
-			WithHint(cmp.Or(spell.Suggest(key, s.keys()), "the keys are: "+strings.Join(s.keys(), " "))))
+			WithHint(cmp.Or(textual.Suggest(key, s.keys()), "the keys are: "+strings.Join(s.keys(), " "))))
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()

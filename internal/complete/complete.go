@@ -8,13 +8,13 @@ import (
 	"strings"
 
 	"marceau/builtins"
+	"marceau/internal/account"
 	"marceau/internal/editor/line"
 	"marceau/internal/engine"
 	"marceau/internal/help"
 	"marceau/internal/lex"
 	"marceau/internal/op"
-	"marceau/internal/places"
-	"marceau/internal/secret"
+	"marceau/internal/textual"
 	"marceau/internal/value"
 	"marceau/internal/workspace"
 )
@@ -89,7 +89,7 @@ func (c completer) describeCommand(name string) string {
 	}
 	v, _ := c.shell.Variable(name)
 	if pipeline, ok := v.(*engine.Pipeline); ok {
-		return strings.Join(strings.Fields(secret.Redact(pipeline.Syntax.Text())), " ")
+		return strings.Join(strings.Fields(textual.Redact(pipeline.Syntax.Text())), " ")
 	}
 	return ""
 }
@@ -148,7 +148,7 @@ func (c completer) workspaces() []line.Choice {
 	all, _ := workspace.CatalogOf(c.shell).List(func(error) {}) // ws itself says what is wrong with one.
 	var names []string
 	for _, w := range all {
-		names = append(names, cmp.Or(w.Name, places.DefaultWorkspace))
+		names = append(names, cmp.Or(w.Name, account.DefaultWorkspace))
 	}
 	if len(c.words) > 1 && slices.Contains([]string{"-h", "--home", "--export", "--import"}, c.words[1].text) {
 		return c.paths(anyEntry)

@@ -6,8 +6,8 @@ import (
 
 	"github.com/rivo/uniseg"
 
-	"marceau/internal/secret"
 	"marceau/internal/syntax"
+	"marceau/internal/textual"
 	"marceau/internal/value"
 )
 
@@ -37,12 +37,12 @@ const secretContext = 2000
 func redactedLine(span syntax.Span) (line string, offset int) {
 	text := span.Source.Text
 	from, to := max(span.Start-secretContext, 0), min(span.End+secretContext, len(text))
-	return syntax.Span{Source: &syntax.Source{Text: secret.Redact(text[from:to])}, Start: span.Start - from}.Line()
+	return syntax.Span{Source: &syntax.Source{Text: textual.Redact(text[from:to])}, Start: span.Start - from}.Line()
 }
 
 // shortenSafely is shorten for text that may hold a password.
 func shortenSafely(text string, width int) string {
-	return shorten(secret.Redact(shorten(text, width+secretContext)), width)
+	return shorten(textual.Redact(shorten(text, width+secretContext)), width)
 }
 
 // Escape makes text safe to show on a terminal: control characters, those that

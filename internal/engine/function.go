@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"marceau/internal/secret"
 	"marceau/internal/syntax"
+	"marceau/internal/textual"
 	"marceau/internal/value"
 )
 
@@ -132,7 +132,7 @@ func (f *Function) Type() *value.Type { return value.FunctionType }
 
 // Repr implements value.Representable.
 func (f *Function) Repr(p *value.Printer) {
-	p.Text("<function " + strings.Join(strings.Fields(secret.Redact(f.code.lambda.Text())), " ") + ">")
+	p.Text("<function " + strings.Join(strings.Fields(textual.Redact(f.code.lambda.Text())), " ") + ">")
 }
 
 // Call implements value.Callable.

@@ -1,8 +1,8 @@
 package engine
 
 import (
-	"marceau/internal/secret"
 	"marceau/internal/syntax"
+	"marceau/internal/textual"
 	"marceau/internal/value"
 )
 
@@ -19,7 +19,7 @@ type Pipeline struct {
 func (p *Pipeline) Type() *value.Type { return PipelineType }
 
 // Repr implements value.Representable.
-func (p *Pipeline) Repr(printer *value.Printer) { printer.Text(secret.Redact(p.Syntax.Text())) }
+func (p *Pipeline) Repr(printer *value.Printer) { printer.Text(textual.Redact(p.Syntax.Text())) }
 
 // Bind gives the scope of one run. Parameters beyond args are None.
 func (p *Pipeline) Bind(args []any) *Scope {

@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"marceau/internal/shellword"
+	"marceau/internal/textual"
 	"marceau/internal/value"
 )
 
@@ -72,7 +72,7 @@ func (f *File) Settle() {
 func (f *File) Type() *value.Type { return Type }
 
 // Str implements value.Printable.
-func (f *File) Str() string { return shellword.Quote(f.Display) }
+func (f *File) Str() string { return textual.ShellQuote(f.Display) }
 
 // Repr implements value.Representable.
 func (f *File) Repr(p *value.Printer) { p.Text(f.Str()) }

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"marceau/internal/engine"
-	"marceau/internal/secret"
 	"marceau/internal/syntax"
+	"marceau/internal/textual"
 	"marceau/internal/value"
 )
 
@@ -18,7 +18,7 @@ func Value(name string, v any) *Page {
 	case *engine.Pipeline:
 		return pipelinePage(name, v)
 	case *engine.Function:
-		page.add(paragraph("A function."), verbatim(secret.Redact(v.Syntax().Text())))
+		page.add(paragraph("A function."), verbatim(textual.Redact(v.Syntax().Text())))
 	case *value.Builtin:
 		page.add(paragraph(v.Help), verbatim(header(v)))
 	case *value.BoundMethod:
@@ -63,7 +63,7 @@ func pipelinePage(name string, p *engine.Pipeline) *Page {
 		page.add(verbatim(usage), paragraph("An argument can also be given by name, as in `--"+params[0].ID+
 			" VALUE`. One that is left out is None."))
 	}
-	page.add(heading("Source"), verbatim(strings.ReplaceAll(secret.Redact(p.Syntax.Text()), "\r\n", "\n")))
+	page.add(heading("Source"), verbatim(strings.ReplaceAll(textual.Redact(p.Syntax.Text()), "\r\n", "\n")))
 	return page
 }
 

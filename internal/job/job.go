@@ -11,7 +11,7 @@ import (
 
 	"marceau/internal/diag"
 	"marceau/internal/process"
-	"marceau/internal/secret"
+	"marceau/internal/textual"
 	"marceau/internal/value"
 )
 
@@ -113,7 +113,7 @@ func (j *Job) resume(state State) {
 
 // Text is the command, on one line that is safe to show.
 func (j *Job) Text() string {
-	lines := strings.Split(strings.TrimSpace(secret.Redact(j.text)), "\n")
+	lines := strings.Split(strings.TrimSpace(textual.Redact(j.text)), "\n")
 	for i, line := range lines {
 		lines[i] = strings.TrimSpace(line)
 	}

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"marceau/internal/keypath"
+	"marceau/internal/stream"
 	"marceau/internal/value"
 )
 
@@ -180,11 +180,11 @@ func (d *Decoder) array() any {
 	return list
 }
 
-func (d *Decoder) object(wanted *keypath.Tree) any {
+func (d *Decoder) object(wanted *stream.KeyTree) any {
 	start := len(d.members)
 	for more := d.open('}'); more; more = d.more('}') {
 		name := d.key()
-		var inner *keypath.Tree
+		var inner *stream.KeyTree
 		if wanted != nil {
 			if inner = wanted.Key(name.boxed.(string)); inner == nil {
 				d.pass()

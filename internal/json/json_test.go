@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"marceau/internal/keypath"
+	"marceau/internal/stream"
 	"marceau/internal/value"
 )
 
@@ -28,7 +28,7 @@ func FuzzDecode(f *testing.F) {
 		if err != nil && !isRefusal {
 			t.Fatalf("Decode(%q) raised %v", text, err)
 		}
-		if _, sparseErr := d.DecodeOnly(text, &keypath.Tree{}); fmt.Sprint(sparseErr) != fmt.Sprint(err) {
+		if _, sparseErr := d.DecodeOnly(text, &stream.KeyTree{}); fmt.Sprint(sparseErr) != fmt.Sprint(err) {
 			t.Fatalf("Decode(%q) gave the error %v, but DecodeOnly %v", text, err, sparseErr)
 		}
 		comparable := !strings.Contains(text, "NaN") && !strings.Contains(text, "Infinity") && (err == nil || refusal.Reason != TooDeep)

@@ -3,12 +3,12 @@ package json
 import (
 	"strings"
 
-	"marceau/internal/keypath"
+	"marceau/internal/stream"
 )
 
 // DecodeOnly is Decode for a reader of just some keys, if wanted is not nil. The
 // other members of objects are checked, but left out.
-func (d *Decoder) DecodeOnly(text string, wanted *keypath.Tree) (v any, err error) {
+func (d *Decoder) DecodeOnly(text string, wanted *stream.KeyTree) (v any, err error) {
 	defer d.finish(&err)
 	d.text, d.at, d.depth = text, 0, 0
 	if strings.HasPrefix(text, byteOrderMark) {
@@ -22,7 +22,7 @@ func (d *Decoder) DecodeOnly(text string, wanted *keypath.Tree) (v any, err erro
 }
 
 // part decodes a value of which something is wanted, or all if wanted is nil.
-func (d *Decoder) part(wanted *keypath.Tree) any {
+func (d *Decoder) part(wanted *stream.KeyTree) any {
 	if wanted == nil || wanted.Whole || d.peek() != '{' {
 		return d.value()
 	}

@@ -6,7 +6,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"marceau/internal/charname"
+	"marceau/internal/textual"
 )
 
 func isStringPrefix(name string) bool {
@@ -137,7 +137,7 @@ func (l *lexer) namedEscape() rune {
 		l.fail(start, l.pos, `\N needs a character's name in braces`)
 	}
 	l.pos += end + 1
-	char, ok := charname.Lookup(rest[1:end])
+	char, ok := textual.CharNamed(rest[1:end])
 	if !ok {
 		l.fail(start, l.pos, "no character is named %q", rest[1:end])
 	}

@@ -9,8 +9,8 @@ import (
 
 	"marceau/internal/diag"
 	"marceau/internal/engine"
-	"marceau/internal/spell"
 	"marceau/internal/syntax"
+	"marceau/internal/textual"
 	"marceau/internal/value"
 )
 
@@ -98,7 +98,7 @@ func (o *Op) takesAsNumber(text string) bool {
 func (c *Call) bindFlag(word syntax.Arg, spelling string, last bool, rest []syntax.Arg) ([]syntax.Arg, error) {
 	i := slices.IndexFunc(c.Op.Flags, func(f Flag) bool { return slices.Contains(f.Spellings(), spelling) })
 	if i < 0 {
-		hint := spell.Suggest(spelling, c.Op.FlagSpellings())
+		hint := textual.Suggest(spelling, c.Op.FlagSpellings())
 		if hint == "" || len(spelling) == 2 {
 			hint = "usage: " + c.Op.Usage()
 		}

@@ -9,7 +9,7 @@ import (
 	"syscall"
 
 	"marceau/internal/engine"
-	"marceau/internal/value"
+	"marceau/internal/process"
 )
 
 // Folders is a session's stack of folders. Its top is the current folder.
@@ -17,11 +17,11 @@ type Folders struct {
 	stack    []string
 	previous string
 	globals  *engine.Globals
-	environ  *value.Environ
+	environ  *process.Environ
 }
 
 // NewFolders makes a stack of one folder, which keeps PWD and DIRS current.
-func NewFolders(dir string, globals *engine.Globals, environ *value.Environ) *Folders {
+func NewFolders(dir string, globals *engine.Globals, environ *process.Environ) *Folders {
 	environ.Set("PWD", dir)
 	return &Folders{stack: []string{dir}, globals: globals, environ: environ}
 }

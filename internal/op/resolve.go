@@ -6,8 +6,8 @@ import (
 
 	"marceau/internal/diag"
 	"marceau/internal/engine"
-	"marceau/internal/spell"
 	"marceau/internal/syntax"
+	"marceau/internal/textual"
 	"marceau/internal/value"
 )
 
@@ -174,7 +174,7 @@ func (c *Call) resolveVariable(word *syntax.Word, name string, kind Kind) (any, 
 	v, defined := c.Scope.Cell(name).Value()
 	if !defined {
 		return nil, diag.At(word, "wants %s, but there is no variable named %s", kind.description(), value.Repr(name)).
-			WithHint(spell.Suggest(name, c.Shell.VariableNames()))
+			WithHint(textual.Suggest(name, c.Shell.VariableNames()))
 	}
 	if _, ok := convert(v, kind); !ok {
 		return nil, diag.At(word, "wants %s, but %s holds a value of type %s", kind.description(), name, value.TypeName(v))

@@ -13,6 +13,7 @@ import (
 
 	"marceau/internal/diag"
 	"marceau/internal/op"
+	"marceau/internal/spool"
 )
 
 // draft is the new content of an existing file, until the command ends.
@@ -44,7 +45,7 @@ func newDraft(c *op.Call, name, target string, old fs.FileInfo) (d *draft, file 
 	}
 	for _, dir := range []string{filepath.Dir(target), cmp.Or(c.Shell.Environ().Get("TMPDIR"), "/tmp")} {
 		d.path = filepath.Join(dir, stem+".partial-"+strings.ToLower(rand.Text()[:8]))
-		if d.unnamed = createUnnamed(dir); d.unnamed != nil {
+		if d.unnamed = spool.CreateUnnamed(dir); d.unnamed != nil {
 			return d, d.unnamed, nil
 		}
 		file, err = os.OpenFile(d.path, os.O_WRONLY|os.O_APPEND|os.O_CREATE|os.O_EXCL, 0o600)
@@ -72,7 +73,7 @@ func (d *draft) takeName() error {
 		return nil
 	}
 	defer func() { d.unnamed = nil }()
-	return link(d.unnamed, d.path)
+	return spool.LinkUnnamed(d.unnamed, d.path)
 }
 
 func (d *draft) release(failure error) error {

@@ -9,7 +9,6 @@ import (
 
 	"marceau/internal/engine"
 	"marceau/internal/kernel"
-	"marceau/internal/keypath"
 	"marceau/internal/op"
 	"marceau/internal/stream"
 	"marceau/internal/value"
@@ -19,7 +18,7 @@ import (
 // goroutine of its own. It only speculates: nothing counts until it is committed.
 type lane struct {
 	chunk   stream.Chunk
-	wanted  *keypath.Tree
+	wanted  *stream.KeyTree
 	started bool
 	input   stream.Batch
 	// sparse is set while the input lacks the keys that the steps do not read.
@@ -51,7 +50,7 @@ func newLane(steps []*stage) *lane {
 }
 
 // load gives the lane its next chunk. Wanted, unless nil, is all that will be read of a record.
-func (l *lane) load(chunk stream.Chunk, steps []*stage, wanted *keypath.Tree) {
+func (l *lane) load(chunk stream.Chunk, steps []*stage, wanted *stream.KeyTree) {
 	if l.cancels == nil {
 		for _, s := range steps {
 			t, cancel := s.call.Thread.Worker()
@@ -99,7 +98,7 @@ func (l *lane) work(filled func()) {
 	l.elapsed = time.Since(start)
 }
 
-func (l *lane) fill(wanted *keypath.Tree) error {
+func (l *lane) fill(wanted *stream.KeyTree) error {
 	records, ok := l.chunk.(stream.SparseChunk)
 	if l.sparse = ok && wanted != nil; l.sparse {
 		return value.Try(func() { records.FillOnly(&l.input, wanted) })

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"marceau/internal/engine"
-	"marceau/internal/keypath"
 	"marceau/internal/op"
 	"marceau/internal/stream"
 )
@@ -33,7 +32,7 @@ type segment struct {
 	steps  []*stage
 	// wanted, unless nil, is all that the steps read of a record before one maps it
 	// to something else. Readers counts those steps.
-	wanted  *keypath.Tree
+	wanted  *stream.KeyTree
 	readers int
 	idle    []*lane
 	// busy holds the lanes that have a chunk, oldest first.
@@ -62,7 +61,7 @@ func newSegment(source *stage, rows int) *segment {
 	}
 	g.readers = 1 + slices.IndexFunc(g.steps, func(s *stage) bool { return s.Step.Kind == op.MapStep })
 	if g.readers > 0 {
-		g.wanted = &keypath.Tree{}
+		g.wanted = &stream.KeyTree{}
 		for _, s := range g.steps[:g.readers] {
 			g.wanted.AddReader(s.Step.Function.(*engine.Function).Syntax())
 		}

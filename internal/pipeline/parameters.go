@@ -8,8 +8,8 @@ import (
 	"marceau/internal/diag"
 	"marceau/internal/engine"
 	"marceau/internal/op"
-	"marceau/internal/spell"
 	"marceau/internal/syntax"
+	"marceau/internal/textual"
 	"marceau/internal/value"
 )
 
@@ -49,7 +49,7 @@ func matchParameters(use *syntax.Stage, p *syntax.Pipeline) ([]syntax.Arg, error
 			positional++
 		case !slices.Contains(names, name):
 			return nil, diag.At(args[0], "there is no parameter named %s", name).
-				WithHint(cmp.Or(spell.Suggest(name, names), usage))
+				WithHint(cmp.Or(textual.Suggest(name, names), usage))
 		case positional > 0:
 			return nil, diag.At(args[0], "arguments by name must come before the others")
 		case len(args) == 1 || parameterFlag(args[1]) != "":

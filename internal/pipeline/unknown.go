@@ -6,8 +6,8 @@ import (
 
 	"marceau/internal/diag"
 	"marceau/internal/engine"
-	"marceau/internal/spell"
 	"marceau/internal/syntax"
+	"marceau/internal/textual"
 )
 
 // habits has advice for the first words that people bring from sh and Python.
@@ -49,5 +49,5 @@ func (r *run) errUnknown(written *syntax.Stage, scope *engine.Scope) error {
 			known = append(known, variable)
 		}
 	}
-	return failure.WithHint(cmp.Or(habits[name], spell.Suggest(name, known)))
+	return failure.WithHint(cmp.Or(habits[name], textual.Suggest(name, known)))
 }

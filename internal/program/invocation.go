@@ -77,8 +77,8 @@ func prepare(c *op.Call, invocation Invocation) (*member, error) {
 
 func hasZeroByte(text string) bool { return strings.Contains(text, "\x00") }
 
-func environment(c *op.Call, settings []string) (*value.Environ, error) {
-	environ := value.NewEnviron(append(settings, c.Shell.Environ().Entries()...))
+func environment(c *op.Call, settings []string) (*process.Environ, error) {
+	environ := process.NewEnviron(append(settings, c.Shell.Environ().Entries()...))
 	environ.Set("PWD", c.Shell.Dir())
 	for _, setting := range c.Syntax.Env {
 		expanded, err := expandWord(c, setting.Value)

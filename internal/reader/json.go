@@ -9,7 +9,6 @@ import (
 	"unicode/utf8"
 
 	"marceau/internal/json"
-	"marceau/internal/keypath"
 	"marceau/internal/stream"
 	"marceau/internal/value"
 )
@@ -116,7 +115,7 @@ func (r jsonRows) close() {
 }
 
 // add makes a row of each value on a line, where there is usually one.
-func (r jsonRows) add(text string, line int, wanted *keypath.Tree) {
+func (r jsonRows) add(text string, line int, wanted *stream.KeyTree) {
 	if v, err := r.decoder.DecodeOnly(text, wanted); err == nil {
 		r.addValue(v, line)
 	} else {
@@ -207,7 +206,7 @@ func (s *Source) jsonLines() (stream.Chunk, error) {
 func (c *jsonLines) Fill(b *stream.Batch) { c.FillOnly(b, nil) }
 
 // FillOnly implements stream.SparseChunk.
-func (c *jsonLines) FillOnly(b *stream.Batch, wanted *keypath.Tree) {
+func (c *jsonLines) FillOnly(b *stream.Batch, wanted *stream.KeyTree) {
 	rows := c.startJSON(b)
 	defer rows.close()
 	text, suspect := c.decoded()

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"syscall"
 
-	"marceau/internal/shellword"
+	"marceau/internal/textual"
 )
 
 // SSH is an OpenSSH server on 127.0.0.1 that lets the current user in with one key.
@@ -99,7 +99,7 @@ func WriteSSHClient(dir string, known ...*SSH) error {
 		knownHosts = fmt.Appendf(knownHosts, "[127.0.0.1]:%d %s", s.Port, key)
 	}
 	config := fmt.Sprintf("UserKnownHostsFile %s/known_hosts\nGlobalKnownHostsFile none\nIdentitiesOnly yes\nIdentityAgent none\n", dir)
-	script := fmt.Sprintf("#!/bin/sh\nexec %s -F %s \"$@\"\n", shellword.Quote(ssh), shellword.Quote(dir+"/ssh_config"))
+	script := fmt.Sprintf("#!/bin/sh\nexec %s -F %s \"$@\"\n", textual.ShellQuote(ssh), textual.ShellQuote(dir+"/ssh_config"))
 	return errors.Join(
 		os.WriteFile(filepath.Join(dir, "known_hosts"), knownHosts, 0o600),
 		os.WriteFile(filepath.Join(dir, "ssh_config"), []byte(config), 0o600),

@@ -9,8 +9,9 @@ import (
 	"strings"
 	"sync"
 
+	"marceau/internal/job"
 	"marceau/internal/op"
-	"marceau/internal/progress"
+	"marceau/internal/process"
 	"marceau/internal/stream"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
@@ -24,7 +25,7 @@ func (s *Session) Dir() string { return s.folders.Current() }
 func (s *Session) Chdir(path string) error { return s.folders.Change(path) }
 
 // Environ implements value.Host.
-func (s *Session) Environ() *value.Environ { return s.environ }
+func (s *Session) Environ() *process.Environ { return s.environ }
 
 // Stdin implements value.Host.
 func (s *Session) Stdin() io.Reader { return s.stdin }
@@ -101,7 +102,7 @@ type errorOutput struct {
 	mutex    sync.Mutex
 	target   io.Writer
 	stdout   *stream.Output
-	progress *progress.Line
+	progress *job.ProgressLine
 }
 
 func (e *errorOutput) Write(text []byte) (int, error) {

@@ -12,8 +12,8 @@ import (
 
 	"marceau/builtins"
 	"marceau/internal/engine"
-	"marceau/internal/spell"
 	"marceau/internal/syntax"
+	"marceau/internal/textual"
 	"marceau/internal/value"
 	"marceau/internal/version"
 	"marceau/internal/workspace"
@@ -61,7 +61,7 @@ func (l *library) module(name string) *value.Module {
 	if !ok {
 		names := slices.Sorted(maps.Keys(l.makers))
 		panic(value.ModuleNotFoundError.New("marceau has no module named '%s'", name).
-			WithHint(cmp.Or(spell.Suggest(name, names), "the modules are: "+strings.Join(names, " "))))
+			WithHint(cmp.Or(textual.Suggest(name, names), "the modules are: "+strings.Join(names, " "))))
 	}
 	module := maker()
 	if l.modules[name] = module; module.Attach != nil {
@@ -144,7 +144,7 @@ func (l *library) Advise(name string) string {
 	if module, ok := homes[name]; ok {
 		return fmt.Sprintf("it needs the command: import %s %s", module, name)
 	}
-	return spell.Suggest(name, append(l.session.VariableNames(), l.modules[value.BuiltinsModule].FieldNames()...))
+	return textual.Suggest(name, append(l.session.VariableNames(), l.modules[value.BuiltinsModule].FieldNames()...))
 }
 
 // memberHomes gives the module to import each name from. Where several have it,

@@ -14,7 +14,6 @@ import (
 	"marceau/internal/kernel"
 	"marceau/internal/op"
 	"marceau/internal/process"
-	"marceau/internal/progress"
 	"marceau/internal/stream"
 	"marceau/internal/value"
 	"marceau/ops"
@@ -45,8 +44,8 @@ type Session struct {
 	stdin     io.Reader
 	output    *stream.Output
 	stderr    *errorOutput
-	progress  *progress.Line
-	environ   *value.Environ
+	progress  *job.ProgressLine
+	environ   *process.Environ
 	folders   *op.Folders
 	scheme    *color.Scheme
 	// status is that of the last failure, or 0.
@@ -69,9 +68,9 @@ func newSession(config Config, turns *value.Turns) *Session {
 		turns:     turns,
 		operators: ops.Table(),
 		stdin:     config.Stdin,
-		environ:   value.NewEnviron(config.Environ),
+		environ:   process.NewEnviron(config.Environ),
 	}
-	s.progress = progress.New(config.Stderr, s.environ.Get("TERM"))
+	s.progress = job.NewProgressLine(config.Stderr, s.environ.Get("TERM"))
 	s.output = stream.NewOutput(s.progress.Guard(config.Stdout))
 	s.stderr = &errorOutput{target: s.progress.Guard(config.Stderr), stdout: s.output, progress: s.progress}
 	s.library = newLibrary(s)

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/term"
 
 	"marceau/internal/diag"
+	"marceau/internal/process"
 	"marceau/internal/stream"
 	"marceau/internal/value"
 )
@@ -82,7 +83,7 @@ func (c cell) shortened(width int) cell {
 const usualWidth = 80
 
 // Width gives the columns of the output's terminal, or else what COLUMNS says.
-func Width(output *stream.Output, environ *value.Environ) int {
+func Width(output *stream.Output, environ *process.Environ) int {
 	if file := output.File(); file != nil {
 		if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
 			return width

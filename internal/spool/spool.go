@@ -11,8 +11,7 @@ import (
 	"slices"
 	"sync"
 
-	"marceau/internal/outfile"
-	"marceau/internal/value"
+	"marceau/internal/process"
 )
 
 // chunkSize is about how many bytes of rows are written, and read, at a time.
@@ -41,7 +40,7 @@ type extent struct {
 type Mark struct{ Rows, Bytes int }
 
 // New makes a spool whose file, if it needs one, is in the environment's TMPDIR.
-func New(environ *value.Environ) *Spool { return &Spool{dir: cmp.Or(environ.Get("TMPDIR"), "/tmp")} }
+func New(environ *process.Environ) *Spool { return &Spool{dir: cmp.Or(environ.Get("TMPDIR"), "/tmp")} }
 
 // Empty makes another spool in the same folder.
 func (s *Spool) Empty() *Spool { return &Spool{dir: s.dir} }
@@ -83,7 +82,7 @@ func (s *Spool) drain() (err error) {
 		return nil
 	}
 	if s.file == nil {
-		if s.file, err = outfile.Scratch(s.dir); err != nil {
+		if s.file, err = Scratch(s.dir); err != nil {
 			return s.explain(err)
 		}
 	}

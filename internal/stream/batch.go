@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"marceau/internal/keypath"
 	"marceau/internal/value"
 )
 
@@ -19,7 +18,7 @@ type Chunk interface {
 // SparseChunk is a Chunk of records, which is quicker to fill with only some of their keys.
 type SparseChunk interface {
 	Chunk
-	FillOnly(b *Batch, wanted *keypath.Tree)
+	FillOnly(b *Batch, wanted *KeyTree)
 }
 
 // Batch is rows of one shape, held as columns so that no field is boxed. Its

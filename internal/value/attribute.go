@@ -3,7 +3,7 @@ package value
 import (
 	"slices"
 
-	"marceau/internal/spell"
+	"marceau/internal/textual"
 )
 
 // Attr is v.name.
@@ -93,7 +93,7 @@ func missingAttr(v any, name string) *Exception {
 		return row.Class.errNoColumn(AttributeError, name, row.Class.Fields)
 	}
 	return AttributeError.New("'%s' object has no attribute '%s'", TypeName(v), name).
-		WithHint(spell.Suggest(name, AttrNames(v)))
+		WithHint(textual.Suggest(name, AttrNames(v)))
 }
 
 // BoundMethod is a method with its receiver.

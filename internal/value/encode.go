@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"marceau/internal/charname"
 	"marceau/internal/charset"
+	"marceau/internal/textual"
 )
 
 func findEncoding(name string) *charset.Encoding {
@@ -66,8 +66,8 @@ func appendUnencodable(data []byte, encoding *charset.Encoding, char rune, error
 	case "xmlcharrefreplace":
 		substitute = fmt.Sprintf("&#%d;", char)
 	case "namereplace":
-		if substitute = string(charset.AppendCode(nil, char)); charname.Of(char) != "" {
-			substitute = `\N{` + charname.Of(char) + "}"
+		if substitute = string(charset.AppendCode(nil, char)); textual.CharName(char) != "" {
+			substitute = `\N{` + textual.CharName(char) + "}"
 		}
 	default:
 		panic(errUnknownHandler(errors))

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"marceau/internal/spell"
 	"marceau/internal/syntax"
+	"marceau/internal/textual"
 )
 
 // headings is what the class of a table's rows knows beyond its field names.
@@ -179,5 +179,5 @@ func (c *TupleClass) errNoColumn(class *Type, name string, known []string) *Exce
 	}
 	listed := Repr(ListOf(c.Headings()))
 	return class.New("%s %s; the headings are %s", fault, Repr(name), listed[1:len(listed)-1]).
-		WithHint(spell.Suggest(name, known))
+		WithHint(textual.Suggest(name, known))
 }

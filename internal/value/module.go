@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"marceau/internal/spell"
+	"marceau/internal/textual"
 )
 
 // Module is an importable namespace. Each session makes its own, so a module
@@ -67,5 +67,5 @@ func (m *Module) FieldNames() []string { return slices.Sorted(maps.Keys(m.member
 // MissingAttr implements ExplainsMissing.
 func (m *Module) MissingAttr(name string) *Exception {
 	return AttributeError.New("module '%s' has no attribute '%s' in marceau", m.Name, name).
-		WithHint(spell.Suggest(name, m.FieldNames()))
+		WithHint(textual.Suggest(name, m.FieldNames()))
 }

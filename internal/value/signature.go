@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"marceau/internal/spell"
 	"marceau/internal/syntax"
+	"marceau/internal/textual"
 )
 
 // Signature binds the arguments of a call to parameters, for builtins and for
@@ -96,7 +96,7 @@ func (s *Signature) bindKeyword(bound []any, rest *Dict, keyword Keyword) {
 		panic(TypeError.New("%s() takes '%s' by position only", s.Function, keyword.Name))
 	case rest == nil:
 		panic(TypeError.New("%s() got an unexpected keyword argument '%s'", s.Function, keyword.Name).
-			WithHint(spell.Suggest(keyword.Name, s.Names)))
+			WithHint(textual.Suggest(keyword.Name, s.Names)))
 	case !rest.Contains(keyword.Name):
 		rest.Set(keyword.Name, keyword.Value)
 		return

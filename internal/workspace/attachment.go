@@ -7,7 +7,7 @@ import (
 
 	"marceau/internal/codec"
 	"marceau/internal/op"
-	"marceau/internal/stored"
+	"marceau/internal/spool"
 	"marceau/internal/value"
 	"marceau/internal/workspace/store"
 )
@@ -21,7 +21,7 @@ type attachment struct {
 	store   *store.Store // Nil if nothing is saved.
 
 	variables map[string]*variable
-	streams   map[*stored.Stream]*savedStream
+	streams   map[*spool.Stream]*savedStream
 	classes   map[string]*value.TupleClass
 	seed      maphash.Seed
 	changes
@@ -43,7 +43,7 @@ type variable struct {
 func newAttachment(shell op.Shell, w Workspace) *attachment {
 	return &attachment{
 		Workspace: w, shell: shell, catalog: CatalogOf(shell), seed: maphash.MakeSeed(),
-		variables: map[string]*variable{}, streams: map[*stored.Stream]*savedStream{}, classes: map[string]*value.TupleClass{},
+		variables: map[string]*variable{}, streams: map[*spool.Stream]*savedStream{}, classes: map[string]*value.TupleClass{},
 		changes: changes{assigned: map[string]bool{}, unsaved: map[string]bool{}},
 	}
 }

@@ -10,25 +10,25 @@ import (
 	"syscall"
 	"unicode"
 
+	"marceau/internal/account"
 	"marceau/internal/op"
-	"marceau/internal/places"
 	"marceau/internal/value"
 	"marceau/internal/workspace/store"
 )
 
 // Catalog is all of a user's workspaces. One exists if its data folder does, and
 // each shell that has it open holds a shared lock on that folder.
-type Catalog struct{ places places.Places }
+type Catalog struct{ places account.Places }
 
 // CatalogOf gives the catalog of a session's user.
 func CatalogOf(shell op.Shell) Catalog {
 	home, _ := shell.Variable("HOME")
-	return Catalog{places.Find(value.Str(home), shell.Environ().Get)}
+	return Catalog{account.FindPlaces(value.Str(home), shell.Environ().Get)}
 }
 
 // CheckName gives the name of the workspace that a user means.
 func CheckName(typed string) (string, error) {
-	if typed == places.DefaultWorkspace {
+	if typed == account.DefaultWorkspace {
 		return "", nil
 	}
 	if typed == "." || typed == ".." || strings.Contains(typed, "/") || strings.ContainsFunc(typed, unicode.IsControl) {

@@ -9,7 +9,7 @@ import (
 
 	"marceau/internal/codec"
 	"marceau/internal/op"
-	"marceau/internal/stored"
+	"marceau/internal/spool"
 	"marceau/internal/value"
 	"marceau/internal/workspace/store"
 )
@@ -186,7 +186,7 @@ func (a *attachment) settle(edits []edit) {
 	if len(a.streams) == 0 {
 		return
 	}
-	a.streams = map[*stored.Stream]*savedStream{}
+	a.streams = map[*spool.Stream]*savedStream{}
 	for _, known := range a.variables {
 		for _, s := range known.streams {
 			a.streams[s.stream] = s

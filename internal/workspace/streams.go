@@ -9,7 +9,6 @@ import (
 
 	"marceau/internal/codec"
 	"marceau/internal/spool"
-	"marceau/internal/stored"
 	"marceau/internal/value"
 	"marceau/internal/workspace/store"
 )
@@ -18,7 +17,7 @@ import (
 // that two names for it still share it in the next shell.
 type savedStream struct {
 	attachment *attachment
-	stream     *stored.Stream
+	stream     *spool.Stream
 	// id is random, so that shells need not agree on it.
 	id   int
 	rows int // How many the store had when the stream was first used.
@@ -34,7 +33,7 @@ type holdings struct {
 
 // Keep implements codec.Keeper.
 func (h *holdings) Keep(v any) (ticket int, ok bool) {
-	stream, ok := v.(*stored.Stream)
+	stream, ok := v.(*spool.Stream)
 	if !ok {
 		return 0, false
 	}
@@ -60,7 +59,7 @@ func (h *holdings) Kept(ticket int) (any, bool) {
 		return nil, false
 	}
 	s := &savedStream{attachment: h.attachment, id: ticket, rows: rows}
-	s.stream = stored.Archived(spool.New(h.shell.Environ()), s)
+	s.stream = spool.ArchivedStream(spool.New(h.shell.Environ()), s)
 	h.hold(s)
 	return s.stream, true
 }
@@ -70,10 +69,10 @@ func (h *holdings) hold(s *savedStream) {
 	h.streams = append(h.streams, s)
 }
 
-// Len implements stored.Archive.
+// Len implements spool.Archive.
 func (s *savedStream) Len() int { return s.rows }
 
-// Fetch implements stored.Archive. From then on, no other shell can change the rows under this one.
+// Fetch implements spool.Archive. From then on, no other shell can change the rows under this one.
 func (s *savedStream) Fetch(ctx context.Context, to *spool.Spool) error {
 	a := s.attachment
 	err := a.store.Chunks(s.id, func(c store.Chunk) error {

@@ -5,9 +5,9 @@ package workspace
 import (
 	"cmp"
 
+	"marceau/internal/account"
 	"marceau/internal/codec"
 	"marceau/internal/op"
-	"marceau/internal/places"
 	"marceau/internal/value"
 )
 
@@ -18,7 +18,7 @@ type Workspace struct{ Name, Home string }
 func Current(shell op.Shell) *Workspace { return op.Service[Workspace](shell.Services()) }
 
 // label is what messages call a workspace.
-func label(name string) string { return value.Repr(cmp.Or(name, places.DefaultWorkspace)) }
+func label(name string) string { return value.Repr(cmp.Or(name, account.DefaultWorkspace)) }
 
 var workspaceType = value.NewType("Workspace", nil)
 

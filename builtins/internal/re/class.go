@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"marceau/internal/charname"
+	"marceau/internal/textual"
 	"marceau/internal/value"
 )
 
@@ -197,7 +197,7 @@ func (tr *translator) hexChar(count, start int) rune {
 }
 
 func (tr *translator) namedChar(name string, start int) rune {
-	if c, ok := charname.Lookup(name); ok {
+	if c, ok := textual.CharNamed(name); ok {
 		return c
 	}
 	panic(tr.errorAt(start, "undefined character name %s", value.Repr(name)))

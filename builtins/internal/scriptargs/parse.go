@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"marceau/internal/diag"
-	"marceau/internal/spell"
+	"marceau/internal/textual"
 	"marceau/internal/value"
 )
 
@@ -100,7 +100,7 @@ func (all specs) errUnknown(word string) error {
 	}
 	if name, _, joined := strings.Cut(word, "="); joined && all.find(name) != nil {
 		return fmt.Errorf("unknown flag %s; put a space, not =, before a value", word)
-	} else if hint := spell.Suggest(word, known); hint != "" && isLong(word) {
+	} else if hint := textual.Suggest(word, known); hint != "" && isLong(word) {
 		return fmt.Errorf("unknown flag %s; %s", word, hint)
 	}
 	return fmt.Errorf("unknown flag %s", word)

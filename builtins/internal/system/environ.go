@@ -3,11 +3,12 @@ package system
 import (
 	"strings"
 
+	"marceau/internal/process"
 	"marceau/internal/value"
 )
 
 // environ is os.environ: a mapping that reads and changes the session's variables.
-type environ struct{ variables *value.Environ }
+type environ struct{ variables *process.Environ }
 
 var environType = value.NewType("os._Environ", nil)
 

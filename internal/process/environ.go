@@ -1,0 +1,63 @@
+package process
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Environ is a session's environment variables. It is safe for concurrent use.
+type Environ struct {
+	mutex     sync.Mutex
+	variables map[string]string
+}
+
+// NewEnviron reads NAME=value entries.
+func NewEnviron(entries []string) *Environ {
+	variables := make(map[string]string, len(entries))
+	for _, entry := range entries {
+		name, text, _ := strings.Cut(entry, "=")
+		variables[name] = text
+	}
+	return &Environ{variables: variables}
+}
+
+// Lookup finds a variable.
+func (e *Environ) Lookup(name string) (text string, ok bool) {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	text, ok = e.variables[name]
+	return text, ok
+}
+
+// Get gives a variable, or "" if it is unset.
+func (e *Environ) Get(name string) string {
+	text, _ := e.Lookup(name)
+	return text
+}
+
+// Set sets a variable.
+func (e *Environ) Set(name, text string) {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	e.variables[name] = text
+}
+
+// Unset removes a variable.
+func (e *Environ) Unset(name string) {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	delete(e.variables, name)
+}
+
+// Entries lists NAME=value, sorted by name.
+func (e *Environ) Entries() []string {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	entries := slices.Sorted(maps.Keys(e.variables))
+	for i, name := range entries {
+		entries[i] = name + "=" + e.variables[name]
+	}
+	return entries
+}
