@@ -4,7 +4,7 @@ import (
 	"strings"
 	"time"
 
-	"marceau/internal/datetime"
+	"marceau/internal/types/datetime"
 	"marceau/internal/value"
 )
 

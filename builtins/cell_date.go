@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"marceau/internal/datetime"
+	"marceau/internal/types/datetime"
 	"marceau/internal/value"
 )
 

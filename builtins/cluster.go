@@ -1,7 +1,7 @@
 package builtins
 
 import (
-	"marceau/internal/cluster"
+	"marceau/internal/remote/cluster"
 	"marceau/internal/value"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"marceau/internal/collections"
 	"marceau/internal/syntax"
+	"marceau/internal/types/collections"
 	"marceau/internal/value"
 )
 

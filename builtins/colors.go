@@ -1,7 +1,7 @@
 package builtins
 
 import (
-	"marceau/internal/color"
+	"marceau/internal/types/color"
 	"marceau/internal/value"
 )
 

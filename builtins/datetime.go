@@ -1,7 +1,7 @@
 package builtins
 
 import (
-	"marceau/internal/datetime"
+	"marceau/internal/types/datetime"
 	"marceau/internal/value"
 )
 

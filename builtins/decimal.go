@@ -1,8 +1,8 @@
 package builtins
 
 import (
-	"marceau/internal/decimal"
-	"marceau/internal/fraction"
+	"marceau/internal/types/decimal"
+	"marceau/internal/types/fraction"
 	"marceau/internal/value"
 )
 

@@ -1,7 +1,7 @@
 package builtins
 
 import (
-	"marceau/internal/codec"
+	"marceau/internal/storage/codec"
 	"marceau/internal/value"
 )
 

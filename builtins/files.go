@@ -1,9 +1,9 @@
 package builtins
 
 import (
-	"marceau/internal/account"
-	"marceau/internal/file"
-	"marceau/internal/textual"
+	"marceau/internal/base/textual"
+	"marceau/internal/sys/account"
+	"marceau/internal/types/file"
 	"marceau/internal/value"
 )
 

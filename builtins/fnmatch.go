@@ -1,8 +1,8 @@
 package builtins
 
 import (
+	"marceau/internal/types/wildcard"
 	"marceau/internal/value"
-	"marceau/internal/wildcard"
 )
 
 func init() { register("fnmatch", newFnmatch) }

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"marceau/internal/file"
+	"marceau/internal/types/file"
+	"marceau/internal/types/wildcard"
 	"marceau/internal/value"
-	"marceau/internal/wildcard"
 )
 
 func init() { register("glob", newGlob) }

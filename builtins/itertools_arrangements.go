@@ -3,7 +3,7 @@ package builtins
 import (
 	"slices"
 
-	"marceau/internal/odometer"
+	"marceau/internal/base/odometer"
 	"marceau/internal/value"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"marceau/internal/json"
+	"marceau/internal/format/json"
 	"marceau/internal/value"
 )
 

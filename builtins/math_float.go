@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/big"
 
-	"marceau/internal/libm"
+	"marceau/internal/base/libm"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )

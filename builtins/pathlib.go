@@ -1,7 +1,7 @@
 package builtins
 
 import (
-	"marceau/internal/file"
+	"marceau/internal/types/file"
 	"marceau/internal/value"
 )
 

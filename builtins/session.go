@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"marceau/internal/process"
+	"marceau/internal/sys/process"
 	"marceau/internal/value"
 )
 

@@ -1,7 +1,7 @@
 package builtins
 
 import (
-	"marceau/internal/textual"
+	"marceau/internal/base/textual"
 	"marceau/internal/value"
 )
 

@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"marceau/internal/libm"
-	"marceau/internal/stats"
+	"marceau/internal/base/libm"
 	"marceau/internal/syntax"
+	"marceau/internal/types/stats"
 	"marceau/internal/value"
 )
 

@@ -8,7 +8,7 @@ import (
 	"runtime"
 	"unicode"
 
-	"marceau/internal/file"
+	"marceau/internal/types/file"
 	"marceau/internal/value"
 )
 

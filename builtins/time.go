@@ -5,7 +5,7 @@ import (
 	"syscall"
 	"time"
 
-	"marceau/internal/datetime"
+	"marceau/internal/types/datetime"
 	"marceau/internal/value"
 )
 

@@ -7,7 +7,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
 
-	"marceau/internal/textual"
+	"marceau/internal/base/textual"
 	"marceau/internal/value"
 )
 

@@ -1,9 +1,9 @@
 package ops
 
 import (
-	"marceau/internal/diag"
-	"marceau/internal/op"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
+	"marceau/internal/stream/diag"
 	"marceau/internal/value"
 )
 

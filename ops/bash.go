@@ -3,10 +3,10 @@ package ops
 import (
 	"strings"
 
-	"marceau/internal/op"
-	"marceau/internal/program"
+	"marceau/internal/base/textual"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/stage/program"
 	"marceau/internal/syntax"
-	"marceau/internal/textual"
 )
 
 func init() {

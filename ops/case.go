@@ -3,8 +3,8 @@ package ops
 import (
 	"slices"
 
-	"marceau/internal/engine"
-	"marceau/internal/op"
+	"marceau/internal/eval/engine"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
 	"marceau/internal/value"
 )

@@ -3,10 +3,10 @@ package ops
 import (
 	"slices"
 
-	"marceau/internal/diag"
-	"marceau/internal/op"
+	"marceau/internal/base/textual"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
-	"marceau/internal/textual"
+	"marceau/internal/stream/diag"
 	"marceau/internal/value"
 )
 

@@ -3,11 +3,11 @@ package ops
 import (
 	"errors"
 
-	"marceau/internal/account"
-	"marceau/internal/file"
-	"marceau/internal/op"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/stage/walk"
 	"marceau/internal/syntax"
-	"marceau/internal/walk"
+	"marceau/internal/sys/account"
+	"marceau/internal/types/file"
 )
 
 func init() {

@@ -1,8 +1,8 @@
 package ops
 
 import (
-	"marceau/internal/op"
-	"marceau/internal/show"
+	"marceau/internal/format/show"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
 )
 

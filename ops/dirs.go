@@ -6,8 +6,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"marceau/internal/file"
-	"marceau/internal/op"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/types/file"
 )
 
 func init() {

@@ -1,10 +1,10 @@
 package ops
 
 import (
-	"marceau/internal/op"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/remote"
+	"marceau/internal/stage/walk"
 	"marceau/internal/value"
-	"marceau/internal/walk"
 )
 
 func init() {

@@ -8,11 +8,11 @@ import (
 	"path/filepath"
 	"strings"
 
-	"marceau/internal/account"
-	"marceau/internal/diag"
-	"marceau/internal/op"
+	"marceau/internal/base/textual"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/stream/diag"
 	"marceau/internal/syntax"
-	"marceau/internal/textual"
+	"marceau/internal/sys/account"
 	"marceau/internal/value"
 )
 

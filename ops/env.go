@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"marceau/internal/diag"
-	"marceau/internal/op"
-	"marceau/internal/textual"
+	"marceau/internal/base/textual"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/stream/diag"
 	"marceau/internal/value"
 )
 

@@ -1,8 +1,8 @@
 package ops
 
 import (
-	"marceau/internal/op"
-	"marceau/internal/program"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/stage/program"
 )
 
 func init() {

@@ -1,8 +1,8 @@
 package ops
 
 import (
-	"marceau/internal/diag"
-	"marceau/internal/op"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/stream/diag"
 	"marceau/internal/value"
 )
 

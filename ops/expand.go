@@ -5,9 +5,9 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"marceau/internal/diag"
-	"marceau/internal/op"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
+	"marceau/internal/stream/diag"
 	"marceau/internal/value"
 )
 

@@ -3,8 +3,8 @@ package ops
 import (
 	"errors"
 
-	"marceau/internal/job"
-	"marceau/internal/op"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/state/job"
 )
 
 func init() {

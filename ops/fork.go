@@ -1,9 +1,9 @@
 package ops
 
 import (
-	"marceau/internal/diag"
-	"marceau/internal/fork"
-	"marceau/internal/op"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/stage/fork"
+	"marceau/internal/stream/diag"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )

@@ -6,7 +6,7 @@ import (
 	"math"
 	"strings"
 
-	"marceau/internal/op"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
 	"marceau/internal/syntax"
 	"marceau/internal/value"

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"math"
 
-	"marceau/internal/diag"
-	"marceau/internal/op"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
+	"marceau/internal/stream/diag"
 )
 
 func init() {

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"strings"
 
-	"marceau/internal/diag"
-	"marceau/internal/help"
-	"marceau/internal/op"
+	"marceau/internal/base/textual"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/stage/help"
 	"marceau/internal/stream"
-	"marceau/internal/textual"
+	"marceau/internal/stream/diag"
 	"marceau/internal/value"
 )
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"marceau/internal/diag"
-	"marceau/internal/history"
-	"marceau/internal/op"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/stream/diag"
+	"marceau/internal/types/history"
 )
 
 const needsPrompt = "a prompt"

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"marceau/internal/op"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/value"
 )
 

@@ -3,7 +3,7 @@ package ops
 import (
 	"math"
 
-	"marceau/internal/op"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
 	"marceau/internal/value"
 )

@@ -3,9 +3,9 @@ package ops
 import (
 	"errors"
 
-	"marceau/internal/diag"
-	"marceau/internal/job"
-	"marceau/internal/op"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/state/job"
+	"marceau/internal/stream/diag"
 )
 
 func init() {

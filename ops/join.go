@@ -4,7 +4,7 @@ import (
 	"errors"
 	"slices"
 
-	"marceau/internal/op"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
 	"marceau/internal/value"
 )

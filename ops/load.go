@@ -3,10 +3,10 @@ package ops
 import (
 	"fmt"
 
-	"marceau/internal/diag"
-	"marceau/internal/op"
-	"marceau/internal/spool"
-	"marceau/internal/textual"
+	"marceau/internal/base/textual"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/storage/spool"
+	"marceau/internal/stream/diag"
 	"marceau/internal/value"
 )
 

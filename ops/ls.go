@@ -4,8 +4,8 @@ import (
 	"io/fs"
 	"slices"
 
-	"marceau/internal/op"
-	"marceau/internal/walk"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/stage/walk"
 )
 
 func init() {

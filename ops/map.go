@@ -1,7 +1,7 @@
 package ops
 
 import (
-	"marceau/internal/op"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
 	"marceau/internal/value"
 )

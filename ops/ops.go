@@ -2,7 +2,7 @@
 // shell, and is of no use to other programs.
 package ops
 
-import "marceau/internal/op"
+import "marceau/internal/pipeline/op"
 
 var declared op.Table
 

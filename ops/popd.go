@@ -1,6 +1,6 @@
 package ops
 
-import "marceau/internal/op"
+import "marceau/internal/pipeline/op"
 
 func init() {
 	declare(op.Op{

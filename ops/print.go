@@ -3,10 +3,10 @@ package ops
 import (
 	"cmp"
 
-	"marceau/internal/color"
-	"marceau/internal/op"
-	"marceau/internal/show"
+	"marceau/internal/format/show"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
+	"marceau/internal/types/color"
 )
 
 func init() { declared.Print = &op.Op{Name: "print", Start: startPrint} }

@@ -4,10 +4,10 @@ import (
 	"os"
 	"strconv"
 
-	"marceau/internal/account"
-	"marceau/internal/diag"
-	"marceau/internal/op"
-	"marceau/internal/ps"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/stream/diag"
+	"marceau/internal/sys/account"
+	"marceau/internal/types/ps"
 	"marceau/internal/value"
 )
 

@@ -3,8 +3,8 @@ package ops
 import (
 	"slices"
 
-	"marceau/internal/file"
-	"marceau/internal/op"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/types/file"
 )
 
 func init() {

@@ -1,8 +1,8 @@
 package ops
 
 import (
-	"marceau/internal/file"
-	"marceau/internal/op"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/types/file"
 )
 
 func init() {

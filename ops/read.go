@@ -8,17 +8,17 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"marceau/internal/charset"
-	"marceau/internal/diag"
-	"marceau/internal/file"
-	"marceau/internal/infile"
-	"marceau/internal/op"
-	"marceau/internal/program"
-	"marceau/internal/reader"
+	"marceau/internal/base/charset"
+	"marceau/internal/format/reader"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/stage/infile"
+	"marceau/internal/stage/program"
+	"marceau/internal/stage/walk"
 	"marceau/internal/stream"
+	"marceau/internal/stream/diag"
 	"marceau/internal/syntax"
+	"marceau/internal/types/file"
 	"marceau/internal/value"
-	"marceau/internal/walk"
 )
 
 func init() {

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"marceau/internal/diag"
-	"marceau/internal/op"
-	"marceau/internal/reducer"
+	"marceau/internal/base/textual"
+	"marceau/internal/eval/reducer"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
+	"marceau/internal/stream/diag"
 	"marceau/internal/syntax"
-	"marceau/internal/textual"
 	"marceau/internal/value"
 )
 

@@ -3,8 +3,8 @@ package ops
 import (
 	"fmt"
 
-	"marceau/internal/op"
-	"marceau/internal/reducer"
+	"marceau/internal/eval/reducer"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
 )
 

@@ -3,11 +3,11 @@ package ops
 import (
 	"cmp"
 
-	"marceau/internal/cluster"
-	"marceau/internal/diag"
-	"marceau/internal/op"
+	"marceau/internal/base/textual"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/remote"
-	"marceau/internal/textual"
+	"marceau/internal/remote/cluster"
+	"marceau/internal/stream/diag"
 	"marceau/internal/value"
 )
 

@@ -1,8 +1,8 @@
 package ops
 
 import (
-	"marceau/internal/extsort"
-	"marceau/internal/op"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/storage/extsort"
 	"marceau/internal/stream"
 )
 

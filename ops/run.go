@@ -3,7 +3,7 @@ package ops
 import (
 	"errors"
 
-	"marceau/internal/op"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/syntax"
 )
 

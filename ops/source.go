@@ -3,10 +3,10 @@ package ops
 import (
 	"os"
 
-	"marceau/internal/file"
-	"marceau/internal/op"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/stage/walk"
 	"marceau/internal/syntax"
-	"marceau/internal/walk"
+	"marceau/internal/types/file"
 )
 
 func init() {

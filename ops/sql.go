@@ -5,18 +5,18 @@ import (
 	"fmt"
 	"os"
 
+	"marceau/internal/base/textual"
 	"marceau/internal/database"
 	"marceau/internal/database/postgres"
 	"marceau/internal/database/sqlite"
 	"marceau/internal/database/sqltext"
-	"marceau/internal/diag"
-	"marceau/internal/op"
 	"marceau/internal/pipeline"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/stage/walk"
 	"marceau/internal/stream"
+	"marceau/internal/stream/diag"
 	"marceau/internal/syntax"
-	"marceau/internal/textual"
 	"marceau/internal/value"
-	"marceau/internal/walk"
 )
 
 func init() {

@@ -1,10 +1,10 @@
 package ops
 
 import (
-	"marceau/internal/diag"
-	"marceau/internal/op"
-	"marceau/internal/reducer"
+	"marceau/internal/eval/reducer"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
+	"marceau/internal/stream/diag"
 )
 
 func init() {

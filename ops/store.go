@@ -1,9 +1,9 @@
 package ops
 
 import (
-	"marceau/internal/diag"
-	"marceau/internal/op"
-	"marceau/internal/spool"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/storage/spool"
+	"marceau/internal/stream/diag"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )

@@ -1,11 +1,11 @@
 package ops
 
 import (
-	"marceau/internal/cluster"
-	"marceau/internal/diag"
-	"marceau/internal/engine"
-	"marceau/internal/op"
+	"marceau/internal/eval/engine"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/remote"
+	"marceau/internal/remote/cluster"
+	"marceau/internal/stream/diag"
 )
 
 func init() {

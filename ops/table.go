@@ -1,10 +1,10 @@
 package ops
 
 import (
-	"marceau/internal/color"
-	"marceau/internal/op"
-	"marceau/internal/show"
+	"marceau/internal/format/show"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
+	"marceau/internal/types/color"
 )
 
 func init() {

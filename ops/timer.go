@@ -4,8 +4,8 @@ import (
 	"math"
 	"time"
 
-	"marceau/internal/diag"
-	"marceau/internal/op"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/stream/diag"
 )
 
 func init() {

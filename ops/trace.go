@@ -3,8 +3,8 @@ package ops
 import (
 	"cmp"
 
-	"marceau/internal/op"
-	"marceau/internal/walk"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/stage/walk"
 )
 
 func init() {

@@ -1,8 +1,8 @@
 package ops
 
 import (
-	"marceau/internal/engine"
-	"marceau/internal/op"
+	"marceau/internal/eval/engine"
+	"marceau/internal/pipeline/op"
 )
 
 func init() {

@@ -3,12 +3,12 @@ package ops
 import (
 	"path"
 
-	"marceau/internal/diag"
-	"marceau/internal/op"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/remote"
+	"marceau/internal/stage/walk"
+	"marceau/internal/stream/diag"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
-	"marceau/internal/walk"
 )
 
 func init() {

@@ -1,8 +1,8 @@
 package ops
 
 import (
-	"marceau/internal/op"
-	"marceau/internal/version"
+	"marceau/internal/base/version"
+	"marceau/internal/pipeline/op"
 )
 
 func init() {

@@ -3,9 +3,9 @@ package ops
 import (
 	"slices"
 
-	"marceau/internal/diag"
-	"marceau/internal/op"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
+	"marceau/internal/stream/diag"
 	"marceau/internal/value"
 )
 

@@ -4,14 +4,14 @@ import (
 	"bytes"
 	"io"
 
-	"marceau/internal/diag"
-	"marceau/internal/op"
-	"marceau/internal/outfile"
-	"marceau/internal/program"
+	"marceau/internal/format/writer"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/stage/outfile"
+	"marceau/internal/stage/program"
+	"marceau/internal/stage/walk"
 	"marceau/internal/stream"
+	"marceau/internal/stream/diag"
 	"marceau/internal/syntax"
-	"marceau/internal/walk"
-	"marceau/internal/writer"
 )
 
 func init() {

@@ -3,10 +3,10 @@ package ops
 import (
 	"path/filepath"
 
-	"marceau/internal/diag"
-	"marceau/internal/op"
-	"marceau/internal/walk"
-	"marceau/internal/workspace"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/stage/walk"
+	"marceau/internal/state/workspace"
+	"marceau/internal/stream/diag"
 )
 
 func init() {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"marceau/internal/lex"
 	"marceau/internal/syntax"
+	"marceau/internal/syntax/lex"
 )
 
 // cursor is a position in the tokens of a source. Its rules never backtrack,

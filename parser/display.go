@@ -1,8 +1,8 @@
 package parser
 
 import (
-	"marceau/internal/lex"
 	"marceau/internal/syntax"
+	"marceau/internal/syntax/lex"
 )
 
 // starrable reads an expression, or * and what the given rule reads.

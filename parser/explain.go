@@ -1,8 +1,8 @@
 package parser
 
 import (
-	"marceau/internal/lex"
 	"marceau/internal/syntax"
+	"marceau/internal/syntax/lex"
 )
 
 // failCommand says why the grammar of commands cannot take the next token.

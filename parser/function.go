@@ -1,8 +1,8 @@
 package parser
 
 import (
-	"marceau/internal/lex"
 	"marceau/internal/syntax"
+	"marceau/internal/syntax/lex"
 )
 
 // function reads an expression in the shell's parentheses.

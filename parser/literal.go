@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"marceau/internal/lex"
 	"marceau/internal/syntax"
+	"marceau/internal/syntax/lex"
 )
 
 // numberValue converts a literal that the lexer has found valid.

@@ -3,8 +3,8 @@
 package parser
 
 import (
-	"marceau/internal/lex"
 	"marceau/internal/syntax"
+	"marceau/internal/syntax/lex"
 )
 
 // Parse reads a whole script. Its error is a *syntax.Error, which says whether

@@ -1,8 +1,8 @@
 package parser
 
 import (
-	"marceau/internal/lex"
 	"marceau/internal/syntax"
+	"marceau/internal/syntax/lex"
 )
 
 // primary reads an atom with its attributes, calls and subscripts.

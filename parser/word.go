@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"marceau/internal/lex"
 	"marceau/internal/syntax"
+	"marceau/internal/syntax/lex"
 )
 
 var quotings = [...]syntax.Quoting{

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"marceau/internal/op"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
 	"marceau/internal/syntax"
 	"marceau/internal/value"

@@ -7,9 +7,9 @@ import (
 	"iter"
 	"sync"
 
-	"marceau/internal/diag"
 	"marceau/internal/session"
 	"marceau/internal/stream"
+	"marceau/internal/stream/diag"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )

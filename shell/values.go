@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"marceau/internal/datetime"
 	"marceau/internal/syntax"
+	"marceau/internal/types/datetime"
 	"marceau/internal/value"
 )
 

@@ -13,14 +13,14 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
-	"marceau/internal/cluster"
-	"marceau/internal/memory"
-	"marceau/internal/process"
-	"marceau/internal/prompt"
+	"marceau/internal/base/version"
+	"marceau/internal/front/prompt"
+	"marceau/internal/front/worker"
+	"marceau/internal/remote/cluster"
 	"marceau/internal/session"
 	"marceau/internal/syntax"
-	"marceau/internal/version"
-	"marceau/internal/worker"
+	"marceau/internal/sys/memory"
+	"marceau/internal/sys/process"
 )
 
 const usage = `marceau: a pipeline shell whose pipes carry values

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"marceau/internal/database/sqltext"
-	"marceau/internal/diag"
+	"marceau/internal/stream/diag"
 	"marceau/internal/value"
 )
 

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"marceau/internal/codec"
+	"marceau/internal/storage/codec"
 	"marceau/internal/value"
 )
 

@@ -4,8 +4,8 @@ import (
 	"errors"
 
 	"marceau/internal/database/sqltext"
-	"marceau/internal/diag"
 	"marceau/internal/stream"
+	"marceau/internal/stream/diag"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )

@@ -3,9 +3,9 @@ package database
 import (
 	"strconv"
 
-	"marceau/internal/datetime"
-	"marceau/internal/decimal"
-	"marceau/internal/json"
+	"marceau/internal/format/json"
+	"marceau/internal/types/datetime"
+	"marceau/internal/types/decimal"
 	"marceau/internal/value"
 )
 

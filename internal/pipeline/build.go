@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"marceau/internal/diag"
-	"marceau/internal/engine"
-	"marceau/internal/op"
+	"marceau/internal/eval/engine"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/stream/diag"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )

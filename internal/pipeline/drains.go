@@ -3,8 +3,8 @@ package pipeline
 import (
 	"slices"
 
-	"marceau/internal/engine"
-	"marceau/internal/op"
+	"marceau/internal/eval/engine"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/syntax"
 )
 

@@ -3,7 +3,7 @@ package pipeline
 import (
 	"runtime"
 
-	"marceau/internal/op"
+	"marceau/internal/pipeline/op"
 )
 
 // explain tells the command how each stage's functions ran.

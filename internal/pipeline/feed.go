@@ -1,8 +1,8 @@
 package pipeline
 
 import (
-	"marceau/internal/engine"
-	"marceau/internal/op"
+	"marceau/internal/eval/engine"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
 	"marceau/internal/syntax"
 )

@@ -7,9 +7,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"marceau/internal/engine"
-	"marceau/internal/kernel"
-	"marceau/internal/op"
+	"marceau/internal/eval/engine"
+	"marceau/internal/eval/kernel"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
 	"marceau/internal/value"
 )

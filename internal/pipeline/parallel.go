@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"marceau/internal/engine"
-	"marceau/internal/op"
+	"marceau/internal/eval/engine"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
 )
 

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"marceau/internal/diag"
-	"marceau/internal/engine"
-	"marceau/internal/op"
+	"marceau/internal/base/textual"
+	"marceau/internal/eval/engine"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/stream/diag"
 	"marceau/internal/syntax"
-	"marceau/internal/textual"
 	"marceau/internal/value"
 )
 

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"slices"
 
-	"marceau/internal/engine"
-	"marceau/internal/op"
+	"marceau/internal/eval/engine"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
 	"marceau/internal/syntax"
 	"marceau/internal/value"

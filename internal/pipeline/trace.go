@@ -1,9 +1,9 @@
 package pipeline
 
 import (
-	"marceau/internal/diag"
-	"marceau/internal/op"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
+	"marceau/internal/stream/diag"
 )
 
 // startTrace logs the start of a stage and makes it log its rows, if the session

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 
-	"marceau/internal/diag"
-	"marceau/internal/engine"
+	"marceau/internal/base/textual"
+	"marceau/internal/eval/engine"
+	"marceau/internal/stream/diag"
 	"marceau/internal/syntax"
-	"marceau/internal/textual"
 )
 
 // habits has advice for the first words that people bring from sh and Python.

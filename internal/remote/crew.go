@@ -10,12 +10,12 @@ import (
 	"strconv"
 	"sync"
 
-	"marceau/internal/cluster"
-	"marceau/internal/engine"
-	"marceau/internal/op"
-	"marceau/internal/process"
+	"marceau/internal/eval/engine"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/remote/cluster"
+	"marceau/internal/remote/wire"
+	"marceau/internal/sys/process"
 	"marceau/internal/value"
-	"marceau/internal/wire"
 )
 
 const (

@@ -7,10 +7,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"marceau/internal/codec"
-	"marceau/internal/op"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/remote/wire"
+	"marceau/internal/storage/codec"
 	"marceau/internal/stream"
-	"marceau/internal/wire"
 )
 
 const (

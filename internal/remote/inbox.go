@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 
-	"marceau/internal/cluster"
-	"marceau/internal/codec"
-	"marceau/internal/diag"
+	"marceau/internal/remote/cluster"
+	"marceau/internal/remote/wire"
+	"marceau/internal/storage/codec"
+	"marceau/internal/stream/diag"
 	"marceau/internal/value"
-	"marceau/internal/wire"
 )
 
 // inbox turns one worker's news into rows, text and errors. It belongs to

@@ -12,10 +12,10 @@ import (
 	"sync"
 	"time"
 
-	"marceau/internal/cluster"
-	"marceau/internal/diag"
-	"marceau/internal/process"
-	"marceau/internal/wire"
+	"marceau/internal/remote/cluster"
+	"marceau/internal/remote/wire"
+	"marceau/internal/stream/diag"
+	"marceau/internal/sys/process"
 )
 
 // A launcher whose input is closed gets time to leave by itself, since that is

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"marceau/internal/e2e"
-	"marceau/internal/e2e/screen"
-	"marceau/internal/e2e/workers"
+	"marceau/internal/dev/e2e"
+	"marceau/internal/dev/screen"
+	"marceau/internal/dev/workers"
 )
 
 // The tests that need no signal or terminal are in testdata/clusters.cases.

@@ -3,11 +3,11 @@ package remote
 import (
 	"cmp"
 
-	"marceau/internal/cluster"
-	"marceau/internal/engine"
-	"marceau/internal/op"
+	"marceau/internal/eval/engine"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/remote/cluster"
+	"marceau/internal/remote/wire"
 	"marceau/internal/stream"
-	"marceau/internal/wire"
 )
 
 // splitter is one run of remote --split. Rows go out on the goroutine that pushes

@@ -6,9 +6,9 @@ import (
 	"io"
 	"strings"
 
-	"marceau/internal/cluster"
-	"marceau/internal/diag"
-	"marceau/internal/wire"
+	"marceau/internal/remote/cluster"
+	"marceau/internal/remote/wire"
+	"marceau/internal/stream/diag"
 )
 
 // safeLines passes on text from elsewhere a line at a time, each with a label,

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"syscall"
 
-	"marceau/internal/archive"
-	"marceau/internal/cluster"
-	"marceau/internal/op"
-	"marceau/internal/wire"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/remote/archive"
+	"marceau/internal/remote/cluster"
+	"marceau/internal/remote/wire"
 )
 
 // Upload copies local files into a folder on every host.

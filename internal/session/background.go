@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/term"
 
-	"marceau/internal/job"
-	"marceau/internal/op"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/state/job"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )

@@ -1,9 +1,9 @@
 package session
 
 import (
-	"marceau/internal/op"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/state/workspace"
 	"marceau/internal/value"
-	"marceau/internal/workspace"
 )
 
 // Fork implements op.Shell. Closing its services is all that the new session needs.

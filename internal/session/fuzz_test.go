@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"marceau/internal/exprgen"
+	"marceau/internal/dev/exprgen"
 	"marceau/internal/value"
 )
 

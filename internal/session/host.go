@@ -9,11 +9,11 @@ import (
 	"strings"
 	"sync"
 
-	"marceau/internal/job"
-	"marceau/internal/op"
-	"marceau/internal/process"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/state/job"
 	"marceau/internal/stream"
 	"marceau/internal/syntax"
+	"marceau/internal/sys/process"
 	"marceau/internal/value"
 	"marceau/parser"
 )

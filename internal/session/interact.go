@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 
-	"marceau/internal/job"
-	"marceau/internal/op"
-	"marceau/internal/process"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/state/job"
 	"marceau/internal/syntax"
+	"marceau/internal/sys/process"
 	"marceau/internal/value"
 )
 

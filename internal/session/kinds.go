@@ -3,10 +3,10 @@ package session
 import (
 	"math"
 
-	"marceau/internal/codec"
-	"marceau/internal/color"
-	"marceau/internal/history"
-	"marceau/internal/ps"
+	"marceau/internal/storage/codec"
+	"marceau/internal/types/color"
+	"marceau/internal/types/history"
+	"marceau/internal/types/ps"
 	"marceau/internal/value"
 )
 

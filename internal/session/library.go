@@ -11,12 +11,12 @@ import (
 	"sync"
 
 	"marceau/builtins"
-	"marceau/internal/engine"
+	"marceau/internal/base/textual"
+	"marceau/internal/base/version"
+	"marceau/internal/eval/engine"
+	"marceau/internal/state/workspace"
 	"marceau/internal/syntax"
-	"marceau/internal/textual"
 	"marceau/internal/value"
-	"marceau/internal/version"
-	"marceau/internal/workspace"
 	"marceau/parser"
 )
 

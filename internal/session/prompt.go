@@ -4,10 +4,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"marceau/internal/color"
+	"marceau/internal/state/workspace"
 	"marceau/internal/syntax"
+	"marceau/internal/types/color"
 	"marceau/internal/value"
-	"marceau/internal/workspace"
 	"marceau/parser"
 )
 

@@ -8,8 +8,8 @@ import (
 	"io"
 	"strings"
 
-	"marceau/internal/diag"
 	"marceau/internal/stream"
+	"marceau/internal/stream/diag"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 	"marceau/parser"

@@ -8,8 +8,8 @@ import (
 	"syscall"
 	"time"
 
-	"marceau/internal/job"
-	"marceau/internal/op"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/state/job"
 	"marceau/internal/value"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"marceau/internal/exprgen"
+	"marceau/internal/dev/exprgen"
 	"marceau/internal/syntax"
 )
 

@@ -3,8 +3,8 @@ package session
 import (
 	"context"
 
+	"marceau/internal/state/workspace"
 	"marceau/internal/value"
-	"marceau/internal/workspace"
 )
 
 // OpenWorkspace gives a new session the variables of a workspace, and saves its

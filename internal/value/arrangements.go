@@ -1,6 +1,6 @@
 package value
 
-import "marceau/internal/odometer"
+import "marceau/internal/base/odometer"
 
 // Arrangements is the Plan of product, permutations and combinations: tuples
 // whose i-th item is picked from the i-th pool.

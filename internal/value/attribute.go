@@ -3,7 +3,7 @@ package value
 import (
 	"slices"
 
-	"marceau/internal/textual"
+	"marceau/internal/base/textual"
 )
 
 // Attr is v.name.

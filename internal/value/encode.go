@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"marceau/internal/charset"
-	"marceau/internal/textual"
+	"marceau/internal/base/charset"
+	"marceau/internal/base/textual"
 )
 
 func findEncoding(name string) *charset.Encoding {

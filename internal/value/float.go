@@ -5,7 +5,7 @@ import (
 	"math"
 	"strconv"
 
-	"marceau/internal/libm"
+	"marceau/internal/base/libm"
 	"marceau/internal/syntax"
 )
 

@@ -7,7 +7,7 @@ import (
 	"math/big"
 	"testing"
 
-	"marceau/internal/memory"
+	"marceau/internal/sys/memory"
 )
 
 // FuzzFormatSpec checks that no spec or template can do worse than raise a

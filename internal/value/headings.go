@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"marceau/internal/base/textual"
 	"marceau/internal/syntax"
-	"marceau/internal/textual"
 )
 
 // headings is what the class of a table's rows knows beyond its field names.

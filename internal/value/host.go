@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"marceau/internal/process"
+	"marceau/internal/sys/process"
 )
 
 // Host is the session, as a builtin function sees it. Nothing here is

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"marceau/internal/textual"
+	"marceau/internal/base/textual"
 )
 
 // Module is an importable namespace. Each session makes its own, so a module

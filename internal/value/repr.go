@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"marceau/internal/charset"
+	"marceau/internal/base/charset"
 )
 
 // Printer builds the repr of a value, guarding against cycles and depth.

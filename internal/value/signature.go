@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"marceau/internal/base/textual"
 	"marceau/internal/syntax"
-	"marceau/internal/textual"
 )
 
 // Signature binds the arguments of a call to parameters, for builtins and for

@@ -5,7 +5,7 @@ import (
 	"runtime/debug"
 	"unsafe"
 
-	"marceau/internal/memory"
+	"marceau/internal/sys/memory"
 )
 
 // ItemSize is the bytes that a place in a list or a tuple takes.

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"sync"
 
-	"marceau/internal/libm"
+	"marceau/internal/base/libm"
 	"marceau/internal/value"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"marceau/internal/libm"
+	"marceau/internal/base/libm"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )

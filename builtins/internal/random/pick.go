@@ -4,7 +4,7 @@ import (
 	"math"
 	"sort"
 
-	"marceau/internal/libm"
+	"marceau/internal/base/libm"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"marceau/internal/textual"
+	"marceau/internal/base/textual"
 	"marceau/internal/value"
 )
 

@@ -1,6 +1,6 @@
 package re
 
-import "marceau/internal/codec"
+import "marceau/internal/storage/codec"
 
 func init() {
 	codec.Register(codec.Kind[*pattern]{Name: "re.Pattern",

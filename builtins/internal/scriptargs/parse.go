@@ -6,8 +6,8 @@ import (
 	"io"
 	"strings"
 
-	"marceau/internal/diag"
-	"marceau/internal/textual"
+	"marceau/internal/base/textual"
+	"marceau/internal/stream/diag"
 	"marceau/internal/value"
 )
 

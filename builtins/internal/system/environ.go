@@ -3,7 +3,7 @@ package system
 import (
 	"strings"
 
-	"marceau/internal/process"
+	"marceau/internal/sys/process"
 	"marceau/internal/value"
 )
 

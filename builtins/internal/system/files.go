@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"marceau/internal/file"
+	"marceau/internal/types/file"
 	"marceau/internal/value"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"marceau/internal/file"
+	"marceau/internal/types/file"
 	"marceau/internal/value"
 )
 

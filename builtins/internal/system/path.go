@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"marceau/internal/account"
-	"marceau/internal/file"
+	"marceau/internal/sys/account"
+	"marceau/internal/types/file"
 	"marceau/internal/value"
 )
 

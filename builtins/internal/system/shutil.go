@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"marceau/internal/file"
-	"marceau/internal/process"
+	"marceau/internal/sys/process"
+	"marceau/internal/types/file"
 	"marceau/internal/value"
 )
 

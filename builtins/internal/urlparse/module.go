@@ -6,7 +6,7 @@ import (
 	"cmp"
 	"strings"
 
-	rowcodec "marceau/internal/codec"
+	rowcodec "marceau/internal/storage/codec"
 	"marceau/internal/value"
 )
 

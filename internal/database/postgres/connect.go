@@ -17,7 +17,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgconn/ctxwatch"
 
-	"marceau/internal/diag"
+	"marceau/internal/stream/diag"
 	"marceau/internal/value"
 )
 

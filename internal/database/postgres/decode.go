@@ -9,7 +9,7 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"marceau/internal/database"
-	"marceau/internal/datetime"
+	"marceau/internal/types/datetime"
 	"marceau/internal/value"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"marceau/internal/database"
-	"marceau/internal/datetime"
-	"marceau/internal/decimal"
+	"marceau/internal/types/datetime"
+	"marceau/internal/types/decimal"
 	"marceau/internal/value"
 )
 

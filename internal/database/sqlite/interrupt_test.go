@@ -5,7 +5,7 @@ import (
 	"os"
 	"testing"
 
-	"marceau/internal/e2e"
+	"marceau/internal/dev/e2e"
 )
 
 func TestMain(m *testing.M) { e2e.Main(m) }

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"marceau/internal/database"
-	"marceau/internal/datetime"
-	"marceau/internal/decimal"
+	"marceau/internal/types/datetime"
+	"marceau/internal/types/decimal"
 	"marceau/internal/value"
 )
 

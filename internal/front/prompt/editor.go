@@ -1,0 +1,141 @@
+// Package prompt is the shell's prompt. It reads entries with package line, and
+// runs them in a session with its history and startup file.
+package prompt
+
+import (
+	"context"
+	"errors"
+	"os"
+	"strings"
+	"syscall"
+
+	"golang.org/x/term"
+
+	"marceau/internal/front/line"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/session"
+	"marceau/internal/stream/diag"
+	"marceau/internal/syntax"
+	"marceau/internal/sys/account"
+	"marceau/internal/types/history"
+	"marceau/internal/value"
+)
+
+// Config is how a prompt is set up.
+type Config struct {
+	// Keyboard is a terminal. Screen, on which the prompt is shown, need not be.
+	Keyboard, Screen *os.File
+	// NoStartup skips the startup file.
+	NoStartup bool
+}
+
+// editor is the state of the prompt between entries.
+type editor struct {
+	config  Config
+	session *session.Session
+	reader  line.Reader
+	places  account.Places
+	history *history.History
+	startup startup
+	// status is that of the last entry.
+	status int
+	// commands says of the names typed in this entry whether they can be run.
+	commands map[string]bool
+	// recallFailure is why the entry just read, such as !N, could not be expanded.
+	recallFailure error
+}
+
+// Run prompts until the user leaves, and gives the exit status.
+func Run(s *session.Session, config Config) (status int, err error) {
+	s.ListenForSignals()
+	e := &editor{config: config, session: s}
+	e.places = account.FindPlaces(e.text("HOME"), s.Environ().Get)
+	if e.isDumb() {
+		e.reader, err = line.NewPlain(config.Keyboard, config.Screen, e)
+	} else {
+		e.reader, err = line.NewEditor(config.Keyboard, config.Screen, e)
+	}
+	if err != nil {
+		return session.StatusFailure, err
+	}
+	defer e.reader.Close()
+	for e.step() {
+	}
+	return e.status, nil
+}
+
+func (e *editor) isDumb() bool {
+	return e.session.Environ().Get("TERM") == "dumb" || !term.IsTerminal(int(e.config.Screen.Fd()))
+}
+
+// step reads and runs one entry, and says whether to go on.
+func (e *editor) step() bool {
+	draft := e.prepare()
+	prompt := e.prompt()
+	e.reader.FreshRow()
+	e.session.AnnounceJobs()
+	entry, err := e.reader.Read(prompt, draft)
+	if ended, ok := errors.AsType[line.Signalled](err); ok {
+		if e.session.Ignores(ended.Signal) {
+			return true
+		}
+		e.status = 128 + int(ended.Signal.(syscall.Signal))
+	}
+	switch {
+	case err != nil:
+		return errors.Is(err, line.ErrDiscarded)
+	case e.recallFailure != nil:
+		e.report(e.recallFailure)
+		e.status = session.StatusFailure
+		return true
+	case strings.TrimSpace(entry) == "":
+		return true
+	}
+	e.report(e.history.Add(entry))
+	e.loadStartup()
+	var exit bool
+	e.status, exit = e.session.Interact(source(entry))
+	return !exit
+}
+
+// prepare follows the session into its workspace, and gives the text that the entry starts with.
+func (e *editor) prepare() (draft string) {
+	e.loadStartup()
+	if path := e.places.History(e.text("WORKSPACE")); e.history == nil || e.history.Path() != path {
+		e.history = history.Open(path)
+	}
+	e.commands = map[string]bool{}
+	e.look(func(*value.Thread) {
+		shared := op.Service[history.Prompt](e.session.Services())
+		draft, *shared = shared.Draft, history.Prompt{History: e.history}
+	})
+	return draft
+}
+
+func source(entry string) *syntax.Source {
+	return &syntax.Source{Name: "<prompt>", Text: entry + "\n", Typed: true}
+}
+
+// look runs work that is quick and should not fail, holding the session's turn.
+func (e *editor) look(work func(t *value.Thread)) {
+	e.report(e.session.Do(context.Background(), nil, func(t *value.Thread) error {
+		work(t)
+		return nil
+	}))
+}
+
+// text gives a variable that holds a string, or "".
+func (e *editor) text(variable string) (text string) {
+	e.look(func(*value.Thread) {
+		v, _ := e.session.Variable(variable)
+		text, _ = v.(string)
+	})
+	return text
+}
+
+// report shows a failure, unless it is nil.
+func (e *editor) report(err error) {
+	if err != nil {
+		e.session.Report(diag.Locate(err, syntax.Span{}, ""))
+	}
+}

@@ -1,0 +1,164 @@
+package op
+
+import (
+	"errors"
+	"io"
+
+	"marceau/internal/eval/engine"
+	"marceau/internal/stream"
+	"marceau/internal/stream/diag"
+	"marceau/internal/syntax"
+	"marceau/internal/value"
+)
+
+// Call is one use of an operator: its arguments, and its ways to the outside.
+type Call struct {
+	Runner
+	Op      *Op
+	Syntax  *syntax.Stage
+	Scope   *engine.Scope
+	Thread  *value.Thread
+	Shell   Shell
+	Command *Command
+	// First is set when no rows are piped in, and Last when the operator is
+	// written last in a command.
+	First, Last bool
+	// Before and After are the neighbouring stages, with stored pipelines
+	// opened, or nil. A command's last stage has Table.Print after it.
+	Before, After *Call
+	// Next is where Emit sends rows. It is set once every stage has started.
+	Next stream.Sink
+	// Wanted, set with Next, is the next stage's Wants.
+	Wanted int
+	// Drains is Op.Drains for this use alone. Start may set it.
+	Drains bool
+
+	arguments []Argument
+	functions []*engine.Function
+	// expectsRows is set once ExpectRows has been called.
+	expectsRows bool
+}
+
+// Runner is what the machinery that runs a pipeline does for one stage.
+type Runner interface {
+	// Stop is the error with which the stage says that it wants no more rows.
+	Stop() error
+	// StopUpstream interrupts the stages before a Concurrent one, as if it had
+	// returned Stop to them. Any goroutine that holds the turn may call it.
+	StopUpstream()
+	// EmitChunks emits the rows of every chunk that next gives, until it gives
+	// nil, and returns once all are through. It reads ahead and uses all cores,
+	// so next gives nil rather than wait for input.
+	EmitChunks(next stream.Chunks) error
+	// EmitItems emits the items of an iterable that a row holds, if it knows a
+	// quicker way than one at a time. Unless it is done, the caller emits
+	// whatever the iterable still has.
+	EmitItems(row stream.Row, iterable any) (done bool, err error)
+	// EmitInField is EmitItems for an iterable that is one field of a tuple row:
+	// each item takes its place in a copy of the row.
+	EmitInField(row stream.Row, position int, iterable any) (done bool, err error)
+	// Run runs a pipeline to its end. A stop inside it ends only that pipeline.
+	Run(p *engine.Pipeline, args []any, emit stream.Sink) error
+	// RunAlone is Run for a pipeline that may need rows. If it does, it gets one empty row.
+	RunAlone(p *engine.Pipeline, emit stream.Sink) error
+	// Open starts a pipeline that rows will be pushed into.
+	Open(p *engine.Pipeline, emit stream.Sink) (Branch, error)
+}
+
+// Branch is an open pipeline. Close must be called, and End before it unless
+// there was a failure.
+type Branch interface {
+	// Push takes a row. A branch that has stopped drops it.
+	Push(row stream.Row) error
+	End() error
+	Close(failure error) error
+}
+
+// Name is the stage's name, as it was typed.
+func (c *Call) Name() string {
+	name, _ := c.Syntax.Name.Literal()
+	return name
+}
+
+// Emit sends a row downstream.
+func (c *Call) Emit(row stream.Row) error { return c.Next(row) }
+
+// EmitValue is EmitRow for the row that v makes.
+func (c *Call) EmitValue(v any) error { return c.EmitRow(stream.Of(v)) }
+
+// EmitRow is Emit for a source: it looks for an interrupt, and counts the row.
+func (c *Call) EmitRow(row stream.Row) error {
+	if err := c.Thread.Check(); err != nil {
+		return err
+	}
+	if c.First {
+		c.CountRows(1)
+	}
+	return c.Next(row)
+}
+
+// EmitAll emits rows that were held back.
+func (c *Call) EmitAll(rows []stream.Row) error {
+	for _, row := range rows {
+		if err := c.Thread.Check(); err != nil {
+			return err
+		}
+		if err := c.Next(row); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Reject makes an error row of a failure, and returns nil, since the stream goes
+// on. An interrupt is more than one row's failure, and is returned instead.
+func (c *Call) Reject(row stream.Row, err error) error {
+	if _, interrupted := errors.AsType[*value.Interrupt](err); interrupted {
+		return err
+	}
+	c.Command.NoteError()
+	if c.Command.countErrorRow(c.Syntax, c.Name(), err) {
+		failure := diag.Locate(err, c.Syntax.Span, c.Name())
+		dropped := row
+		failure.Row = &dropped
+		c.Command.Report(failure)
+	}
+	return nil
+}
+
+// Warn prints a message about the stage that is no failure, once in a command.
+func (c *Call) Warn(message, hint string) {
+	if c.Command.firstWarning(c.Syntax, message) {
+		warning := diag.Error{Span: c.Syntax.Span, Stage: c.Name(), Cause: errors.New("warning: " + message), Hint: hint}
+		_, _ = io.WriteString(c.Shell.Stderr(), warning.Report())
+	}
+}
+
+// NoRow is the row to Reject when a failure belongs to none.
+var NoRow = stream.Of(diag.NoValue)
+
+// Attempt does work for one row. If that raises, the row is rejected and ok is false.
+func (c *Call) Attempt(row stream.Row, work func()) (ok bool, err error) {
+	if err := c.Thread.Try(work); err != nil {
+		return false, c.Reject(row, err)
+	}
+	return true, nil
+}
+
+// Apply attempts to call f with a row's fields.
+func (c *Call) Apply(f value.Callable, row stream.Row) (result any, ok bool, err error) {
+	t := c.Thread
+	ok, err = c.Attempt(row, func() {
+		if fields, isTuple := row.Value.(value.Tuple); isTuple {
+			result = f.Call(t, fields, nil)
+		} else if list, isList := row.Value.(*value.List); isList {
+			result = value.Call(t, f, list.Items...)
+		} else {
+			loan := t.Borrow(1)
+			loan[0] = row.Value
+			result = f.Call(t, loan, nil)
+			t.Return(loan)
+		}
+	})
+	return result, ok, err
+}

@@ -1,0 +1,90 @@
+package op
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"sync"
+
+	"marceau/internal/eval/engine"
+	"marceau/internal/syntax"
+)
+
+// Explanation gathers how a command's stages ran, for --explain. It is safe for
+// concurrent use.
+type Explanation struct {
+	// KernelsOff says why, if kernels are turned off.
+	KernelsOff string
+
+	mutex sync.Mutex
+	notes []StageNote
+}
+
+// StageNote is how a stage ran, over all its runs.
+type StageNote struct {
+	Stage *syntax.Stage
+	Name  string
+	Rows  int
+	// IsStep is set for a map or a select that rows are piped into.
+	HasFunction, IsStep bool
+	// Chunked is set for a stage that sent its rows on in batches.
+	Chunked bool
+	// Cores, if not zero, is how many the batches that reached it could use.
+	Cores                        int
+	Parallel, Serial, Generators engine.KernelReport
+}
+
+// Add notes one run of a stage.
+func (e *Explanation) Add(note StageNote) {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	for i := range e.notes {
+		if old := &e.notes[i]; old.Stage == note.Stage {
+			old.Rows, old.Cores, old.Chunked = old.Rows+note.Rows, max(old.Cores, note.Cores), old.Chunked || note.Chunked
+			old.Parallel, old.Serial = old.Parallel.Plus(note.Parallel), old.Serial.Plus(note.Serial)
+			old.Generators = old.Generators.Plus(note.Generators)
+			return
+		}
+	}
+	e.notes = append(e.notes, note)
+}
+
+// Lines gives a line for each stage that has something to tell.
+func (e *Explanation) Lines() []string {
+	var lines []string
+	for _, note := range e.notes {
+		if text := e.describe(note); text != "" {
+			lines = append(lines, fmt.Sprintf("%s: %s: %s", note.Stage.Position(), note.Name, text))
+		}
+	}
+	return lines
+}
+
+func (e *Explanation) describe(n StageNote) string {
+	all := n.Parallel.Plus(n.Serial)
+	var text strings.Builder
+	switch {
+	case n.Generators.Calls > 0:
+		return fmt.Sprintf("ran a generator as a kernel, on one core, for %d rows", n.Generators.Calls)
+	case n.Chunked:
+		return "made its rows in batches"
+	case !n.HasFunction:
+		return ""
+	case n.Parallel.Calls > 0 && n.Parallel.Refusal == "":
+		fmt.Fprintf(&text, "kernel, in parallel on %d cores, for %d rows", n.Cores, n.Parallel.Calls)
+	case all.Calls > 0 && n.Serial.Refusal == "":
+		fmt.Fprintf(&text, "kernel, for %d calls", all.Calls)
+		if n.IsStep {
+			text.WriteString("; not in parallel: " + cmp.Or(n.Parallel.Refusal,
+				"its rows do not come in batches, straight from gen, read or expand, or through map and select alone"))
+		}
+	case all.Failures > 0 && all.Refusal == "":
+		return "no kernel: every call raised, or had a side effect"
+	default:
+		return "no kernel: " + cmp.Or(e.KernelsOff, n.Serial.Refusal, all.Refusal, "it was called too few times to need one")
+	}
+	if failures := max(n.Parallel.Failures, n.Serial.Failures); failures > 0 {
+		fmt.Fprintf(&text, "; %d ran again without it", failures)
+	}
+	return text.String()
+}

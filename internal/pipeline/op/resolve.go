@@ -1,0 +1,197 @@
+package op
+
+import (
+	"fmt"
+	"strings"
+
+	"marceau/internal/base/textual"
+	"marceau/internal/eval/engine"
+	"marceau/internal/stream/diag"
+	"marceau/internal/syntax"
+	"marceau/internal/value"
+)
+
+// Evaluate gives what an assignment stores: a word's string, a pipeline, a
+// function if the expression has parameters, and otherwise its value.
+func Evaluate(t *value.Thread, scope *engine.Scope, arg syntax.Arg) (result any, err error) {
+	switch arg := arg.(type) {
+	case *syntax.Pipeline:
+		return &engine.Pipeline{Syntax: arg, Scope: scope}, nil
+	case *syntax.Lambda:
+		f := scope.Function(arg)
+		if len(arg.Params) > 0 {
+			return f, nil
+		}
+		err = t.Try(func() { result = f.Call(t, nil, nil) })
+	case *syntax.Word:
+		var text strings.Builder
+		for _, part := range arg.Parts {
+			partText, err := PartText(t, scope, part)
+			if err != nil {
+				return nil, err
+			}
+			text.WriteString(partText)
+		}
+		result = text.String()
+	}
+	return result, err
+}
+
+// PartText gives the text of one part of a word. A File gives its path.
+func PartText(t *value.Thread, scope *engine.Scope, part syntax.Part) (text string, err error) {
+	if part.Quoting != syntax.Computed {
+		return part.Text, nil
+	}
+	err = t.Try(func() { text = WordText(scope.Function(part.Expr).Call(t, nil, nil)) })
+	return text, err
+}
+
+// WordText is a value as it stands in a word: its str or, for a File, its path.
+func WordText(v any) string {
+	if path, ok := v.(value.PathLike); ok {
+		return path.FSPath()
+	}
+	return value.Str(v)
+}
+
+// Resolve turns an argument into a value of some kind.
+func (c *Call) Resolve(arg syntax.Arg, kind Kind) (any, error) {
+	v, err := c.resolve(arg, kind)
+	if f, ok := v.(*engine.Function); ok && kind == Function {
+		c.functions = append(c.functions, f)
+	}
+	return v, err
+}
+
+// Functions gives the users' functions among the arguments.
+func (c *Call) Functions() []*engine.Function { return c.functions }
+
+func (c *Call) resolve(arg syntax.Arg, kind Kind) (any, error) {
+	lambda, isExpression := arg.(*syntax.Lambda)
+	switch {
+	case kind == Path || kind == Written:
+		return nil, nil
+	case kind == Function && isExpression:
+		return c.Scope.Function(lambda), nil
+	case kind == Function && isJoined(arg):
+		return c.joinedFunction(arg), nil
+	}
+	v, err := Evaluate(c.Thread, c.Scope, arg)
+	if err != nil || kind == Value {
+		return v, err
+	}
+	if word, ok := arg.(*syntax.Word); ok {
+		return c.resolveWord(word, v.(string), kind)
+	}
+	if converted, ok := convert(v, kind); ok {
+		return converted, nil
+	}
+	failure := errWrongKind(arg, kind, v)
+	if isExpression && (kind == Integer || kind == Number) {
+		failure.Hint = engine.NumberHint(lambda.Span, c.Scope.Function(lambda).Cells())
+	}
+	return nil, failure
+}
+
+// isJoined says whether an argument is text and expressions that touch.
+func isJoined(arg syntax.Arg) bool {
+	word, ok := arg.(*syntax.Word)
+	if !ok {
+		return false
+	}
+	_, literal := word.Literal()
+	return !literal
+}
+
+// joinedFunction is such an argument as what it stands for: an expression without parameters.
+func (c *Call) joinedFunction(arg syntax.Arg) value.Callable {
+	return value.Worldly("<lambda>()", "The text of a word.", func(t *value.Thread, _ []any) any {
+		text, err := Evaluate(t, c.Scope, arg)
+		if err != nil {
+			panic(err)
+		}
+		return text
+	})
+}
+
+func convert(v any, kind Kind) (any, bool) {
+	switch kind {
+	case Integer:
+		if n, ok := value.AsBig(v); ok {
+			return value.FromBig(n), true
+		}
+		return nil, false
+	case Number:
+		return value.AsFloat(v)
+	case Function:
+		_, ok := v.(value.Callable)
+		return v, ok
+	case Pipeline:
+		_, ok := v.(*engine.Pipeline)
+		return v, ok
+	default:
+		_, ok := v.(string)
+		return v, ok
+	}
+}
+
+func (c *Call) resolveWord(word *syntax.Word, text string, kind Kind) (result any, err error) {
+	switch kind {
+	case Integer, Number:
+		typ := value.IntType
+		if kind == Number {
+			typ = value.FloatType
+		}
+		if c.Thread.Try(func() { result = value.Call(c.Thread, typ, text) }) != nil {
+			return nil, c.errNotNumber(word, kind, text)
+		}
+		return result, nil
+	case Function:
+		if f := c.Shell.Operators().Reducer(text); f != nil {
+			return f, nil
+		}
+		return c.resolveVariable(word, text, kind)
+	case Pipeline:
+		return c.resolveVariable(word, text, kind)
+	default:
+		return text, nil
+	}
+}
+
+func (c *Call) errNotNumber(word *syntax.Word, kind Kind, text string) error {
+	if flag, ok := FlagText(word); ok && len(c.Op.Flags) == 0 {
+		return diag.At(word, "%w %s", ErrUnknownFlag, flag).WithHint("usage: " + c.Op.Usage())
+	}
+	failure := errWrongKind(word, kind, text)
+	if _, defined := c.Scope.Cell(text).Value(); defined {
+		failure.Hint = fmt.Sprintf("for the variable, write (%s)", text)
+	}
+	return failure
+}
+
+// resolveVariable finds a function or a pipeline by name.
+func (c *Call) resolveVariable(word *syntax.Word, name string, kind Kind) (any, error) {
+	v, defined := c.Scope.Cell(name).Value()
+	if !defined {
+		return nil, diag.At(word, "wants %s, but there is no variable named %s", kind.description(), value.Repr(name)).
+			WithHint(textual.Suggest(name, c.Shell.VariableNames()))
+	}
+	if _, ok := convert(v, kind); !ok {
+		return nil, diag.At(word, "wants %s, but %s holds a value of type %s", kind.description(), name, value.TypeName(v))
+	}
+	return v, nil
+}
+
+func errWrongKind(arg syntax.Arg, kind Kind, v any) *diag.Error {
+	arrived := "a value of type " + value.TypeName(v)
+	switch v.(type) {
+	case string, float64, int, bool:
+		arrived = "the " + value.TypeName(v) + " " + value.Repr(v)
+	}
+	return diag.At(arg, "wants %s, not %s", kind.description(), arrived)
+}
+
+func (k Kind) description() string {
+	return [...]string{Text: "a string", Integer: "an integer", Number: "a number", Function: "a function",
+		Pipeline: "a pipeline"}[k]
+}

@@ -1,0 +1,56 @@
+package program
+
+import (
+	"cmp"
+	"errors"
+	"io"
+
+	"marceau/internal/format/reader"
+	"marceau/internal/pipeline/op"
+	"marceau/internal/stream"
+	"marceau/internal/value"
+)
+
+// WantBytes makes a program just before a stage, if there is one, send rows of bytes instead of lines.
+func WantBytes(c *op.Call) {
+	if found, ok := chainsOf(c).Load(c.Before); ok {
+		found.(*chain).emitsBytes = true
+	}
+}
+
+// pump passes on the last program's output as it arrives, until it ends.
+func (ch *chain) pump() error {
+	if ch.output == nil {
+		return nil
+	}
+	raw := io.Discard
+	if ch.file != nil {
+		raw = ch.file
+	} else if ch.printsDirectly() {
+		raw = ch.tail.Shell.Output()
+	}
+	t, block := ch.tail.Thread, make([]byte, blockSize)
+	lines := reader.NewLines(t.Context(), "<output of "+ch.members[len(ch.members)-1].spec.Args[0]+">")
+	for {
+		var n int
+		var readErr, err error
+		t.Wait(func() {
+			n, readErr = ch.output.Read(block)
+			_, err = raw.Write(block[:n])
+		})
+		if err = cmp.Or(t.Check(), ch.life.Err(), err); err != nil {
+			return err
+		}
+		ended := errors.Is(readErr, io.EOF)
+		if ch.emitsBytes && n > 0 {
+			err = ch.tail.Emit(stream.Of(value.Bytes(block[:n])))
+		} else if ch.emitsRows() {
+			err = ch.tail.EmitChunks(lines.Add(block[:n], ended))
+		}
+		if err != nil || ended {
+			return err
+		} else if readErr != nil {
+			return readErr
+		}
+	}
+}

@@ -1,0 +1,104 @@
+package walk
+
+import (
+	"io/fs"
+
+	"marceau/internal/types/file"
+	"marceau/internal/value"
+)
+
+const (
+	// habit is how many rows it takes to show what later stages do with them.
+	habit = 16
+	// foldersAhead is how many of a folder's folders may be read ahead.
+	foldersAhead = 4
+	// itemsAhead is how many of a folder's items have their metadata read at once.
+	itemsAhead = 2048
+)
+
+// forecast decides when to read ahead, which puts idle cores to work. What was
+// read is used only within the epoch that it was read in, so a stage that
+// changes a file or a folder sees its own change.
+type forecast struct {
+	turns *value.Turns
+	epoch uint64
+	// calm counts the rows since the epoch began, and demand rises with each
+	// row whose metadata was wanted and falls with each other one.
+	calm, demand int
+}
+
+// note learns from a File that has been through the later stages.
+func (f *forecast) note(visited *file.File) {
+	if f.calm++; f.epoch != f.turns.Epoch() {
+		f.epoch, f.calm = f.turns.Epoch(), 0
+	}
+	if visited.HasMetadata() {
+		f.demand = min(f.demand+1, 2*habit)
+	} else {
+		f.demand = max(f.demand-1, 0)
+	}
+}
+
+func (f *forecast) wantsFolders() bool  { return f.calm >= habit }
+func (f *forecast) wantsMetadata() bool { return f.wantsFolders() && f.demand >= habit }
+
+// promise is a listing that another goroutine is making.
+type promise struct {
+	position int // Of the folder among its neighbours.
+	epoch    uint64
+	done     chan listing
+}
+
+// lookahead reads ahead within one folder.
+type lookahead struct {
+	*forecast
+	path  file.Path
+	items []item
+	// promises are in order, and the items before scouted need no more.
+	promises []promise
+	scouted  int
+	// The items before statted have been through statItems.
+	statted int
+}
+
+// arrive prepares for the item at a position. If a walk enters folders, and this
+// is one that was read ahead, it gives the promise of its listing.
+func (l *lookahead) arrive(position int, entersFolders bool) (kept promise) {
+	if len(l.promises) > 0 && l.promises[0].position == position {
+		kept, l.promises = l.promises[0], l.promises[1:]
+	}
+	if entersFolders && l.wantsFolders() {
+		l.scout(position + 1)
+	}
+	if position >= l.statted && l.items[position].early == nil && l.wantsMetadata() {
+		l.statted = min(position+itemsAhead, len(l.items))
+		statItems(l.path, l.items[position:l.statted], l.epoch)
+	}
+	return kept
+}
+
+func (l *lookahead) scout(from int) {
+	for l.scouted = max(l.scouted, from); l.scouted < len(l.items) && len(l.promises) < foldersAhead; l.scouted++ {
+		if l.items[l.scouted].kind != fs.ModeDir {
+			continue
+		}
+		path, withMetadata := l.path.Join(file.Path(l.items[l.scouted].name)), l.wantsMetadata()
+		p := promise{l.scouted, l.epoch, make(chan listing, 1)}
+		l.promises = append(l.promises, p)
+		go func() {
+			listed := list(path)
+			if withMetadata {
+				statItems(path, listed.items[:min(len(listed.items), itemsAhead)], p.epoch)
+			}
+			p.done <- listed
+		}()
+	}
+}
+
+// redeem gives a folder's listing: the promised one, if there is one and it still holds.
+func (f *forecast) redeem(p promise, path file.Path) listing {
+	if p.done != nil && p.epoch == f.turns.Epoch() {
+		return <-p.done
+	}
+	return list(path)
+}
