@@ -8,7 +8,7 @@ import (
 func init() {
 	predefine(func(m *value.Module) {
 		m.Functions(
-			value.Worldly("database(driver, dbname=None, user=None, password=None, host=None, port=None)",
+			value.IO("database(driver, dbname=None, user=None, password=None, host=None, port=None)",
 				"A profile for sql, made without connecting. The driver is 'postgres', 'psycopg2', 'sqlite' or a URL.", newProfile),
 			value.Mutating("set_db_default(profile)", "Set DB_DEFAULT, the database that sql uses without --db.", setDefaultDatabase),
 		)

@@ -13,10 +13,10 @@ func addFiles(m *value.Module) {
 	m.Types(file.Type)
 	m.Functions(
 		file.OpenFunction("file"),
-		value.Worldly("username(uid)", "A user's name, or the number as a string.", func(_ *value.Thread, args []any) any {
+		value.IO("username(uid)", "A user's name, or the number as a string.", func(_ *value.Thread, args []any) any {
 			return account.UserName(value.ToInt(args[0]))
 		}),
-		value.Worldly("groupname(gid)", "A group's name, or the number as a string.", func(_ *value.Thread, args []any) any {
+		value.IO("groupname(gid)", "A group's name, or the number as a string.", func(_ *value.Thread, args []any) any {
 			return account.GroupName(value.ToInt(args[0]))
 		}),
 		value.Pure("quote_files(*files)", "Paths, quoted for sh and joined by spaces.", quoteFiles),

@@ -21,10 +21,10 @@ func newFunctools() *value.Module {
 	m := value.NewModule("functools",
 		value.Pure("reduce(function, iterable, initial=?, /)", "Combine the items, from the left, with a function of two.", reduceItems),
 		value.Pure("cmp_to_key(mycmp)", "A sort key from a function that compares two items.", comparisonToKey),
-		value.Worldly("cache(user_function, /)", "A function that remembers all its results.", func(_ *value.Thread, args []any) any {
+		value.IO("cache(user_function, /)", "A function that remembers all its results.", func(_ *value.Thread, args []any) any {
 			return newMemo(args[0], nil, false)
 		}),
-		value.Worldly("lru_cache(maxsize=128, typed=False)", "Make a function remember its latest results.", lruCache),
+		value.IO("lru_cache(maxsize=128, typed=False)", "Make a function remember its latest results.", lruCache),
 		value.Pure("update_wrapper(wrapper, wrapped)", "A function that calls the wrapper under the name of the wrapped.",
 			func(_ *value.Thread, args []any) any { return &wrapper{value.ToCallable(args[0]), args[1]} }),
 		unsupported("total_ordering", noClasses), unsupported("cached_property", noClasses),

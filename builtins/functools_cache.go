@@ -33,7 +33,7 @@ func lruCache(_ *value.Thread, args []any) any {
 	if limit != nil {
 		limit = max(value.ToInt(limit), 0)
 	}
-	return value.Worldly("decorator(user_function)", "A function that remembers its latest results.", func(_ *value.Thread, args []any) any {
+	return value.IO("decorator(user_function)", "A function that remembers its latest results.", func(_ *value.Thread, args []any) any {
 		return newMemo(args[0], limit, typed)
 	})
 }
@@ -41,11 +41,11 @@ func lruCache(_ *value.Thread, args []any) any {
 func defineMemo(m *value.Members) {
 	defineWrapped(m, func(self any) any { return self.(*memo).function })
 	m.Methods(
-		value.Worldly("cache_info(self)", "The hits, misses, limit and size of the cache.", func(_ *value.Thread, args []any) any {
+		value.IO("cache_info(self)", "The hits, misses, limit and size of the cache.", func(_ *value.Thread, args []any) any {
 			f := args[0].(*memo)
 			return cacheInfo.New(f.hits, f.misses, f.limit, f.results.Len())
 		}),
-		value.Worldly("cache_clear(self)", "Forget every result.", func(_ *value.Thread, args []any) any {
+		value.IO("cache_clear(self)", "Forget every result.", func(_ *value.Thread, args []any) any {
 			f := args[0].(*memo)
 			f.results.Clear()
 			f.hits, f.misses = 0, 0
@@ -64,7 +64,7 @@ func (*memo) Type() *value.Type { return memoType }
 func (f *memo) Duplicate(c *value.Copier) any { return newMemo(c.Copy(f.function), f.limit, f.typed) }
 
 func (f *memo) Call(t *value.Thread, args []any, keywords []value.Keyword) any {
-	t.Affect(value.WorldEffect)
+	t.Affect(value.IOEffect)
 	key := f.key(args, keywords)
 	limit, limited := f.limit.(int)
 	if result, ok := f.results.Get(key); ok {

@@ -14,8 +14,8 @@ func init() { register("glob", newGlob) }
 func newGlob() *value.Module {
 	const parameters = "(pathname, *, root_dir=None, recursive=False, include_hidden=False)"
 	return value.NewModule("glob",
-		value.Worldly("glob"+parameters, "A sorted list of the paths that fit a pattern.", globPaths),
-		value.Worldly("iglob"+parameters, "The same as glob, as an iterator.", func(t *value.Thread, args []any) any {
+		value.IO("glob"+parameters, "A sorted list of the paths that fit a pattern.", globPaths),
+		value.IO("iglob"+parameters, "The same as glob, as an iterator.", func(t *value.Thread, args []any) any {
 			return value.Iter(t, globPaths(t, args))
 		}),
 		value.Pure("escape(pathname)", "The pattern that matches only this path.", func(_ *value.Thread, args []any) any {

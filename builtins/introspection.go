@@ -100,7 +100,7 @@ func listNames(t *value.Thread, args []any) any {
 	if value.Given(args[0]) {
 		return value.ListOf(value.AttrNames(args[0]))
 	}
-	t.Affect(value.WorldEffect)
+	t.Affect(value.IOEffect)
 	return value.ListOf(t.Host.VariableNames())
 }
 

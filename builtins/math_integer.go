@@ -51,7 +51,7 @@ func commonDivisor(a, b any) any {
 	y, ySmall := b.(int)
 	if !xSmall || !ySmall {
 		x, y, divisor := value.ToBig(a), value.ToBig(b), new(big.Int)
-		value.Aside(float64(min(x.BitLen(), y.BitLen())), func() { divisor.GCD(nil, nil, x, y) })
+		value.Interruptible(float64(min(x.BitLen(), y.BitLen())), func() { divisor.GCD(nil, nil, x, y) })
 		return value.FromBig(divisor)
 	}
 	for y != 0 {
@@ -74,7 +74,7 @@ func integerRoot(_ *value.Thread, args []any) any {
 		return int(math.Sqrt(float64(small)))
 	}
 	square, root := value.ToBig(n), new(big.Int)
-	value.Aside(float64(square.BitLen()), func() { root.Sqrt(square) })
+	value.Interruptible(float64(square.BitLen()), func() { root.Sqrt(square) })
 	return value.FromBig(root)
 }
 

@@ -14,13 +14,13 @@ func init() { predefine(addSessionFunctions) }
 // addSessionFunctions adds the builtins that reach the session's streams and variables.
 func addSessionFunctions(m *value.Module) {
 	m.Functions(
-		value.Worldly(`print(*values, sep=' ', end='\n', file=None, flush=False)`, "Write values as a line of output, outside the rows.", printValues),
-		value.Worldly("input(prompt='', /)", "Read a line of standard input.", inputLine),
-		value.Worldly("eval(source, globals=None, locals=None, /)", "Evaluate the text of an expression.", evalText),
-		value.Worldly("globals()", "The session's variables, as a new dict.", func(t *value.Thread, _ []any) any {
+		value.IO(`print(*values, sep=' ', end='\n', file=None, flush=False)`, "Write values as a line of output, outside the rows.", printValues),
+		value.IO("input(prompt='', /)", "Read a line of standard input.", inputLine),
+		value.IO("eval(source, globals=None, locals=None, /)", "Evaluate the text of an expression.", evalText),
+		value.IO("globals()", "The session's variables, as a new dict.", func(t *value.Thread, _ []any) any {
 			return dictOfNames(t.Host.VariableNames(), t.Host.Variable)
 		}),
-		value.Worldly("__import__(name)", "A module, without the import command.", func(t *value.Thread, args []any) any {
+		value.IO("__import__(name)", "A module, without the import command.", func(t *value.Thread, args []any) any {
 			name := value.ToStr(args[0], "module name")
 			t.Host.Import(name)
 			outermost, _, _ := strings.Cut(name, ".")
@@ -28,7 +28,7 @@ func addSessionFunctions(m *value.Module) {
 		}),
 	)
 	for _, name := range []string{"exit", "quit"} {
-		m.Functions(value.Worldly(name+"(code=None)", "The same as sys.exit.", func(t *value.Thread, args []any) any {
+		m.Functions(value.IO(name+"(code=None)", "The same as sys.exit.", func(t *value.Thread, args []any) any {
 			return value.Call(t, value.Attr(t, t.Host.Import("sys"), "exit"), args[0])
 		}))
 	}

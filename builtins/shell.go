@@ -12,16 +12,16 @@ func init() { predefine(addShellFunctions) }
 // addShellFunctions adds the names that Python lacks.
 func addShellFunctions(m *value.Module) {
 	m.Functions(
-		value.Worldly("now()", "The seconds since 1970.", func(*value.Thread, []any) any {
+		value.IO("now()", "The seconds since 1970.", func(*value.Thread, []any) any {
 			return float64(time.Now().UnixNano()) / float64(time.Second)
 		}),
 		inSeconds("minutes", 60), inSeconds("hours", 60*60), inSeconds("days", 24*60*60),
-		value.Worldly("epoch(year, month, day, hour=0, minute=0, sec=0, usec=0)", "A local time as seconds since 1970.",
+		value.IO("epoch(year, month, day, hour=0, minute=0, sec=0, usec=0)", "A local time as seconds since 1970.",
 			func(t *value.Thread, args []any) any {
 				moment := value.Call(t, value.Attr(t, t.Host.Import("datetime"), "datetime"), args...)
 				return value.Call(t, value.Attr(t, moment, "timestamp"))
 			}),
-		value.Worldly("pos()", "How many rows this stage received before the current one.", func(t *value.Thread, _ []any) any {
+		value.IO("pos()", "How many rows this stage received before the current one.", func(t *value.Thread, _ []any) any {
 			return t.Pos
 		}),
 		value.Pure("o(**fields)", "A record: a dict whose keys are attributes too.", func(_ *value.Thread, args []any) any {

@@ -17,7 +17,7 @@ func init() { register("sys", newSys) }
 func newSys() *value.Module {
 	encoding := func(*value.Thread, []any) any { return "utf-8" }
 	m := value.NewModule("sys",
-		value.Worldly("exit(status=None, /)", "End the script with a status, or with a message and status 1.", sysExit),
+		value.IO("exit(status=None, /)", "End the script with a status, or with a message and status 1.", sysExit),
 		value.Pure("getdefaultencoding()", "The encoding of strings.", encoding),
 		value.Pure("getfilesystemencoding()", "The encoding of file names.", encoding),
 		value.Pure("getrecursionlimit()", "How deep calls may go.", func(*value.Thread, []any) any { return value.MaxCallDepth }),

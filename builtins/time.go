@@ -16,23 +16,23 @@ func init() { register("time", newTime) }
 
 func newTime() *value.Module {
 	m := value.NewModule("time",
-		value.Worldly("sleep(seconds, /)", "Wait for some seconds.", timeSleep),
-		value.Worldly("gmtime(seconds=None, /)", "The parts of a Unix time, or of now, in UTC.", func(_ *value.Thread, args []any) any {
+		value.IO("sleep(seconds, /)", "Wait for some seconds.", timeSleep),
+		value.IO("gmtime(seconds=None, /)", "The parts of a Unix time, or of now, in UTC.", func(_ *value.Thread, args []any) any {
 			return datetime.StructTimeOf(instantOrNow(args[0]).In(time.FixedZone("GMT", 0)))
 		}),
-		value.Worldly("localtime(seconds=None, /)", "The parts of a Unix time, or of now, in the local zone.", func(t *value.Thread, args []any) any {
+		value.IO("localtime(seconds=None, /)", "The parts of a Unix time, or of now, in the local zone.", func(t *value.Thread, args []any) any {
 			return localTime(t, args[0])
 		}),
-		value.Worldly("mktime(parts, /)", "The Unix time of a local struct_time.", func(t *value.Thread, args []any) any {
+		value.IO("mktime(parts, /)", "The Unix time of a local struct_time.", func(t *value.Thread, args []any) any {
 			return float64(datetime.ToStructTime(args[0]).In(datetime.Local(t)).Unix())
 		}),
-		value.Worldly("strftime(format, parts=?, /)", "A struct_time, or now, in a format such as '%H:%M'.", func(t *value.Thread, args []any) any {
+		value.IO("strftime(format, parts=?, /)", "A struct_time, or now, in a format such as '%H:%M'.", func(t *value.Thread, args []any) any {
 			return formatStructTime(t, value.ToStr(args[0], "strftime() argument 1"), args[1])
 		}),
-		value.Worldly("asctime(parts=?, /)", "A struct_time, or now, as C writes it.", func(t *value.Thread, args []any) any {
+		value.IO("asctime(parts=?, /)", "A struct_time, or now, as C writes it.", func(t *value.Thread, args []any) any {
 			return formatStructTime(t, asctimeFormat, args[0])
 		}),
-		value.Worldly("ctime(seconds=None, /)", "A Unix time, or now, as C writes it.", func(t *value.Thread, args []any) any {
+		value.IO("ctime(seconds=None, /)", "A Unix time, or now, as C writes it.", func(t *value.Thread, args []any) any {
 			return formatStructTime(t, asctimeFormat, localTime(t, args[0]))
 		}),
 		value.Pure("strptime(text, format='%c', /)", "Read text as a struct_time.", func(t *value.Thread, args []any) any {
@@ -51,8 +51,8 @@ func newTime() *value.Module {
 
 func addClock(m *value.Module, name, help string, read func() time.Duration) {
 	m.Functions(
-		value.Worldly(name+"()", "The seconds "+help, func(*value.Thread, []any) any { return read().Seconds() }),
-		value.Worldly(name+"_ns()", "The nanoseconds "+help, func(*value.Thread, []any) any { return int(read()) }),
+		value.IO(name+"()", "The seconds "+help, func(*value.Thread, []any) any { return read().Seconds() }),
+		value.IO(name+"_ns()", "The nanoseconds "+help, func(*value.Thread, []any) any { return int(read()) }),
 	)
 }
 

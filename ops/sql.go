@@ -167,8 +167,8 @@ func (q *querying) emit(v any) error {
 
 // stopSource lets a failure in the background be reported without waiting for another row.
 func (q *querying) stopSource() {
-	q.Thread.Turns().Take()
-	defer q.Thread.Turns().Give()
+	q.Thread.InterpreterLock().Acquire()
+	defer q.Thread.InterpreterLock().Release()
 	q.StopUpstream()
 }
 

@@ -74,7 +74,7 @@ func commitStore(c *op.Call, rows *spool.Spool) error {
 		created.BegunByAppend = c.Has("append")
 		return c.Shell.SetVariable(c.Text("NAME"), created)
 	}
-	c.Thread.Turns().Changing()
+	c.Thread.InterpreterLock().Changing()
 	if !c.Has("append") {
 		target.Replace(rows)
 		return nil

@@ -18,7 +18,7 @@ type Function func(ctx context.Context, args ...any) (any, error)
 
 // AddFunction assigns a Go function to a variable.
 func (s *Session) AddFunction(name string, f Function) error {
-	builtin := value.Worldly(name+"(*args)", "A function of the program that embeds the shell.", func(t *value.Thread, args []any) any {
+	builtin := value.IO(name+"(*args)", "A function of the program that embeds the shell.", func(t *value.Thread, args []any) any {
 		converted := s.fieldsToGo(t, args[0].(value.Tuple))
 		var result any
 		var err error
@@ -45,7 +45,7 @@ func guard(f func() error) (err error) {
 // a word, and the value of an expression. Emit sends a row downstream; the stage
 // may call it from its Row and End only, and must return any error that it gives.
 //
-// An operator and its stage hold the session's turn, so they must not call the
+// An operator and its stage hold the session's lock, so they must not call the
 // session's methods.
 type Operator func(ctx context.Context, args []any, emit func(fields ...any) error) (Stage, error)
 

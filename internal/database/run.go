@@ -10,7 +10,7 @@ import (
 	"marceau/internal/value"
 )
 
-// Run is one stage's use of a database. Its methods are called with the turn
+// Run is one stage's use of a database. Its methods are called with the lock
 // held, and give it up while they wait.
 type Run interface {
 	// Execute runs the script once, with a value for each parameter, which came
@@ -33,7 +33,7 @@ type Request struct {
 	// place of any rows that a change returns.
 	Count func(changed int) error
 	// Warn shows a server's warning, and Failed says that work which Execute left
-	// to be done has failed. Both are called without the turn.
+	// to be done has failed. Both are called without the lock.
 	Warn   func(message string)
 	Failed func()
 }

@@ -6,7 +6,7 @@ import (
 	"marceau/internal/stream"
 )
 
-// briefRun is about what it costs to start a lane and compile its kernels.
+// briefRun is about what it costs to start a worker and compile its kernels.
 const briefRun = 80 * time.Microsecond
 
 // lastRun is what a source in an inner pipeline learnt the last time that it ran.
@@ -39,7 +39,7 @@ func (s services) EmitChunks(next stream.Chunks) error {
 
 // emitPlainly sends rows through the stages one at a time, until that proves slow.
 func (s services) emitPlainly(next stream.Chunks, start time.Time) (done bool, err error) {
-	plain, l := segment{source: s.stage}, newLane(nil)
+	plain, l := segment{source: s.stage}, newWorker(nil)
 	for rows := firstChunkRows; time.Since(start) < briefRun; rows *= 2 {
 		if l.chunk, err = next(rows); l.chunk == nil || err != nil {
 			return true, err

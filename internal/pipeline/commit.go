@@ -6,9 +6,9 @@ import (
 	"marceau/internal/stream"
 )
 
-// commit sends on what a lane made of its chunk. Rows that are odd, or that a
+// commit sends on what a worker made of its chunk. Rows that are odd, or that a
 // kernel failed on, go through the stages in the ordinary way, each in its turn.
-func (g *segment) commit(l *lane) error {
+func (g *segment) commit(l *worker) error {
 	odd := l.input.Odd
 	g.counted = 0
 	for next, count := 0, l.input.Len(); next < count || len(odd) > 0; {
@@ -42,7 +42,7 @@ func (g *segment) commit(l *lane) error {
 }
 
 // complete fills a sparse input again, whole, if any of its rows will be seen.
-func (g *segment) complete(l *lane) error {
+func (g *segment) complete(l *worker) error {
 	if !l.sparse || l.passed >= g.readers && len(l.failed) == 0 {
 		return nil
 	}
@@ -66,8 +66,8 @@ func (g *segment) emitOdd(odd stream.OddRow) error {
 }
 
 // emitMade emits what the kernels made of the input rows in some range, and says
-// where it got to: it stops early if a later stage upsets the lane.
-func (g *segment) emitMade(l *lane, start, end int) (reached int, err error) {
+// where it got to: it stops early if a later stage invalidates the worker.
+func (g *segment) emitMade(l *worker, start, end int) (reached int, err error) {
 	passed, output := l.passed, l.output
 	last, positions := g.source.run.stages[g.source.index+passed], l.reached[passed]
 	from, to := span(positions, start, end)
@@ -112,7 +112,7 @@ func (s *stage) batchTaker() *stage {
 	return nil
 }
 
-func (s *stage) pushBatch(b *stream.Batch, l *lane, positions []int, from, to int) (taken int, err error) {
+func (s *stage) pushBatch(b *stream.Batch, l *worker, positions []int, from, to int) (taken int, err error) {
 	defer s.blame(&err)
 	if b != &l.input && l.input.File != nil && b.File == nil {
 		b.File = l.input.File

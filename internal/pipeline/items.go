@@ -112,7 +112,7 @@ func (s services) generate(row stream.Row, it *value.Iterator, plan *engine.Gene
 	// The generator must pass over what was made while values are as they were.
 	// Whoever is about to change one, in any job, waits for that.
 	t := s.call.Thread
-	unregister := t.Turns().BeforeChange(func() { r.catchUp(func() {}) })
+	unregister := t.InterpreterLock().BeforeChange(func() { r.catchUp(func() {}) })
 	defer unregister()
 
 	start := time.Now()
@@ -183,11 +183,11 @@ func (r *generatorRun) spare(upTo int) {
 // catchUp moves the iterator past all that the kernel has made.
 func (r *generatorRun) catchUp(betweenItems func()) {
 	r.spare(r.kernel.Made)
-	helper := r.stage.call.Thread.Steady()
+	helper := r.stage.call.Thread.Exclusive()
 	raised := helper.Try(func() {
 		if r.state == inKernel {
-			r.state, r.drawn = handedBack, r.kernel.MadeInTurns
-			r.kernel.Plan.Skip(helper, r.kernel.Turns)
+			r.state, r.drawn = handedBack, r.kernel.MadeInIterations
+			r.kernel.Plan.Skip(helper, r.kernel.Iterations)
 		}
 		for r.drawn < r.passed {
 			r.drawn++

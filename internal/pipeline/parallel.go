@@ -15,16 +15,16 @@ const (
 	// goroutine, and too short for anyone to notice that rows wait for it.
 	chunkTime = 500 * time.Microsecond
 	slowChunk = 4 * chunkTime
-	// patience is how long a chunk of several rows may hold up the first of them.
-	patience = 250 * time.Millisecond
+	// chunkTimeout is how long a chunk of several rows may hold up the first of them.
+	chunkTimeout = 250 * time.Millisecond
 
 	firstChunkRows, mostChunkRows = 8, 8192
-	// mostUpsets is how often later stages may change values before the steps are
+	// maxInvalidations is how often later stages may change values before the steps are
 	// left to run a row at a time.
-	mostUpsets = 3
+	maxInvalidations = 3
 )
 
-// segment is a source of chunks with the maps and selects that follow it. Lanes
+// segment is a source of chunks with the maps and selects that follow it. Workers
 // run them ahead on all cores, and the source's goroutine commits their results
 // in order, so that rows and errors are exactly those of one core.
 type segment struct {
@@ -34,17 +34,17 @@ type segment struct {
 	// to something else. Readers counts those steps.
 	wanted  *stream.KeyTree
 	readers int
-	idle    []*lane
-	// busy holds the lanes that have a chunk, oldest first.
-	busy   []*lane
-	all    []*lane
+	idle    []*worker
+	// busy holds the workers that have a chunk, oldest first.
+	busy   []*worker
+	all    []*worker
 	rows   int // The size of the next chunk.
 	probed bool
 	// counted is how many rows of the chunk being committed the progress line knows of.
 	counted int
-	// upsets counts the times that a later stage changed a value or a variable.
-	upsets  int
-	unwatch func()
+	// invalidations counts the times that a later stage changed a value or a variable.
+	invalidations int
+	unwatch       func()
 }
 
 // newSegment takes the size of the first chunk, or zero to find it out.
@@ -100,17 +100,17 @@ func (g *segment) drop() {
 }
 
 func (g *segment) launch(chunk stream.Chunk) {
-	// Lanes read values without the turn, which is safe only while none changes.
-	if g.unwatch == nil && len(g.steps) > 0 && g.upsets < mostUpsets {
-		g.unwatch = g.source.call.Thread.Turns().BeforeChange(g.upset)
+	// Workers read values without the lock, which is safe only while none changes.
+	if g.unwatch == nil && len(g.steps) > 0 && g.invalidations < maxInvalidations {
+		g.unwatch = g.source.call.Thread.InterpreterLock().BeforeChange(g.invalidate)
 	}
 	if len(g.idle) == 0 {
-		l := newLane(g.steps)
+		l := newWorker(g.steps)
 		g.idle, g.all = append(g.idle, l), append(g.all, l)
 	}
 	l := g.idle[len(g.idle)-1]
 	g.idle, g.busy = g.idle[:len(g.idle)-1], append(g.busy, l)
-	if g.upsets >= mostUpsets {
+	if g.invalidations >= maxInvalidations {
 		l.kernels = nil
 	}
 	l.load(chunk, g.steps, g.wanted)
@@ -125,7 +125,7 @@ func (g *segment) launch(chunk stream.Chunk) {
 
 // probe gives the first row a moment to show whether rows are quick. Slow ones go
 // one to a chunk from the start, so that even a few use all cores.
-func (g *segment) probe(l *lane) {
+func (g *segment) probe(l *worker) {
 	g.probed = true
 	l.start()
 	select {
@@ -140,8 +140,8 @@ func (g *segment) retire() {
 	g.busy = append(g.busy[:0], g.busy[1:]...)
 }
 
-func (g *segment) upset() {
-	g.upsets++
+func (g *segment) invalidate() {
+	g.invalidations++
 	g.unwatch = nil
 	g.abandon()
 }
@@ -171,9 +171,9 @@ func (g *segment) commitOldest() error {
 	return err
 }
 
-// await waits for a lane. If that takes too long its rows go one at a time
+// await waits for a worker. If that takes too long its rows go one at a time
 // instead: a later row, which a stop would have spared, may never end.
-func (g *segment) await(l *lane) {
+func (g *segment) await(l *worker) {
 	if !l.started {
 		l.runHere(g.source.call.Thread)
 	}
@@ -186,7 +186,7 @@ func (g *segment) await(l *lane) {
 			select {
 			case <-l.done:
 				finished = true
-			case <-time.After(patience):
+			case <-time.After(chunkTimeout):
 			}
 		})
 		if finished {
@@ -199,14 +199,14 @@ func (g *segment) await(l *lane) {
 	}
 }
 
-// close releases the lanes' threads.
+// close releases the workers' threads.
 func (g *segment) close() {
 	for _, l := range g.all {
 		l.dismiss()
 	}
 }
 
-// report adds up how the lanes' kernels of one step fared.
+// report adds up how the workers' kernels of one step fared.
 func (g *segment) report(step int) engine.KernelReport {
 	var total engine.KernelReport
 	for _, l := range g.all {
@@ -214,7 +214,7 @@ func (g *segment) report(step int) engine.KernelReport {
 			total = total.Plus(l.kernels[step].Report())
 		}
 	}
-	if g.upsets >= mostUpsets {
+	if g.invalidations >= maxInvalidations {
 		total.Refusal = "a later stage changes values that it might read"
 	}
 	return total

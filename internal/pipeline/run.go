@@ -13,7 +13,7 @@ import (
 	"marceau/internal/value"
 )
 
-// Context is what a pipeline runs in. The caller holds the thread's turn.
+// Context is what a pipeline runs in. The caller holds the thread's lock.
 type Context struct {
 	Shell   op.Shell
 	Command *op.Command
@@ -138,7 +138,7 @@ func (r *run) Close(failure error) error {
 		}
 		s.Close = nil
 	}
-	// Until its stage was closed, a program's output may still have been going through lanes.
+	// Until its stage was closed, a program's output may still have been going through workers.
 	if r.Command.Explanation != nil {
 		r.explain()
 	}

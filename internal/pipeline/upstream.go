@@ -20,7 +20,7 @@ func (r *run) releaseThreads() {
 			s.segment.close()
 		}
 		if s.interrupt != nil {
-			s.call.Thread.Release()
+			s.call.Thread.Finish()
 		}
 	}
 }

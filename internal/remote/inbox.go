@@ -14,9 +14,9 @@ import (
 )
 
 // inbox turns one worker's news into rows, text and errors. It belongs to
-// whoever holds the turn.
+// whoever holds the lock.
 type inbox struct {
-	crew           *crew
+	pool           *pool
 	decoder        codec.Decoder
 	stdout, stderr safeLines
 	// watched is set if the rows go straight to a terminal.
@@ -26,11 +26,11 @@ type inbox struct {
 	garbled error
 }
 
-func newInbox(w *crew, classes map[string]*value.TupleClass) *inbox {
+func newInbox(w *pool, classes map[string]*value.TupleClass) *inbox {
 	c := w.call
 	return &inbox{
 		// With no session, a decoder makes only data.
-		crew: w, decoder: codec.Decoder{Options: codec.Options{Classes: classes}},
+		pool: w, decoder: codec.Decoder{Options: codec.Options{Classes: classes}},
 		stdout: safeLines{to: c.Shell.Output()}, stderr: safeLines{to: w.stderr},
 		watched: c.After != nil && c.After.Op == c.Shell.Operators().Print && c.Shell.Output().IsTerminal(),
 	}
@@ -55,7 +55,7 @@ func (b *inbox) take(t *value.Thread, n news) error {
 }
 
 func (b *inbox) takeFrame(t *value.Thread, host cluster.Host, frame wire.Frame) (err error) {
-	switch output := b.crew.call.Shell.Output(); {
+	switch output := b.pool.call.Shell.Output(); {
 	case frame.Kind == wire.Rows:
 		err = b.emit(t, host, frame.Payload)
 	case frame.Kind == wire.Report:
@@ -71,7 +71,7 @@ func (b *inbox) takeFrame(t *value.Thread, host cluster.Host, frame wire.Frame) 
 }
 
 func (b *inbox) emit(t *value.Thread, host cluster.Host, rows []byte) error {
-	c := b.crew.call
+	c := b.pool.call
 	for len(rows) > 0 {
 		row, rest, err := b.decoder.CutRow(rows)
 		if err != nil {
@@ -79,7 +79,7 @@ func (b *inbox) emit(t *value.Thread, host cluster.Host, rows []byte) error {
 			b.stop()
 			return nil
 		}
-		if rows = rest; b.crew.labelled {
+		if rows = rest; b.pool.labelled {
 			row.Value = append(value.Tuple{host}, row.Fields()...)
 		} else if text, ok := row.Whole().(string); ok && b.watched {
 			// A lone string is the one row that prints as it is.
@@ -105,14 +105,14 @@ func (b *inbox) finish(n news) error {
 	case failure != nil:
 		b.report(n.host, failure)
 	case n.status != 0:
-		b.crew.call.Command.Fail(n.status)
+		b.pool.call.Command.Fail(n.status)
 	}
 	return b.stdout.flush()
 }
 
 // report shows an error row. It has no excerpt, since a worker's text brings its own.
 func (b *inbox) report(host cluster.Host, cause error) {
-	c := b.crew.call
+	c := b.pool.call
 	failure := &diag.Error{
 		Stage: c.Syntax.Span.Position() + ": " + c.Name(),
 		Cause: fmt.Errorf("%s%w", labelOf(host), cause),

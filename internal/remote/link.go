@@ -30,7 +30,7 @@ const statusNotFound = 127
 
 // link is the connection to one worker. Its goroutines touch no values.
 type link struct {
-	crew *crew
+	pool *pool
 	cluster.Launch
 	// life ends when the worker is to stop.
 	life  context.Context
@@ -65,7 +65,7 @@ func (l *link) run(converse func(*link) error) error {
 	l.said = make(chan struct{})
 	go func() {
 		defer close(l.said)
-		relay(l.life, l.crew.stderr, stderr, launched)
+		relay(l.life, l.pool.stderr, stderr, launched)
 	}()
 	go func() {
 		// A worker that outlives its launcher would keep the output open.
@@ -88,13 +88,13 @@ func closeAll(files ...*os.File) {
 }
 
 func (l *link) start() (stderr *os.File, err error) {
-	spec := l.crew.spec
+	spec := l.pool.spec
 	spec.Args = l.Args
 	spec.Env = slices.DeleteFunc(slices.Clone(spec.Env), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return slices.Contains(l.Unset, name)
 	})
-	if spec.Path, err = process.Find(l.Args[0], l.crew.searchPath, spec.Dir); err != nil {
+	if spec.Path, err = process.Find(l.Args[0], l.pool.searchPath, spec.Dir); err != nil {
 		return nil, err
 	}
 	var errs [3]error
@@ -122,12 +122,12 @@ func (l *link) greet() error {
 		l.Host = cluster.Host{Name: machine}
 	}
 	// If the worker has gone, its output will say how.
-	_, _ = l.input.Write(l.crew.request)
+	_, _ = l.input.Write(l.pool.request)
 	return nil
 }
 
 // next gives the next frame that is the conversation's business: Data, Want or
-// End. The others go to the crew, as soon as there would be a wait for more.
+// End. The others go to the pool, as soon as there would be a wait for more.
 func (l *link) next() (wire.Frame, error) {
 	for {
 		if !l.frames.Ready() {
@@ -170,7 +170,7 @@ func (l *link) skip(err error) { l.post(news{failure: err}) }
 
 func (l *link) post(n news) {
 	n.from, n.host = l.inbox, l.Host
-	l.crew.news <- n
+	l.pool.news <- n
 }
 
 // hangUp closes the worker's input, which stops it, and waits for the launcher.
@@ -197,7 +197,7 @@ func (l *link) await(done <-chan struct{}) {
 	select {
 	case <-done:
 	case <-time.After(leavingTime):
-	case <-l.crew.interrupted:
+	case <-l.pool.interrupted:
 		select {
 		case <-done:
 		case <-time.After(hurriedTime):

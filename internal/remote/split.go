@@ -11,14 +11,14 @@ import (
 )
 
 // splitter is one run of remote --split. Rows go out on the goroutine that pushes
-// them, and come back on a second. It belongs to whoever holds the turn.
+// them, and come back on a second. It belongs to whoever holds the lock.
 type splitter struct {
 	call     *op.Call
 	launches []cluster.Launch
 	pipeline *engine.Pipeline
 
-	crew   *crew
-	dealer *dealer
+	pool        *pool
+	distributor *distributor
 	// The second goroutine sets outcome, and then closes followed.
 	followed chan struct{}
 	outcome  error
@@ -36,21 +36,21 @@ func Split(c *op.Call, launches []cluster.Launch, p *engine.Pipeline) op.Stage {
 // begin waits for the first row, or the end of them, so that a command that fails
 // before then starts nothing.
 func (s *splitter) begin() error {
-	if s.crew != nil {
+	if s.pool != nil {
 		return nil
 	}
-	w, err := newPipelineCrew(s.call, wire.Split, s.pipeline)
+	w, err := newPipelinePool(s.call, wire.Split, s.pipeline)
 	if err != nil {
 		return err
 	}
-	s.crew, s.followed = w, make(chan struct{})
-	s.dealer = newDealer(w, len(s.launches), s.followed)
-	w.start(s.launches, s.dealer.serve)
+	s.pool, s.followed = w, make(chan struct{})
+	s.distributor = newDistributor(w, len(s.launches), s.followed)
+	w.start(s.launches, s.distributor.serve)
 	t := s.call.Thread.Child()
 	go func() {
 		defer close(s.followed)
-		t.Take()
-		defer t.Turns().Give()
+		t.AcquireLock()
+		defer t.InterpreterLock().Release()
 		raised := t.Try(func() { s.outcome = w.follow(t) })
 		if s.outcome = cmp.Or(raised, s.outcome); !s.fed {
 			s.call.StopUpstream()
@@ -63,7 +63,7 @@ func (s *splitter) push(row stream.Row) error {
 	if err := s.begin(); err != nil {
 		return err
 	}
-	dealt, err := s.dealer.deal(row)
+	dealt, err := s.distributor.distribute(row)
 	if err != nil {
 		return s.call.Reject(row, err)
 	} else if !dealt {
@@ -77,14 +77,14 @@ func (s *splitter) end() error {
 	if err := s.begin(); err != nil {
 		return err
 	}
-	s.dealer.finish()
+	s.distributor.finish()
 	s.await()
 	return s.outcome
 }
 
 func (s *splitter) close(error) error {
-	if s.crew != nil {
-		s.crew.stop()
+	if s.pool != nil {
+		s.pool.stop()
 		s.await()
 	}
 	return nil

@@ -17,7 +17,7 @@ import (
 
 // Upload copies local files into a folder on every host.
 func Upload(c *op.Call, launches []cluster.Launch, folder string, paths []string) error {
-	w, err := newCrew(c, wire.Upload, []byte(folder))
+	w, err := newPool(c, wire.Upload, []byte(folder))
 	if err != nil {
 		return err
 	}
@@ -41,7 +41,7 @@ func Upload(c *op.Call, launches []cluster.Launch, folder string, paths []string
 
 // Download copies what some names match on each host into a folder of its own.
 func Download(c *op.Call, launches []cluster.Launch, folder string, names []string) error {
-	w, err := newCrew(c, wire.Download, []byte(strings.Join(names, "\x00")))
+	w, err := newPool(c, wire.Download, []byte(strings.Join(names, "\x00")))
 	if err != nil {
 		return err
 	}

@@ -46,7 +46,7 @@ func (s *jobShell) StdinFile() (*os.File, error) {
 	return s.noInput, nil
 }
 
-func (s *jobShell) Fork(turns *value.Turns) op.Shell { return s.fork(turns, s) }
+func (s *jobShell) Fork(lock *value.InterpreterLock) op.Shell { return s.fork(lock, s) }
 
 // shellOf gives the session as a thread's job sees it.
 func (s *Session) shellOf(t *value.Thread) op.Shell {
@@ -56,7 +56,7 @@ func (s *Session) shellOf(t *value.Thread) op.Shell {
 	return s
 }
 
-// startBackground starts a chain as a job. The job has the first turn, so that its
+// startBackground starts a chain as a job. The job has the lock first, so that its
 // first command sees the variables as they are now.
 func (s *Session) startBackground(t *value.Thread, chain *syntax.Chain) error {
 	null, err := os.Open(os.DevNull)

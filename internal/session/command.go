@@ -143,7 +143,7 @@ func (s *Session) assign(t *value.Thread, assignment *syntax.Assignment) error {
 	return s.SetVariable(assignment.Name.ID, v)
 }
 
-// Report shows a failure. Its caller need not hold the turn.
+// Report shows a failure. Its caller need not hold the lock.
 func (s *Session) Report(failure *diag.Error) {
 	headline, details, _ := strings.Cut(failure.Report(), "\n")
 	if color.Enabled(s.environ, s.stderr) {

@@ -7,13 +7,13 @@ import (
 )
 
 // Fork implements op.Shell. Closing its services is all that the new session needs.
-func (s *Session) Fork(turns *value.Turns) op.Shell { return s.fork(turns, s) }
+func (s *Session) Fork(lock *value.InterpreterLock) op.Shell { return s.fork(lock, s) }
 
 // fork takes the input and the folders from a job's view of the session.
-func (s *Session) fork(turns *value.Turns, view op.Shell) op.Shell {
+func (s *Session) fork(lock *value.InterpreterLock, view op.Shell) op.Shell {
 	config := s.config
 	config.Stdin, config.Dir, config.Environ = view.Stdin(), view.Dir(), s.environ.Entries()
-	child := newSession(config, turns)
+	child := newSession(config, lock)
 	child.operators, child.output, child.stderr = s.operators, s.output, s.stderr
 	child.folders.SetStack(view.Folders().Stack())
 	*op.Service[op.Trace](&child.services) = *op.Service[op.Trace](&s.services)

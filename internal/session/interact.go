@@ -38,9 +38,9 @@ func (s *Session) Interact(source *syntax.Source) (status int, exit bool) {
 	state, status := j.State()
 	if state != job.Finished {
 		status = job.StatusPaused
-		s.turns.Take()
+		s.lock.Acquire()
 		shell.folders = s.folders.Private()
-		s.turns.Give()
+		s.lock.Release()
 	}
 	if status == StatusInterrupted || status == job.StatusPaused {
 		_, _ = fmt.Fprintln(s.stderr) // The terminal has echoed ^C or ^Z.

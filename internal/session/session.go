@@ -33,10 +33,10 @@ type Config struct {
 	Explain bool
 }
 
-// Session is one shell. Its fields belong to whoever holds the turn.
+// Session is one shell. Its fields belong to whoever holds the lock.
 type Session struct {
 	config    Config
-	turns     *value.Turns
+	lock      *value.InterpreterLock
 	globals   *engine.Globals
 	library   *library
 	operators *op.Table
@@ -60,12 +60,12 @@ type Session struct {
 const kernelsVariable = "MARCEAU_KERNELS"
 
 // New makes a session. It must be closed.
-func New(config Config) *Session { return newSession(config, value.NewTurns()) }
+func New(config Config) *Session { return newSession(config, value.NewInterpreterLock()) }
 
-func newSession(config Config, turns *value.Turns) *Session {
+func newSession(config Config, lock *value.InterpreterLock) *Session {
 	s := &Session{
 		config:    config,
-		turns:     turns,
+		lock:      lock,
 		operators: ops.Table(),
 		stdin:     config.Stdin,
 		environ:   process.NewEnviron(config.Environ),
@@ -74,7 +74,7 @@ func newSession(config Config, turns *value.Turns) *Session {
 	s.output = stream.NewOutput(s.progress.Guard(config.Stdout))
 	s.stderr = &errorOutput{target: s.progress.Guard(config.Stderr), stdout: s.output, progress: s.progress}
 	s.library = newLibrary(s)
-	s.globals = engine.NewGlobals(s.library, s.turns)
+	s.globals = engine.NewGlobals(s.library, s.lock)
 	if s.environ.Get(kernelsVariable) != "off" {
 		s.globals.Specialise = kernel.Specialise
 	}
@@ -91,7 +91,7 @@ func (s *Session) Close() error {
 	})
 }
 
-// Do runs work as one job, holding the turn. Control, unless nil, can pause it.
+// Do runs work as one job, holding the lock. Control, unless nil, can pause it.
 func (s *Session) Do(ctx context.Context, control *value.Control, work func(t *value.Thread) error) error {
 	return s.do(ctx, control, s, work)
 }
@@ -103,9 +103,9 @@ func (s *Session) do(ctx context.Context, control *value.Control, host value.Hos
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	ctx = process.WithScriptFamily(ctx, op.Service[process.Supervisor](&s.services), cancel)
-	t := value.NewThread(ctx, host, s.turns, control)
-	t.Take()
-	defer s.turns.Give()
+	t := value.NewThread(ctx, host, s.lock, control)
+	t.AcquireLock()
+	defer s.lock.Release()
 	var err error
 	if raised := t.Try(func() { err = work(t) }); raised != nil {
 		return raised

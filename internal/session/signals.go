@@ -66,7 +66,7 @@ func (l *listener) Close() error {
 // hurry frees an interrupted job from arithmetic, which cannot look for interrupts.
 func (s *Session) hurry(j *job.Job) {
 	for state, _ := j.State(); state == job.Foreground; state, _ = j.State() {
-		if s.turns.HeldBy(&j.Control) {
+		if s.lock.HeldBy(&j.Control) {
 			value.AbandonArithmetic()
 		}
 		time.Sleep(10 * time.Millisecond)

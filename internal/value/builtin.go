@@ -59,9 +59,9 @@ func Pure(header, help string, body Body) *Builtin {
 	return &Builtin{Header: header, Help: help, Body: body}
 }
 
-// Worldly declares a function with WorldEffect.
-func Worldly(header, help string, body Body) *Builtin {
-	return &Builtin{Header: header, Help: help, Effect: WorldEffect, Body: body}
+// IO declares a function with IOEffect.
+func IO(header, help string, body Body) *Builtin {
+	return &Builtin{Header: header, Help: help, Effect: IOEffect, Body: body}
 }
 
 // Mutating declares a function with ValueEffect.

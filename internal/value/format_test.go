@@ -21,7 +21,7 @@ func FuzzFormatSpec(f *testing.F) {
 	}
 	// A small limit keeps the fuzzer from spending its time on huge widths.
 	f.Setenv(memory.ValueVariable, "1MiB")
-	thread := NewThread(context.Background(), nil, NewTurns(), &Control{})
+	thread := NewThread(context.Background(), nil, NewInterpreterLock(), &Control{})
 	f.Fuzz(func(t *testing.T, spec string, n int64, x float64, s string) {
 		huge := FromBig(new(big.Int).Lsh(big.NewInt(n), 70))
 		for _, v := range []any{int(n), huge, n > 0, x, math.Inf(-1), s, Bytes(s), nil} {

@@ -136,7 +136,7 @@ func bigBinary(op syntax.BinaryOp, a, b *big.Int) (any, bool) {
 		result.Sub(a, b)
 	case syntax.Mul:
 		CheckIntBits(float64(a.BitLen() + b.BitLen()))
-		Aside(float64(min(a.BitLen(), b.BitLen())), func() { result.Mul(a, b) })
+		Interruptible(float64(min(a.BitLen(), b.BitLen())), func() { result.Mul(a, b) })
 	case syntax.Div:
 		return bigDivide(a, b), true
 	case syntax.FloorDiv:
@@ -173,7 +173,7 @@ func bigDivMod(a, b *big.Int) (_, _ *big.Int) {
 		panic(ZeroDivisionError.New("integer division or modulo by zero"))
 	}
 	quotient, remainder := new(big.Int), new(big.Int)
-	Aside(float64(min(a.BitLen(), b.BitLen())), func() { quotient.QuoRem(a, b, remainder) })
+	Interruptible(float64(min(a.BitLen(), b.BitLen())), func() { quotient.QuoRem(a, b, remainder) })
 	if remainder.Sign() != 0 && remainder.Sign() != b.Sign() {
 		quotient.Sub(quotient, big.NewInt(1))
 		remainder.Add(remainder, b)
@@ -214,7 +214,7 @@ func bigPow(a, b *big.Int) any {
 		size = float64(a.BitLen()-1) * exponent
 	}
 	CheckIntBits(size)
-	Aside(size, func() { result.Exp(a, b, nil) })
+	Interruptible(size, func() { result.Exp(a, b, nil) })
 	return FromBig(result)
 }
 

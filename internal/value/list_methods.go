@@ -97,7 +97,7 @@ func listChange(header, help string, change func(t *Thread, l *List, args []any)
 }
 
 // collectForChange is Collect ahead of a change. Collecting can give up the
-// turn, and new readers may start meanwhile, so the change is announced afresh.
+// lock, and new readers may start meanwhile, so the change is announced afresh.
 func collectForChange(t *Thread, iterable any) []any {
 	items := Collect(t, iterable)
 	t.Affect(ValueEffect)

@@ -55,7 +55,7 @@ func ParseInt(s string, base int) (any, bool) {
 	}
 	CheckIntBits(float64(len(digits)) * math.Log2(float64(base)))
 	n, ok := new(big.Int), false
-	Aside(float64(4*len(digits)), func() { _, ok = n.SetString(digits, base) })
+	Interruptible(float64(4*len(digits)), func() { _, ok = n.SetString(digits, base) })
 	if !ok {
 		return nil, false
 	}

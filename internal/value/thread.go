@@ -12,7 +12,7 @@ import (
 const MaxCallDepth = 1000
 
 // Thread is the state of one line of evaluation. Each stage of a pipeline has
-// its own, and one goroutine uses it at a time, holding the turn.
+// its own, and one goroutine uses it at a time, holding the lock.
 type Thread struct {
 	Host Host
 	// Pos is what pos() gives.
@@ -22,29 +22,29 @@ type Thread struct {
 
 	ctx     context.Context
 	control *Control
-	turns   *Turns
-	// worksFor is set in a worker, which never holds the turn.
+	lock    *InterpreterLock
+	// worksFor is set in a worker, which never holds the lock.
 	worksFor *Thread
-	// steady is set in a thread that keeps the turn when it polls.
-	steady  bool
-	depth   int
-	effects int
-	scratch []any
-	release func()
+	// exclusive is set in a thread that keeps the lock when it polls.
+	exclusive bool
+	depth     int
+	effects   int
+	scratch   []any
+	release   func()
 	// speculation names the speculation under way, or is zero.
 	speculation     uint64
 	lastSpeculation uint64
 }
 
 // NewThread makes the first thread of a job, which ends when ctx does.
-func NewThread(ctx context.Context, host Host, turns *Turns, control *Control) *Thread {
+func NewThread(ctx context.Context, host Host, lock *InterpreterLock, control *Control) *Thread {
 	context.AfterFunc(ctx, func() { control.alert.Add(1) })
-	return &Thread{Host: host, ctx: ctx, control: control, turns: turns}
+	return &Thread{Host: host, ctx: ctx, control: control, lock: lock}
 }
 
 // Child makes another thread of the same job, as deep in calls as t is.
 func (t *Thread) Child() *Thread {
-	return &Thread{Host: t.Host, OnRead: t.OnRead, ctx: t.ctx, control: t.control, turns: t.turns, depth: t.depth}
+	return &Thread{Host: t.Host, OnRead: t.OnRead, ctx: t.ctx, control: t.control, lock: t.lock, depth: t.depth}
 }
 
 // Cancellable makes a child that can be interrupted alone, along with its own children.
@@ -69,51 +69,51 @@ func (t *Thread) Cancellable() (*Thread, context.CancelCauseFunc) {
 	}
 }
 
-// Release says that a thread from Cancellable has finished. Until then, one that
+// Finish says that a thread from Cancellable has finished. Until then, one that
 // was cancelled slows every Poll of the job.
-func (t *Thread) Release() { t.release() }
+func (t *Thread) Finish() { t.release() }
 
 // Isolated makes a child that runs at the same time as t, under a lock of its
 // own. It must not be able to reach any mutable value that t can.
-func (t *Thread) Isolated(host Host, turns *Turns) *Thread {
+func (t *Thread) Isolated(host Host, lock *InterpreterLock) *Thread {
 	child := t.Child()
-	child.Host, child.turns = host, turns
+	child.Host, child.lock = host, lock
 	return child
 }
 
-// Worker makes a child that runs without the turn. It may only speculate, and
-// must be stopped before anything changes: see Turns.BeforeChange.
+// Worker makes a child that runs without the lock. It may only speculate, and
+// must be stopped before anything changes: see InterpreterLock.BeforeChange.
 func (t *Thread) Worker() (*Thread, context.CancelCauseFunc) {
 	child, cancel := t.Cancellable()
 	child.worksFor = t
 	return child, cancel
 }
 
-// Steady makes a child that can be interrupted, but neither pauses nor gives way,
+// Exclusive makes a child that can be interrupted, but neither pauses nor gives way,
 // so that no value changes while it runs.
-func (t *Thread) Steady() *Thread {
+func (t *Thread) Exclusive() *Thread {
 	child := t.Child()
-	child.steady = true
+	child.exclusive = true
 	return child
 }
 
 // Context ends when the thread is interrupted.
 func (t *Thread) Context() context.Context { return t.ctx }
 
-// Turns is the lock that the thread runs under.
-func (t *Thread) Turns() *Turns { return t.turns }
+// InterpreterLock is the lock that the thread runs under.
+func (t *Thread) InterpreterLock() *InterpreterLock { return t.lock }
 
 // Poll lets the thread be interrupted, paused or made to give way. Every loop
 // that can run long calls it, or Check.
 func (t *Thread) Poll() {
-	if t.control.alert.Load()|t.turns.wanted.Load() != 0 {
+	if t.control.alert.Load()|t.lock.wanted.Load() != 0 {
 		t.attendOrRaise()
 	}
 }
 
 // Check is Poll for code outside the value layer: it returns the *Interrupt, or the MemoryError.
 func (t *Thread) Check() error {
-	if t.control.alert.Load()|t.turns.wanted.Load() != 0 {
+	if t.control.alert.Load()|t.lock.wanted.Load() != 0 {
 		return t.attend()
 	}
 	return nil
@@ -127,7 +127,7 @@ func (t *Thread) attendOrRaise() {
 
 func (t *Thread) attend() error {
 	switch resumed := t.control.paused(); {
-	case t.steady:
+	case t.exclusive:
 	case resumed != nil:
 		t.Wait(func() {
 			select {
@@ -135,7 +135,7 @@ func (t *Thread) attend() error {
 			case <-t.ctx.Done():
 			}
 		})
-	case t.turns.wanted.Load() != 0:
+	case t.lock.wanted.Load() != 0:
 		t.Wait(func() {})
 	}
 	if err := t.Interrupted(); err != nil || !t.control.starved.Load() {
@@ -152,20 +152,20 @@ func (t *Thread) Interrupted() error {
 	return nil
 }
 
-// Wait runs block without the turn, so block must touch no value. Whatever can
+// Wait runs block without the lock, so block must touch no value. Whatever can
 // block for long runs this way, and returns early when Context ends.
 func (t *Thread) Wait(block func()) {
 	if !t.IsWorker() {
-		t.turns.Give()
-		defer t.Take()
+		t.lock.Release()
+		defer t.AcquireLock()
 	}
 	block()
 }
 
-// Take waits for the turn, on behalf of the thread's job.
-func (t *Thread) Take() {
-	t.turns.Take()
-	t.turns.holder.Store(t.control)
+// AcquireLock waits for the lock, on behalf of the thread's job.
+func (t *Thread) AcquireLock() {
+	t.lock.Acquire()
+	t.lock.holder.Store(t.control)
 }
 
 // Sleep waits for a time, or until the thread is interrupted.
@@ -233,9 +233,9 @@ type Effect int
 const (
 	// NoEffect gives the same result for the same arguments, and changes nothing.
 	NoEffect Effect = iota
-	// WorldEffect reads or changes what is outside the shell's values: the
+	// IOEffect reads or changes what is outside the shell's values: the
 	// clock, files, output, a hidden random state.
-	WorldEffect
+	IOEffect
 	// ValueEffect changes a value or a variable that a pure function could see.
 	ValueEffect
 )
@@ -250,12 +250,12 @@ func (t *Thread) Affect(effect Effect) {
 	case t.speculation != 0:
 		panic(&Interrupt{ErrSideEffect})
 	case effect == ValueEffect:
-		t.turns.Changing()
-		t.turns.mutations++
+		t.lock.Changing()
+		t.lock.mutations++
 		fallthrough
 	default:
 		t.effects++
-		t.turns.epoch.Add(1)
+		t.lock.epoch.Add(1)
 	}
 }
 
@@ -284,12 +284,12 @@ func (t *Thread) Speculate(f func()) error {
 // Detached speculates on a thread of its own, for code that is given none, such
 // as an operator or a repr. It cannot be interrupted.
 func Detached(f func(t *Thread)) error {
-	t := &Thread{ctx: context.Background(), control: &Control{}, turns: NewTurns(), worksFor: &Thread{}}
+	t := &Thread{ctx: context.Background(), control: &Control{}, lock: NewInterpreterLock(), worksFor: &Thread{}}
 	return t.Speculate(func() { f(t) })
 }
 
 // Speculating says whether the thread is inside Speculate.
 func (t *Thread) Speculating() bool { return t.speculation != 0 }
 
-// IsWorker says whether the thread runs without the turn.
+// IsWorker says whether the thread runs without the lock.
 func (t *Thread) IsWorker() bool { return t.worksFor != nil }

@@ -63,7 +63,7 @@ func draws() []draw {
 func New() *value.Module {
 	m, g := value.NewModule("random"), newGenerator(nil)
 	for _, d := range draws() {
-		m.Functions(value.Worldly(d.header, d.help, func(t *value.Thread, args []any) any { return d.body(t, g, args) }))
+		m.Functions(value.IO(d.header, d.help, func(t *value.Thread, args []any) any { return d.body(t, g, args) }))
 	}
 	m.Types(generatorType)
 	return m
@@ -71,12 +71,12 @@ func New() *value.Module {
 
 func init() {
 	generatorType.Define(func(m *value.Members) {
-		m.Constructor(value.Worldly("Random(x=None)", "A separate generator, from a seed.", func(_ *value.Thread, args []any) any {
+		m.Constructor(value.IO("Random(x=None)", "A separate generator, from a seed.", func(_ *value.Thread, args []any) any {
 			return newGenerator(args[0])
 		}))
 		for _, d := range draws() {
 			header := strings.NewReplacer("()", "(self)", "(", "(self, ").Replace(d.header)
-			m.Methods(value.Worldly(header, d.help, func(t *value.Thread, args []any) any {
+			m.Methods(value.IO(header, d.help, func(t *value.Thread, args []any) any {
 				return d.body(t, args[0].(*generator), args[1:])
 			}))
 		}

@@ -70,7 +70,7 @@ func findNow(program *regexp2.Regexp, chars []rune, from int, spans []span) ([]s
 	return spans, err
 }
 
-// findSlowly tries a match again and again, with twice the time limit each turn.
+// findSlowly tries a match again and again, with twice the time limit each time.
 // An interrupt returns at once, and the attempt that it leaves ends at its limit.
 func findSlowly(t *value.Thread, translated string, chars []rune, from int) ([]span, error) {
 	type outcome struct {

@@ -12,9 +12,9 @@ import (
 )
 
 func newThread(ctx context.Context) *value.Thread {
-	turns := value.NewTurns()
-	turns.Take()
-	return value.NewThread(ctx, nil, turns, &value.Control{})
+	lock := value.NewInterpreterLock()
+	lock.Acquire()
+	return value.NewThread(ctx, nil, lock, &value.Control{})
 }
 
 func isMatchingSlowly() bool {

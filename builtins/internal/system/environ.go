@@ -60,13 +60,13 @@ func (e *environ) Contains(name any) bool { return e.get(name, nil) != nil }
 
 // Item implements value.Indexable.
 func (e *environ) Item(t *value.Thread, name any) any {
-	t.Affect(value.WorldEffect)
+	t.Affect(value.IOEffect)
 	return e.get(name, value.Absent)
 }
 
 // Iter implements value.Iterable.
 func (e *environ) Iter(t *value.Thread) *value.Iterator {
-	t.Affect(value.WorldEffect)
+	t.Affect(value.IOEffect)
 	return e.snapshot().Iter(t)
 }
 
@@ -85,12 +85,12 @@ func defineEnviron(m *value.Members) {
 		return on(func(e *environ, _ []any) any { return e.snapshot().View(kind) })
 	}
 	m.Methods(
-		value.Worldly("get(self, key, default=None)", "A variable, or a default.",
+		value.IO("get(self, key, default=None)", "A variable, or a default.",
 			on(func(e *environ, args []any) any { return e.get(args[0], args[1]) })),
-		value.Worldly("keys(self)", "The names, sorted.", view(value.KeysView)),
-		value.Worldly("values(self)", "The values.", view(value.ValuesView)),
-		value.Worldly("items(self)", "The (name, value) pairs.", view(value.ItemsView)),
-		value.Worldly("copy(self)", "The variables, as a new dict.", on(func(e *environ, _ []any) any { return e.snapshot() })),
+		value.IO("keys(self)", "The names, sorted.", view(value.KeysView)),
+		value.IO("values(self)", "The values.", view(value.ValuesView)),
+		value.IO("items(self)", "The (name, value) pairs.", view(value.ItemsView)),
+		value.IO("copy(self)", "The variables, as a new dict.", on(func(e *environ, _ []any) any { return e.snapshot() })),
 		value.Mutating("pop(self, key, default=?)", "Remove a variable, and give its value.",
 			on(func(e *environ, args []any) any { return e.pop(args[0], args[1]) })),
 		value.Mutating("setdefault(self, key, value)", "A variable, which is first set if it is not.", on(func(e *environ, args []any) any {
@@ -120,7 +120,7 @@ func defineEnviron(m *value.Members) {
 func addEnviron(m *value.Module) {
 	of := func(t *value.Thread) *environ { return &environ{t.Host.Environ()} }
 	m.Functions(
-		value.Worldly("getenv(key, default=None)", "An environment variable, or a default.",
+		value.IO("getenv(key, default=None)", "An environment variable, or a default.",
 			func(t *value.Thread, args []any) any { return of(t).get(args[0], args[1]) }),
 		value.Mutating("putenv(name, value, /)", "Set an environment variable.", func(t *value.Thread, args []any) any {
 			of(t).set(args[0], args[1])

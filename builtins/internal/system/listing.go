@@ -13,7 +13,7 @@ import (
 
 func addListing(m *value.Module) {
 	m.Functions(
-		value.Worldly("listdir(path='.')", "The names in a folder, sorted.", func(t *value.Thread, args []any) any {
+		value.IO("listdir(path='.')", "The names in a folder, sorted.", func(t *value.Thread, args []any) any {
 			names := &value.List{}
 			for _, entry := range file.List(t, value.ToPath(args[0])) {
 				names.Items = append(names.Items, like(args[0], entry.Name()))
@@ -49,7 +49,7 @@ type openFolder struct {
 func (f *openFolder) row() value.Tuple { return value.Tuple{f.path, f.folders, f.others} }
 
 func (w *treeWalk) step(t *value.Thread) (any, bool) {
-	t.Affect(value.WorldEffect)
+	t.Affect(value.IOEffect)
 	for w.next != "" || len(w.open) > 0 {
 		t.Poll()
 		if path := w.next; path != "" {

@@ -45,7 +45,7 @@ func addSeparators(m *value.Module) {
 
 func addProcess(m *value.Module) {
 	number := func(name, help string, get func() int) *value.Builtin {
-		return value.Worldly(name+"()", help, func(*value.Thread, []any) any { return get() })
+		return value.IO(name+"()", help, func(*value.Thread, []any) any { return get() })
 	}
 	m.Functions(
 		number("getpid", "The shell's process id.", os.Getpid),
@@ -55,9 +55,9 @@ func addProcess(m *value.Module) {
 		number("getgid", "The real group id.", os.Getgid),
 		number("getegid", "The effective group id.", os.Getegid),
 		number("cpu_count", "How many processors the shell may use.", runtime.NumCPU),
-		value.Worldly("uname()", "The names of the system and the machine.", uname),
-		value.Worldly("urandom(size, /)", "Random bytes that are fit for secrets.", urandom),
-		value.Worldly("kill(pid, signal, /)", "Send a signal to a process.", func(_ *value.Thread, args []any) any {
+		value.IO("uname()", "The names of the system and the machine.", uname),
+		value.IO("urandom(size, /)", "Random bytes that are fit for secrets.", urandom),
+		value.IO("kill(pid, signal, /)", "Send a signal to a process.", func(_ *value.Thread, args []any) any {
 			pid := value.ToInt(args[0])
 			if pid != int(int32(pid)) {
 				panic(value.OverflowError.New("%d is too large for a pid", pid))
@@ -67,7 +67,7 @@ func addProcess(m *value.Module) {
 			}
 			return nil
 		}),
-		value.Worldly("getcwd()", "The current folder.", func(t *value.Thread, _ []any) any { return t.Host.Dir() }),
+		value.IO("getcwd()", "The current folder.", func(t *value.Thread, _ []any) any { return t.Host.Dir() }),
 		value.Mutating("chdir(path)", "Change the current folder, as cd does.", func(t *value.Thread, args []any) any {
 			path := value.ToPath(args[0])
 			file.Stat(t, path, true)

@@ -9,7 +9,7 @@ const (
 	ln2Hi = 0x1.62e42fefa39efp-1
 	ln2Lo = math.Ln2 - ln2Hi
 
-	// steps is how many entries a table has for each doubling, or half turn.
+	// steps is how many entries a table has for each doubling, or half circle.
 	stepBits = 7
 	steps    = 1 << stepBits
 

@@ -11,15 +11,15 @@ const (
 	piMid = 0x1.1a62633145c07p-53
 	piLo  = math.Pi - piHi - piMid
 
-	turn = 2 * steps
+	fullCircle = 2 * steps
 )
 
-// sines holds the sine of each step of a turn.
-var sines = sync.OnceValue(func() *[turn]wide {
-	var table [turn]wide
-	for i := 1; i <= turn/4; i++ {
+// sines holds the sine of each step of a circle.
+var sines = sync.OnceValue(func() *[fullCircle]wide {
+	var table [fullCircle]wide
+	for i := 1; i <= fullCircle/4; i++ {
 		s := series(wide{piHi, piMid}.times(wide{float64(i) / steps, 0}), 1, 2)
-		table[i], table[turn/2-i], table[turn/2+i], table[turn-i] = s, s, s.negated(), s.negated()
+		table[i], table[fullCircle/2-i], table[fullCircle/2+i], table[fullCircle-i] = s, s, s.negated(), s.negated()
 	}
 	return &table
 })
@@ -40,7 +40,7 @@ func toAngle(x float64) angle {
 	return angle{int(n), orderedSum(rest.hi, rest.lo-mid.lo-n*(piLo/steps))}
 }
 
-// piBits is enough to place the largest float within a turn.
+// piBits is enough to place the largest float within a circle.
 const piBits = 1280
 
 // longStep is pi / steps, by the iteration of Gauss and Legendre.
@@ -65,12 +65,12 @@ func hugeAngle(x float64) angle {
 	rest := count.Mul(count.Sub(count, long(0).SetInt(n)), longStep())
 	hi, _ := rest.Float64()
 	lo, _ := rest.Sub(rest, long(hi)).Float64()
-	return angle{int(n.Mod(n, big.NewInt(turn)).Int64()), wide{hi, lo}}
+	return angle{int(n.Mod(n, big.NewInt(fullCircle)).Int64()), wide{hi, lo}}
 }
 
 func (a angle) sin() wide {
 	table := sines()
-	s, c, r := table[a.step&(turn-1)], table[(a.step+turn/4)&(turn-1)], a.rest.hi
+	s, c, r := table[a.step&(fullCircle-1)], table[(a.step+fullCircle/4)&(fullCircle-1)], a.rest.hi
 	square := r * r
 	sinTail := a.rest.lo - r*square*(1./6-square*(1./120-square*(1./5040)))
 	cosTail := -r*a.rest.lo - square*(1./2-square*(1./24-square*(1./720-square*(1./40320))))
@@ -79,7 +79,7 @@ func (a angle) sin() wide {
 	return orderedSum(head.hi, head.lo+linear.lo+s.lo+c.lo*r+c.hi*sinTail+s.hi*cosTail)
 }
 
-func (a angle) cos() wide { return angle{a.step + turn/4, a.rest}.sin() }
+func (a angle) cos() wide { return angle{a.step + fullCircle/4, a.rest}.sin() }
 
 // Sin is the sine.
 func Sin(x float64) float64 {

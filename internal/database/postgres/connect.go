@@ -21,9 +21,9 @@ import (
 	"marceau/internal/value"
 )
 
-// cancelPatience is how long a server gets to act on a cancel request, before
+// cancelTimeout is how long a server gets to act on a cancel request, before
 // the connection is dropped.
-const cancelPatience = 2 * time.Second
+const cancelTimeout = 2 * time.Second
 
 // formats fixes the forms of text that this package reads.
 const formats = "SET client_encoding = UTF8; SET DateStyle = ISO; SET IntervalStyle = postgres; " +
@@ -127,7 +127,7 @@ func configure(settings map[string]string) (*pgconn.Config, error) {
 		return nil, fmt.Errorf("the connection's settings are wrong: %w", err)
 	}
 	config.BuildContextWatcherHandler = func(conn *pgconn.PgConn) ctxwatch.Handler {
-		return &pgconn.CancelRequestContextWatcherHandler{Conn: conn, DeadlineDelay: cancelPatience}
+		return &pgconn.CancelRequestContextWatcherHandler{Conn: conn, DeadlineDelay: cancelTimeout}
 	}
 	config.AfterConnect = func(ctx context.Context, conn *pgconn.PgConn) error { return conn.Exec(ctx, formats).Close() }
 	return config, nil

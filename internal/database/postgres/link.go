@@ -29,7 +29,7 @@ const (
 )
 
 // link is a connection with its plans. It touches no value, and
-// its methods block, so they are called without the turn.
+// its methods block, so they are called without the lock.
 type link struct {
 	conn    *pgconn.PgConn
 	ctx     context.Context

@@ -41,7 +41,7 @@ func Start(request database.Request, settings map[string]string) (database.Run, 
 	return r, nil
 }
 
-// wait does work without the turn.
+// wait does work without the lock.
 func (r *run) wait(work func() error) (err error) {
 	if r.Thread.Wait(func() { err = work() }); err != nil {
 		return cmp.Or(r.Thread.Interrupted(), explain(err))
@@ -198,7 +198,7 @@ func (r *run) Close(commit bool) error {
 		err = r.wait(r.link.commit)
 	}
 	r.Thread.Wait(func() {
-		ctx, cancel := context.WithTimeout(context.Background(), cancelPatience)
+		ctx, cancel := context.WithTimeout(context.Background(), cancelTimeout)
 		defer cancel()
 		_ = r.link.conn.Close(ctx) // All that matters has been settled.
 	})

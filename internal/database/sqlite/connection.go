@@ -18,9 +18,9 @@ import (
 )
 
 const (
-	// lockPatience is how long to wait for another connection's lock.
-	lockPatience = 30 * time.Second
-	retryDelay   = 5 * time.Millisecond
+	// lockTimeout is how long to wait for another connection's lock.
+	lockTimeout = 30 * time.Second
+	retryDelay  = 5 * time.Millisecond
 )
 
 // connection is shared by all the stages of a command that use one database,
@@ -103,7 +103,7 @@ func findFile(path string, create bool) (fs.FileInfo, error) {
 // patiently repeats an attempt while another connection is in its way.
 func patiently(ctx context.Context, attempt func() error) error {
 	err := attempt()
-	for waited := time.Duration(0); errors.Is(err, errBusy) && waited < lockPatience && ctx.Err() == nil; waited += retryDelay {
+	for waited := time.Duration(0); errors.Is(err, errBusy) && waited < lockTimeout && ctx.Err() == nil; waited += retryDelay {
 		time.Sleep(retryDelay)
 		err = attempt()
 	}

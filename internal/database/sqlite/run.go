@@ -51,7 +51,7 @@ func (r *run) open() (err error) {
 	return nil
 }
 
-// locked does work on the connection, without the turn.
+// locked does work on the connection, without the lock.
 func (r *run) locked(work func()) {
 	r.Thread.Wait(func() {
 		r.conn.mutex.Lock()

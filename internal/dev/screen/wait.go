@@ -9,13 +9,13 @@ import (
 	"marceau/internal/dev/e2e"
 )
 
-// patience only ends a wait that will never succeed. It is no measure of speed.
-const patience = 30 * time.Second
+// waitTimeout only ends a wait that will never succeed. It is no measure of speed.
+const waitTimeout = 30 * time.Second
 
 // Wait waits until the screen is right, and gives it. What says what is awaited.
 func (s *Screen) Wait(what string, right func(View) bool) View {
 	s.tb.Helper()
-	for deadline := time.After(patience); ; {
+	for deadline := time.After(waitTimeout); ; {
 		if v := s.View(); right(v) {
 			return v
 		}
@@ -88,7 +88,7 @@ func (s *Screen) ExitStatus() int {
 	s.tb.Helper()
 	select {
 	case <-s.exited:
-	case <-time.After(patience):
+	case <-time.After(waitTimeout):
 		s.tb.Fatalf("the program never ended:\n%v", s.View())
 	}
 	return e2e.Status(s.command.ProcessState)

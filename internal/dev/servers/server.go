@@ -16,8 +16,8 @@ import (
 // ErrMissing is the cause of a failure to start a server that this machine cannot run.
 var ErrMissing = errors.New("not installed")
 
-// patience only ends a wait for a server that will never start or stop.
-const patience = time.Minute
+// serverTimeout only ends a wait for a server that will never start or stop.
+const serverTimeout = time.Minute
 
 // Find looks for a program in PATH, then in the folders that match the patterns.
 func Find(name string, folderPatterns ...string) (string, error) {
@@ -72,7 +72,7 @@ func Start(cmd *exec.Cmd, log string, ready func() error) (*Process, error) {
 }
 
 func (p *Process) await(ready func() error) error {
-	deadline := time.After(patience)
+	deadline := time.After(serverTimeout)
 	for {
 		err := ready()
 		if err == nil {
@@ -93,7 +93,7 @@ func (p *Process) Stop(signal os.Signal) {
 	_ = p.cmd.Process.Signal(signal) // It may have ended already.
 	select {
 	case <-p.ended:
-	case <-time.After(patience):
+	case <-time.After(serverTimeout):
 		_ = p.cmd.Process.Kill()
 		<-p.ended
 	}

@@ -139,7 +139,7 @@ func (s *Slurm) command(name string, args ...string) *exec.Cmd {
 
 // AwaitIdle waits until there are no jobs, and fails if that never comes.
 func (s *Slurm) AwaitIdle() error {
-	for deadline := time.Now().Add(patience); ; time.Sleep(50 * time.Millisecond) {
+	for deadline := time.Now().Add(serverTimeout); ; time.Sleep(50 * time.Millisecond) {
 		jobs, err := s.command("squeue", "--noheader").CombinedOutput()
 		if err == nil && len(jobs) == 0 {
 			return nil

@@ -20,7 +20,7 @@ type Function struct {
 	signature *value.Signature
 	globals   *Globals
 
-	// Only the holder of the turn uses these.
+	// Only the holder of the lock uses these.
 	calls  int
 	kernel Kernel
 	// inlined counts the calls that other kernels have made in its place.

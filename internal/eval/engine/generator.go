@@ -36,16 +36,16 @@ type Generator struct {
 	machine *machine
 }
 
-// Skip passes over some turns, fewer than there are, of the first loop of a
+// Skip passes over some iterations, fewer than there are, of the first loop of a
 // generator that has not started.
-func (g *Generator) Skip(t *value.Thread, turns int) {
+func (g *Generator) Skip(t *value.Thread, lock int) {
 	first := &g.machine.vm.Variables[iteratorSlot]
 	if rest, ok := g.Over.(value.Range); ok {
-		rest.Start += turns * rest.Step
+		rest.Start += lock * rest.Step
 		*first = value.Iter(t, rest)
 		return
 	}
-	for range turns {
+	for range lock {
 		t.Poll()
 		(*first).(*value.Iterator).Next(t)
 	}

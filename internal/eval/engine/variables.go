@@ -12,7 +12,7 @@ type Cell struct {
 	name    string
 	value   any
 	bound   bool
-	stamp   int
+	version int
 	globals *Globals // Set for a global.
 }
 
@@ -28,15 +28,15 @@ func (c *Cell) Value() (v any, ok bool) { return c.value, c.bound }
 // IsGlobal tells a global from a parameter or another captured variable.
 func (c *Cell) IsGlobal() bool { return c.globals != nil }
 
-// Stamp changes whenever the variable does.
-func (c *Cell) Stamp() int { return c.stamp }
+// Version changes whenever the variable does.
+func (c *Cell) Version() int { return c.version }
 
 // Fill sets a variable that is not a global, and that no other goroutine can see.
 func (c *Cell) Fill(v any) { c.set(v, true) }
 
 func (c *Cell) set(v any, bound bool) {
 	c.value, c.bound = v, bound
-	c.stamp++
+	c.version++
 }
 
 func (c *Cell) get() any {
@@ -56,7 +56,7 @@ type Library interface {
 	Advise(name string) string
 }
 
-// Globals is a session's one namespace. Its user holds the turn.
+// Globals is a session's one namespace. Its user holds the lock.
 type Globals struct {
 	// Specialise, if set, offers a kernel for a function that has become hot.
 	Specialise func(f *Function) Kernel
@@ -64,7 +64,7 @@ type Globals struct {
 	Changed func(name string)
 
 	library  Library
-	turns    *value.Turns
+	lock     *value.InterpreterLock
 	cells    map[string]*Cell
 	assigned map[string]bool
 	deferred map[string]Loader // Those of the assigned that have no cell yet.
@@ -72,8 +72,8 @@ type Globals struct {
 }
 
 // NewGlobals makes an empty namespace.
-func NewGlobals(library Library, turns *value.Turns) *Globals {
-	return &Globals{library: library, turns: turns, cells: map[string]*Cell{}, assigned: map[string]bool{}, deferred: map[string]Loader{}}
+func NewGlobals(library Library, lock *value.InterpreterLock) *Globals {
+	return &Globals{library: library, lock: lock, cells: map[string]*Cell{}, assigned: map[string]bool{}, deferred: map[string]Loader{}}
 }
 
 func (g *Globals) cell(name string) *Cell {
@@ -95,7 +95,7 @@ type Loader func(name string) (v any, ok bool)
 func (g *Globals) Defer(name string, load Loader) {
 	g.assigned[name], g.deferred[name] = true, load
 	if c := g.cells[name]; c != nil {
-		g.turns.Changing()
+		g.lock.Changing()
 		g.load(c)
 	}
 }
@@ -117,7 +117,7 @@ func (g *Globals) load(c *Cell) {
 }
 
 // Mutations grows whenever any value is changed in place.
-func (g *Globals) Mutations() uint64 { return g.turns.Mutations() }
+func (g *Globals) Mutations() uint64 { return g.lock.Mutations() }
 
 // Get finds a variable, assigned or predefined.
 func (g *Globals) Get(name string) (v any, ok bool) { return g.cell(name).Value() }
@@ -130,7 +130,7 @@ func (g *Globals) Names() []string { return slices.Sorted(maps.Keys(g.assigned))
 
 // Set assigns a variable.
 func (g *Globals) Set(name string, v any) {
-	g.turns.Changing()
+	g.lock.Changing()
 	delete(g.deferred, name)
 	g.cell(name).set(v, true)
 	g.assigned[name] = true
@@ -139,7 +139,7 @@ func (g *Globals) Set(name string, v any) {
 
 // Delete removes a variable, which uncovers any predefined value.
 func (g *Globals) Delete(name string) {
-	g.turns.Changing()
+	g.lock.Changing()
 	delete(g.assigned, name)
 	delete(g.deferred, name)
 	g.Refresh(name)
@@ -149,7 +149,7 @@ func (g *Globals) Delete(name string) {
 // Refresh asks the library again for a name whose predefined value has changed.
 func (g *Globals) Refresh(name string) {
 	if c := g.cells[name]; c != nil && !g.assigned[name] {
-		g.turns.Changing()
+		g.lock.Changing()
 		c.set(g.library.Predefined(name))
 	}
 }

@@ -27,7 +27,7 @@ func (s *Step) compileVector(c *compiler) {
 }
 
 func (v *vectorForm) usable(t *value.Thread) bool {
-	return v.Program != nil && v.credit > 0 && t.Check() == nil && (!v.Copied || v.mutations == t.Turns().Mutations())
+	return v.Program != nil && v.credit > 0 && t.Check() == nil && (!v.Copied || v.mutations == t.InterpreterLock().Mutations())
 }
 
 func (v *vectorForm) note(ok bool) bool {

@@ -21,8 +21,8 @@ type Generation struct {
 	Filter *engine.Function
 	// Made counts the items so far, those rejected included.
 	Made int
-	// Turns counts the finished turns of the first loop, which made MadeInTurns items.
-	Turns, MadeInTurns int
+	// Iterations counts the finished turns of the first loop, which made MadeInTurns items.
+	Iterations, MadeInIterations int
 
 	program[func() bool]
 	// redone counts the items of the current attempt, which passes over those made before.
@@ -53,7 +53,7 @@ func (g *Generation) compileLoops(c *compiler, yield func(item any) bool) func()
 			step := body(item)
 			return func() bool {
 				if g.redone >= g.Made {
-					g.Turns, g.MadeInTurns = g.redoneTurns, g.Made
+					g.Iterations, g.MadeInIterations = g.redoneTurns, g.Made
 				}
 				g.redoneTurns++
 				return step()

@@ -48,7 +48,7 @@ func (r *runtime) poll() {
 
 func (r *runtime) isStale() bool {
 	for _, g := range r.guards {
-		if g.cell.Stamp() != g.stamp {
+		if g.cell.Version() != g.stamp {
 			return true
 		}
 	}

@@ -106,7 +106,7 @@ func (c *compiler) name(name string, s *scope) node {
 }
 
 func (c *compiler) constantCell(cell *engine.Cell) node {
-	if held := (guard{cell, cell.Stamp()}); !slices.Contains(c.run.guards, held) {
+	if held := (guard{cell, cell.Version()}); !slices.Contains(c.run.guards, held) {
 		c.run.guards = append(c.run.guards, held)
 	}
 	v, ok := cell.Value()

@@ -20,7 +20,7 @@ import (
 )
 
 // At gives the replacements for the end of the text before the cursor, from start
-// on. The caller holds the turn.
+// on. The caller holds the lock.
 func At(t *value.Thread, shell op.Shell, before string) (start int, choices []line.Choice) {
 	p, ok := locate(before)
 	c := completer{place: p, thread: t, shell: shell, before: before}

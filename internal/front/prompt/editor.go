@@ -116,7 +116,7 @@ func source(entry string) *syntax.Source {
 	return &syntax.Source{Name: "<prompt>", Text: entry + "\n", Typed: true}
 }
 
-// look runs work that is quick and should not fail, holding the session's turn.
+// look runs work that is quick and should not fail, holding the session's lock.
 func (e *editor) look(work func(t *value.Thread)) {
 	e.report(e.session.Do(context.Background(), nil, func(t *value.Thread) error {
 		work(t)

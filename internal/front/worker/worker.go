@@ -83,7 +83,7 @@ func (w *worker) receive(input *wire.Reader) {
 	}
 }
 
-// next waits for a frame, so it is called without the turn.
+// next waits for a frame, so it is called without the lock.
 func (w *worker) next() (wire.Frame, error) {
 	select {
 	case frame := <-w.frames:

@@ -44,7 +44,7 @@ type Runner interface {
 	// Stop is the error with which the stage says that it wants no more rows.
 	Stop() error
 	// StopUpstream interrupts the stages before a Concurrent one, as if it had
-	// returned Stop to them. Any goroutine that holds the turn may call it.
+	// returned Stop to them. Any goroutine that holds the lock may call it.
 	StopUpstream()
 	// EmitChunks emits the rows of every chunk that next gives, until it gives
 	// nil, and returns once all are through. It reads ahead and uses all cores,

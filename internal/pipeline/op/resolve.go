@@ -105,7 +105,7 @@ func isJoined(arg syntax.Arg) bool {
 
 // joinedFunction is such an argument as what it stands for: an expression without parameters.
 func (c *Call) joinedFunction(arg syntax.Arg) value.Callable {
-	return value.Worldly("<lambda>()", "The text of a word.", func(t *value.Thread, _ []any) any {
+	return value.IO("<lambda>()", "The text of a word.", func(t *value.Thread, _ []any) any {
 		text, err := Evaluate(t, c.Scope, arg)
 		if err != nil {
 			panic(err)

@@ -32,7 +32,7 @@ type Shell interface {
 	Source(t *value.Thread, source *syntax.Source) (status int, err error)
 	// Fork makes a session with this one's input and output, copies of its folders
 	// and environment, and no variables. It runs under the given lock.
-	Fork(turns *value.Turns) Shell
+	Fork(lock *value.InterpreterLock) Shell
 }
 
 // Startup is the service that says whether the startup file is being run.

@@ -84,7 +84,7 @@ func (u *unpacker) addFile(header *tar.Header) error {
 		return err
 	}
 	_, err = io.Copy(file, u.archive)
-	if err = cmp.Or(err, file.Close(), u.stamp(draft, header)); err == nil {
+	if err = cmp.Or(err, file.Close(), u.setTimes(draft, header)); err == nil {
 		err = errors.Unwrap(u.root.Rename(draft, header.Name))
 	}
 	if err != nil {
@@ -95,11 +95,11 @@ func (u *unpacker) addFile(header *tar.Header) error {
 
 func (u *unpacker) finishFolders() {
 	for _, header := range slices.Backward(u.folders) {
-		u.note(header, u.stamp(header.Name, header))
+		u.note(header, u.setTimes(header.Name, header))
 	}
 }
 
-func (u *unpacker) stamp(name string, header *tar.Header) error {
+func (u *unpacker) setTimes(name string, header *tar.Header) error {
 	return cmp.Or(u.root.Chtimes(name, time.Time{}, header.ModTime), u.root.Chmod(name, permissions(header)))
 }
 

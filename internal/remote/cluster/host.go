@@ -103,7 +103,7 @@ func (h Host) portValue() any {
 
 // address gives the name itself if only the launcher knows what it stands for.
 func (h Host) address(t *value.Thread) string {
-	t.Affect(value.WorldEffect)
+	t.Affect(value.IOEffect)
 	var found []string
 	t.Wait(func() { found, _ = net.DefaultResolver.LookupHost(t.Context(), h.Name) })
 	t.Poll()

@@ -20,15 +20,15 @@ type branch struct {
 }
 
 func (f *fork) runBranch(number int) (err error) {
-	turns := value.NewTurns()
+	lock := value.NewInterpreterLock()
 	if f.takesTurns() {
-		turns = f.thread.Turns()
+		lock = f.thread.InterpreterLock()
 	}
-	turns.Take()
-	defer turns.Give()
-	shell := f.origin.Fork(turns)
+	lock.Acquire()
+	defer lock.Release()
+	shell := f.origin.Fork(lock)
 	*op.Service[allowance](shell.Services()) = f.left
-	t := f.thread.Isolated(shell, turns)
+	t := f.thread.Isolated(shell, lock)
 	b := &branch{f, op.Call{Syntax: f.call.Syntax, Shell: shell, Command: f.call.Command, Thread: t}, reach.NewCopier(t, shell.Globals())}
 	raised := t.Try(func() { err = b.run(number) })
 	return cmp.Or(raised, err, shell.Services().Close())

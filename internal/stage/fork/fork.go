@@ -58,9 +58,9 @@ func Run(c *op.Call, p *engine.Pipeline, count int, items []any) error {
 	allowed := cmp.Or(given.running, maxRunning)
 	running := min(count, allowed, max(maxCopied/(snapshot.Size-len(items)), runtime.GOMAXPROCS(0)))
 	thread, cancel := c.Thread.Cancellable()
-	defer thread.Release()
+	defer thread.Finish()
 	f := &fork{
-		call: c, thread: thread, origin: c.Shell.Fork(value.NewTurns()), snapshot: snapshot,
+		call: c, thread: thread, origin: c.Shell.Fork(value.NewInterpreterLock()), snapshot: snapshot,
 		left: allowance{given.nesting + 1, allowed / running}, messages: make(chan message, rowsInFlight),
 	}
 	go f.runBranches(count, running)

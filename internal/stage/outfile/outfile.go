@@ -16,7 +16,7 @@ import (
 )
 
 // File takes raw bytes. They are buffered, but never for more than a moment.
-// Write needs no turn, and may be called from any goroutine.
+// Write needs no lock, and may be called from any goroutine.
 type File struct {
 	name   string
 	output *stream.Output
@@ -35,7 +35,7 @@ type File struct {
 	MayBlock bool
 }
 
-// Open opens a file for a stage, which holds the turn. The name is literal, and
+// Open opens a file for a stage, which holds the lock. The name is literal, and
 // may be relative to the current folder.
 func Open(c *op.Call, name string, appending bool) (*File, error) {
 	f := &File{name: name}
@@ -68,7 +68,7 @@ func (f *File) open(c *op.Call, path string, appending bool) (err error) {
 		f.os, err = os.OpenFile(path, os.O_WRONLY|flag, 0)
 		return err
 	default:
-		return ledgerOf(c.Command).open(c, f, path, appending)
+		return accessLogOf(c.Command).open(c, f, path, appending)
 	}
 }
 

@@ -136,7 +136,7 @@ func (t *Target) encode(text []byte) (data []byte) {
 	return data
 }
 
-// Write takes what Convert gave. The caller holds the turn.
+// Write takes what Convert gave. The caller holds the lock.
 func (t *Target) Write(data []byte) (n int, err error) {
 	if !t.MayBlock {
 		return t.output.Write(data)
@@ -145,7 +145,7 @@ func (t *Target) Write(data []byte) (n int, err error) {
 	return n, cmp.Or(t.thread.Interrupted(), err)
 }
 
-// Close is File.Close, for a caller who holds the turn.
+// Close is File.Close, for a caller who holds the lock.
 func (t *Target) Close(failure error) (err error) {
 	t.thread.Wait(func() {
 		if t.finish != nil {

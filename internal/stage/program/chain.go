@@ -20,7 +20,7 @@ import (
 	"marceau/internal/sys/process"
 )
 
-// chain is one run of adjacent programs. It belongs to whoever holds the turn.
+// chain is one run of adjacent programs. It belongs to whoever holds the lock.
 type chain struct {
 	members    []*member
 	head, tail *op.Call
@@ -120,8 +120,8 @@ func (ch *chain) begin() error {
 	go func() {
 		defer close(ch.followed)
 		t := ch.tail.Thread.Child()
-		t.Take()
-		defer t.Turns().Give()
+		t.AcquireLock()
+		defer t.InterpreterLock().Release()
 		raised := t.Try(func() { ch.outcome = ch.follow() })
 		ch.outcome, ch.over = cmp.Or(raised, ch.outcome), true
 		if ch.input.abandon(); !ch.fed {
@@ -215,7 +215,7 @@ func (ch *chain) endAll() {
 	}
 }
 
-// await waits for the programs to exit. It needs no turn.
+// await waits for the programs to exit. It needs no lock.
 func (ch *chain) await() {
 	_ = ch.output.Close()
 	for _, child := range ch.children {

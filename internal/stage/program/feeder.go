@@ -14,7 +14,7 @@ const (
 )
 
 // feeder buffers a program's input. Unlike stream.Output, it never blocks when
-// text is added: the program may be waiting for us to read, which takes the turn.
+// text is added: the program may be waiting for us to read, which takes the lock.
 type feeder struct {
 	pipe  *os.File
 	timer *time.Timer

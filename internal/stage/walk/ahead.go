@@ -20,7 +20,7 @@ const (
 // read is used only within the epoch that it was read in, so a stage that
 // changes a file or a folder sees its own change.
 type forecast struct {
-	turns *value.Turns
+	lock  *value.InterpreterLock
 	epoch uint64
 	// calm counts the rows since the epoch began, and demand rises with each
 	// row whose metadata was wanted and falls with each other one.
@@ -29,8 +29,8 @@ type forecast struct {
 
 // note learns from a File that has been through the later stages.
 func (f *forecast) note(visited *file.File) {
-	if f.calm++; f.epoch != f.turns.Epoch() {
-		f.epoch, f.calm = f.turns.Epoch(), 0
+	if f.calm++; f.epoch != f.lock.Epoch() {
+		f.epoch, f.calm = f.lock.Epoch(), 0
 	}
 	if visited.HasMetadata() {
 		f.demand = min(f.demand+1, 2*habit)
@@ -97,7 +97,7 @@ func (l *lookahead) scout(from int) {
 
 // redeem gives a folder's listing: the promised one, if there is one and it still holds.
 func (f *forecast) redeem(p promise, path file.Path) listing {
-	if p.done != nil && p.epoch == f.turns.Epoch() {
+	if p.done != nil && p.epoch == f.lock.Epoch() {
 		return <-p.done
 	}
 	return list(path)

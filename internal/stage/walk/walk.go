@@ -79,7 +79,7 @@ func (m Matches) start(c *op.Call, visit func(Entry) error) (*walker, error) {
 			return nil, err
 		}
 	}
-	w := &walker{call: c, visit: visit, depth: 1, base: m.base(), forecast: forecast{turns: c.Thread.Turns()}}
+	w := &walker{call: c, visit: visit, depth: 1, base: m.base(), forecast: forecast{lock: c.Thread.InterpreterLock()}}
 	if c.Has("no-entries") {
 		w.depth = 0
 	} else if c.Has("recursive") {

@@ -12,9 +12,9 @@ import (
 	"marceau/internal/value"
 )
 
-// patience is how long an interrupted job is waited for. Only one that is stuck in
+// endTimeout is how long an interrupted job is waited for. Only one that is stuck in
 // a system call needs it all.
-const patience = time.Second
+const endTimeout = time.Second
 
 // Table is a session's jobs. It is safe for concurrent use.
 type Table struct {
@@ -120,7 +120,7 @@ func (t *Table) show(wanted func(*Job) bool) (lines []string) {
 }
 
 // Await makes a job the foreground until it finishes or pauses, or ctx ends, and says
-// whether it was interrupted. The caller must not hold the turn.
+// whether it was interrupted. The caller must not hold the lock.
 func (t *Table) Await(ctx context.Context, j *Job) (interrupted bool) {
 	t.mutex.Lock()
 	paused := j.paused
@@ -134,7 +134,7 @@ func (t *Table) Await(ctx context.Context, j *Job) (interrupted bool) {
 	case <-paused:
 	case <-j.done:
 	case <-j.ctx.Done():
-		j.awaitEnd(time.Now().Add(patience))
+		j.awaitEnd(time.Now().Add(endTimeout))
 	}
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
@@ -186,7 +186,7 @@ func (t *Table) KillAll(caller *value.Thread) {
 	}
 	t.listed = spared
 	t.mutex.Unlock()
-	deadline := time.Now().Add(patience)
+	deadline := time.Now().Add(endTimeout)
 	for _, j := range doomed {
 		caller.Wait(func() { j.awaitEnd(deadline) })
 	}

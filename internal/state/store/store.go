@@ -83,7 +83,7 @@ func (s *Store) open() (bool, error) {
 
 func (s *Store) connect() error {
 	address := url.URL{Scheme: "file", Path: s.path, RawQuery: url.Values{
-		"mode": {"rw"}, "_pragma": {fmt.Sprintf("busy_timeout(%d)", patience.Milliseconds()), "trusted_schema(0)"},
+		"mode": {"rw"}, "_pragma": {fmt.Sprintf("busy_timeout(%d)", busyTimeout.Milliseconds()), "trusted_schema(0)"},
 	}.Encode()}
 	pool, err := sql.Open("sqlite", address.String())
 	if err != nil {

@@ -11,8 +11,8 @@ import (
 	lib "modernc.org/sqlite/lib"
 )
 
-// patience is how long another shell's save is waited for.
-const patience = 30 * time.Second
+// busyTimeout is how long another shell's save is waited for.
+const busyTimeout = 30 * time.Second
 
 const schema = `
 CREATE TABLE settings (name TEXT PRIMARY KEY, value BLOB NOT NULL);
@@ -87,7 +87,7 @@ func (s *Store) prepare() error {
 		modes = "PRAGMA auto_vacuum = FULL;" + modes // The file shrinks when a large stream goes.
 	}
 	// SQLite does not wait by itself when two shells start the log at once.
-	for deadline := time.Now().Add(patience); ; time.Sleep(5 * time.Millisecond) {
+	for deadline := time.Now().Add(busyTimeout); ; time.Sleep(5 * time.Millisecond) {
 		if err := s.exec(modes); code(err) != lib.SQLITE_BUSY || time.Now().After(deadline) {
 			return err
 		}

@@ -10,7 +10,7 @@ import (
 	"marceau/internal/value"
 )
 
-// Manager moves a session between workspaces. Its user holds the turn. Until it
+// Manager moves a session between workspaces. Its user holds the lock. Until it
 // is asked for something, the session's variables belong to no workspace.
 type Manager struct {
 	shell op.Shell

@@ -21,11 +21,11 @@ const MaxSize = 256 << 20
 var ErrDamaged = errors.New("the data is damaged")
 
 // Options is what may be encoded or decoded besides data. With the zero Options
-// neither touches a session, so decoding needs no turn.
+// neither touches a session, so decoding needs no lock.
 type Options struct {
 	// Session allows code: functions and pipelines as source with what they have
 	// captured, and modules, builtins and types by name. Globals are not
-	// included. The caller holds the session's turn.
+	// included. The caller holds the session's lock.
 	Session value.Host
 	// Keeper is offered each value that is not data, before Session is tried.
 	Keeper Keeper

@@ -34,7 +34,7 @@ type inMemory struct {
 	keys blocks[any]
 	// pruned is set while the first Limit rows are the best so far, in order.
 	pruned bool
-	gauge  gauge
+	gauge  sizeEstimator
 	size   int
 }
 

@@ -40,7 +40,7 @@ func checkOrder(t *testing.T, budget string) {
 		"nested":      func() any { return value.Tuple{&value.List{Items: []any{random.IntN(3)}}, number()} },
 		"long tuples": func() any { return append(slices.Repeat(value.Tuple{0}, 100), random.IntN(9)) },
 	}
-	thread := value.NewThread(t.Context(), nil, value.NewTurns(), &value.Control{})
+	thread := value.NewThread(t.Context(), nil, value.NewInterpreterLock(), &value.Control{})
 	for _, name := range []string{"ints", "numbers", "inexact", "strings", "tuples", "nested", "long tuples"} {
 		for _, order := range []Order{{}, {Keyed: true, Descending: true}, {Keyed: true, Limit: 40}, {Descending: true, Limit: 1}} {
 			rows, err := New(order, process.NewEnviron([]string{BudgetVariable + "=" + budget, "TMPDIR=" + t.TempDir()}))

@@ -7,7 +7,7 @@ import (
 	"marceau/internal/value"
 )
 
-// Stream is a stored stream. Like a list, it belongs to whoever holds the turn.
+// Stream is a stored stream. Like a list, it belongs to whoever holds the lock.
 type Stream struct {
 	// BegunByAppend is set if the rows were appended to a name that had no stream, and so replace nothing.
 	BegunByAppend bool

@@ -22,7 +22,7 @@ func (s *Stream) Openable() {}
 
 // Iter implements value.Iterable. A row of one value is a tuple of one.
 func (s *Stream) Iter(t *value.Thread) *value.Iterator {
-	t.Affect(value.WorldEffect)
+	t.Affect(value.IOEffect)
 	rows, err := s.Rows(t.Context())
 	raise(err)
 	reader := rows.Reader()

@@ -19,8 +19,8 @@ const (
 
 var (
 	guarding atomic.Bool
-	// credit is how much Admit may allow before it measures the heap again.
-	credit atomic.Int64
+	// allowance is how much Admit may allow before it measures the heap again.
+	allowance atomic.Int64
 	// watchers has a *func() as the key for each call of Watch.
 	watchers sync.Map
 )
@@ -50,7 +50,7 @@ func afterCollection(call func()) {
 
 func inspect() {
 	afterCollection(inspect)
-	credit.Store(0)
+	allowance.Store(0)
 	if measure(live) > Current().Total {
 		for exhausted := range watchers.Range {
 			(*exhausted.(*func()))()
@@ -68,7 +68,7 @@ func Watch(exhausted func()) (stop func()) {
 // Admit says whether there is room for a large value. A few of those could
 // exhaust memory between one collection and the next.
 func Admit(size uint64) bool {
-	if !guarding.Load() || credit.Add(-int64(size)) >= 0 {
+	if !guarding.Load() || allowance.Add(-int64(size)) >= 0 {
 		return true
 	}
 	used := measure(allocated) + size
@@ -79,7 +79,7 @@ func Admit(size uint64) bool {
 		}
 	}
 	// Small values draw on the same room without asking.
-	credit.Store(int64(withGarbage()-used) / 2)
+	allowance.Store(int64(withGarbage()-used) / 2)
 	return true
 }
 

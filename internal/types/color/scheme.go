@@ -46,10 +46,10 @@ const extensionsKey = "file_extension"
 // Variable is the name under which a session has its Scheme.
 const Variable = "COLOR_SCHEME"
 
-// Scheme is a session's colours. Its user holds the turn, except to Paint. A nil
+// Scheme is a session's colours. Its user holds the lock, except to Paint. A nil
 // Scheme paints nothing.
 type Scheme struct {
-	mutex      sync.Mutex  // Held to change colors, and to read them without the turn.
+	mutex      sync.Mutex  // Held to change colors, and to read them without the lock.
 	colors     map[Key]any // A Color, or nil.
 	extensions *value.Dict
 }

@@ -15,7 +15,7 @@ var localZones sync.Map
 // Local is the session's zone. It goes by the session's TZ, whereas time.Local
 // goes by that of the process, so it is an effect.
 func Local(t *value.Thread) *Zone {
-	t.Affect(value.WorldEffect)
+	t.Affect(value.IOEffect)
 	setting, ok := t.Host.Environ().Lookup("TZ")
 	if !ok {
 		setting = "/etc/localtime"

@@ -44,8 +44,8 @@ func defineDateMakers(m *value.Members) {
 	m.Constant("resolution", Delta{Days: 1})
 	m.Functions(
 		fromISOFunction(ParseISODate),
-		value.Worldly("today()", "The local date.", func(t *value.Thread, _ []any) any { return InLocal(t, time.Now()).Date }),
-		value.Worldly("fromtimestamp(timestamp, /)", "The local date at a Unix time.", func(t *value.Thread, args []any) any {
+		value.IO("today()", "The local date.", func(t *value.Thread, _ []any) any { return InLocal(t, time.Now()).Date }),
+		value.IO("fromtimestamp(timestamp, /)", "The local date at a Unix time.", func(t *value.Thread, args []any) any {
 			return InLocal(t, Instant(args[0])).Date
 		}),
 	)
@@ -67,9 +67,9 @@ func defineDateTimeMakers(m *value.Members) {
 	m.Constant("max", DateTime{Date{MaxOrdinal}, Time{Micros: MicrosPerDay - 1}})
 	m.Functions(
 		fromISOFunction(ParseISO),
-		value.Worldly("today()", "The local date and time.", func(t *value.Thread, _ []any) any { return InLocal(t, time.Now()) }),
-		value.Worldly("utcnow()", "The date and time in UTC, without a zone.", func(*value.Thread, []any) any { return Naive(time.Now().UTC()) }),
-		value.Worldly("now(tz=None)", "The date and time in a zone, or the local ones.", func(t *value.Thread, args []any) any {
+		value.IO("today()", "The local date and time.", func(t *value.Thread, _ []any) any { return InLocal(t, time.Now()) }),
+		value.IO("utcnow()", "The date and time in UTC, without a zone.", func(*value.Thread, []any) any { return Naive(time.Now().UTC()) }),
+		value.IO("now(tz=None)", "The date and time in a zone, or the local ones.", func(t *value.Thread, args []any) any {
 			return inZoneOrLocal(t, time.Now(), args[0])
 		}),
 		value.Pure("fromtimestamp(timestamp, tz=None)", "A Unix time in a zone, or the local one.", func(t *value.Thread, args []any) any {

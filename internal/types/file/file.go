@@ -23,7 +23,7 @@ type File struct {
 	metadata atomic.Pointer[unix.Stat_t]
 }
 
-// Early is metadata that was read before it was wanted. It holds for one value.Turns.Epoch.
+// Early is metadata that was read before it was wanted. It holds for one InterpreterLock.Epoch.
 type Early struct {
 	Metadata unix.Stat_t
 	Epoch    uint64
@@ -42,9 +42,9 @@ func (f *File) Metadata(t *value.Thread) *unix.Stat_t {
 	}
 	// As the first answer stays, reading it is no effect, unless it depends on the current folder.
 	if !f.IsAbsolute() {
-		t.Affect(value.WorldEffect)
+		t.Affect(value.IOEffect)
 	}
-	if f.Early != nil && f.Early.Epoch == t.Turns().Epoch() {
+	if f.Early != nil && f.Early.Epoch == t.InterpreterLock().Epoch() {
 		f.SetMetadata(&f.Early.Metadata)
 	} else {
 		f.SetMetadata(Stat(t, string(f.Path), false))
@@ -89,11 +89,11 @@ func init() {
 		defineMetadata(m)
 		m.Property("path", func(_ *value.Thread, self any) any { return ToPath(self) })
 		m.Methods(
-			value.Worldly("read(self)", "The file's text.", func(t *value.Thread, args []any) any {
+			value.IO("read(self)", "The file's text.", func(t *value.Thread, args []any) any {
 				return readAll(t, args[0], Options{Mode: "r"})
 			}),
-			value.Worldly("readlines(self)", "A list of the file's lines, without their endings.", readLines),
-			value.Worldly("unlink(self, missing_ok=True)", "Remove the file if it is there, and give its path.",
+			value.IO("readlines(self)", "A list of the file's lines, without their endings.", readLines),
+			value.IO("unlink(self, missing_ok=True)", "Remove the file if it is there, and give its path.",
 				func(t *value.Thread, args []any) any {
 					unlink(t, args)
 					return ToPath(args[0])

@@ -22,7 +22,7 @@ func defineDisk(m *value.Members) {
 
 // OnPath declares a function or a method whose body gets the path, and the arguments after it.
 func OnPath(header, help string, body func(t *value.Thread, path string, args []any) any) *value.Builtin {
-	return value.Worldly(header, help, func(t *value.Thread, args []any) any {
+	return value.IO(header, help, func(t *value.Thread, args []any) any {
 		return body(t, value.ToPath(args[0]), args[1:])
 	})
 }
@@ -37,8 +37,8 @@ func Action(header, help string, act func(t *value.Thread, path string, args []a
 
 func defineDerived(m *value.Members) {
 	m.Functions(
-		value.Worldly("cwd()", "The current folder.", func(t *value.Thread, _ []any) any { return NewPath(t.Host.Dir()) }),
-		value.Worldly("home()", "The home folder.", func(t *value.Thread, _ []any) any { return expandUser(t, "~", nil) }),
+		value.IO("cwd()", "The current folder.", func(t *value.Thread, _ []any) any { return NewPath(t.Host.Dir()) }),
+		value.IO("home()", "The home folder.", func(t *value.Thread, _ []any) any { return expandUser(t, "~", nil) }),
 	)
 	m.Methods(
 		OnPath("absolute(self)", "The path from the root.", func(t *value.Thread, path string, _ []any) any {
@@ -162,7 +162,7 @@ func defineChanging(m *value.Members) {
 		Action("rmdir(self)", "Remove an empty folder.", func(t *value.Thread, path string, _ []any) {
 			Check(path, unix.Rmdir(t.Path(path)))
 		}),
-		value.Worldly("unlink(self, missing_ok=False)", "Remove the file.", unlink),
+		value.IO("unlink(self, missing_ok=False)", "Remove the file.", unlink),
 		OnPath("rename(self, target)", "Move the file, and give its new path.", rename),
 		OnPath("replace(self, target)", "The same as rename: a file at the target is replaced.", rename),
 		Action("chmod(self, mode, *, follow_symlinks=True)", "Set the permissions.",

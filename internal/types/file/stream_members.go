@@ -32,7 +32,7 @@ func (s *Stream) Repr(p *value.Printer) {
 // Iter implements value.Iterable: the items are lines.
 func (s *Stream) Iter(t *value.Thread) *value.Iterator {
 	return value.NewIterator(t, streamLinesType, func(t *value.Thread) (any, bool) {
-		t.Affect(value.WorldEffect)
+		t.Affect(value.IOEffect)
 		line := s.readLine(t, -1)
 		return s.wrap(line), line != ""
 	})
@@ -51,7 +51,7 @@ func init() {
 }
 
 func onStream(header, help string, body func(t *value.Thread, s *Stream, args []any) any) *value.Builtin {
-	return value.Worldly(header, help, func(t *value.Thread, args []any) any { return body(t, args[0].(*Stream), args[1:]) })
+	return value.IO(header, help, func(t *value.Thread, args []any) any { return body(t, args[0].(*Stream), args[1:]) })
 }
 
 func defineStreamState(m *value.Members) {
@@ -59,7 +59,7 @@ func defineStreamState(m *value.Members) {
 	m.Property("mode", func(_ *value.Thread, self any) any { return self.(*Stream).mode })
 	m.Property("encoding", func(_ *value.Thread, self any) any { return cmp.Or(self.(*Stream).encoding, "utf-8") })
 	m.Property("closed", func(t *value.Thread, self any) any {
-		t.Affect(value.WorldEffect)
+		t.Affect(value.IOEffect)
 		return self.(*Stream).closed
 	})
 	test := func(name, help string, holds func(s *Stream) bool) *value.Builtin {

@@ -1,7 +1,7 @@
 package history
 
 // Prompt is what the prompt shares with the operators that use history. It is one
-// of a session's services, and belongs to whoever holds the turn.
+// of a session's services, and belongs to whoever holds the lock.
 type Prompt struct {
 	// History is nil in a session that has no prompt.
 	History *History

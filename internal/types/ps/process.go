@@ -67,7 +67,7 @@ func (p *Process) Compare(op syntax.CompareOp, other any, _ value.Nesting) (resu
 
 func init() {
 	Type.Define(func(m *value.Members) {
-		m.Methods(value.Worldly("signal(self, signal)", "Send the process a signal, by its number.", signal))
+		m.Methods(value.IO("signal(self, signal)", "Send the process a signal, by its number.", signal))
 	})
 }
 

@@ -31,9 +31,9 @@ type want struct {
 	gone   <-chan struct{}
 }
 
-// dealer gives rows to the workers in the order in which they ask, so a quick
+// distributor gives rows to the workers in the order in which they ask, so a quick
 // one gets more, and none are taken from upstream while all are busy.
-type dealer struct {
+type distributor struct {
 	call  *op.Call
 	wants chan want
 	// settled is closed once every worker has asked for rows or ended.
@@ -51,8 +51,8 @@ type dealer struct {
 	encoder codec.Encoder
 }
 
-func newDealer(w *crew, workers int, over <-chan struct{}) *dealer {
-	d := &dealer{
+func newDistributor(w *pool, workers int, over <-chan struct{}) *distributor {
+	d := &distributor{
 		call: w.call, wants: make(chan want, workers*wantsPerWorker), settled: w.settled,
 		finished: make(chan struct{}), over: over,
 		encoder: codec.Encoder{Options: codec.Options{Session: w.call.Shell, ForExport: true}},
@@ -61,8 +61,8 @@ func newDealer(w *crew, workers int, over <-chan struct{}) *dealer {
 	return d
 }
 
-// deal adds a row to a batch, unless no worker is left to take it.
-func (d *dealer) deal(row stream.Row) (dealt bool, err error) {
+// distribute adds a row to a batch, unless no worker is left to take it.
+func (d *distributor) distribute(row stream.Row) (dealt bool, err error) {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	if d.open.rows == 0 {
@@ -85,7 +85,7 @@ func (d *dealer) deal(row stream.Row) (dealt bool, err error) {
 }
 
 // nextWant gives the zero want if there will be no more.
-func (d *dealer) nextWant() want {
+func (d *distributor) nextWant() want {
 	for {
 		select {
 		case <-d.over:
@@ -101,14 +101,14 @@ func (d *dealer) nextWant() want {
 	}
 }
 
-func (d *dealer) awaitLatecomers() {
+func (d *distributor) awaitLatecomers() {
 	select {
 	case <-d.settled:
 	case <-time.After(latecomerTime):
 	}
 }
 
-func (d *dealer) flush() {
+func (d *distributor) flush() {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	if len(d.batch) > 0 {
@@ -116,7 +116,7 @@ func (d *dealer) flush() {
 	}
 }
 
-func (d *dealer) ship() {
+func (d *distributor) ship() {
 	select {
 	case d.open.outbox <- d.batch:
 	case <-d.open.gone:
@@ -125,13 +125,13 @@ func (d *dealer) ship() {
 }
 
 // finish tells the workers that there are no more rows.
-func (d *dealer) finish() {
+func (d *distributor) finish() {
 	d.flush()
 	close(d.finished)
 }
 
 // serve is the conversation with one worker.
-func (d *dealer) serve(l *link) error {
+func (d *distributor) serve(l *link) error {
 	outbox, gone := make(chan []byte, wantsPerWorker), make(chan struct{})
 	defer close(gone)
 	var unanswered atomic.Int32
@@ -151,7 +151,7 @@ func (d *dealer) serve(l *link) error {
 }
 
 // send leaves a failure to write for the worker's output to explain.
-func (d *dealer) send(input io.Writer, outbox <-chan []byte, gone <-chan struct{}, unanswered *atomic.Int32) {
+func (d *distributor) send(input io.Writer, outbox <-chan []byte, gone <-chan struct{}, unanswered *atomic.Int32) {
 	sendBatch := func(batch []byte) {
 		unanswered.Add(-1)
 		_ = wire.Send(input, wire.Rows, batch)

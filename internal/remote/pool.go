@@ -25,8 +25,8 @@ const (
 	newsInFlight = 8
 )
 
-// crew is the workers of one run of an operator.
-type crew struct {
+// pool is the workers of one run of an operator.
+type pool struct {
 	call *op.Call
 	// request is the first frame for each worker.
 	request []byte
@@ -48,7 +48,7 @@ type crew struct {
 	news chan news
 }
 
-// news is what a link has for the holder of the turn.
+// news is what a link has for the holder of the lock.
 type news struct {
 	from   *inbox
 	host   cluster.Host
@@ -60,14 +60,14 @@ type news struct {
 	status  int
 }
 
-func newCrew(c *op.Call, kind wire.Kind, body []byte) (*crew, error) {
+func newPool(c *op.Call, kind wire.Kind, body []byte) (*pool, error) {
 	environ := c.Shell.Environ()
 	depth, _ := strconv.Atoi(environ.Get(wire.DepthVariable))
 	if depth >= maxDepth {
 		return nil, fmt.Errorf("workers start workers over %d deep", maxDepth)
 	}
 	payload := append([]byte{byte(max(depth, 0) + 1)}, body...)
-	return &crew{
+	return &pool{
 		call: c, request: wire.Frame{Kind: kind, Payload: payload}.Append(nil),
 		spec: process.Spec{Env: environ.Entries(), Dir: c.Shell.Dir()}, searchPath: environ.Get("PATH"),
 		stderr: c.Shell.Stderr(), interrupted: c.Thread.Context().Done(),
@@ -76,14 +76,14 @@ func newCrew(c *op.Call, kind wire.Kind, body []byte) (*crew, error) {
 }
 
 // start starts the workers. It must be followed by follow.
-func (w *crew) start(launches []cluster.Launch, converse func(*link) error) {
+func (w *pool) start(launches []cluster.Launch, converse func(*link) error) {
 	w.life, w.stop = context.WithCancel(w.call.Thread.Context())
 	// Records from different hosts get one class, as those of one file have.
 	classes := map[string]*value.TupleClass{}
 	var links, unsettled sync.WaitGroup
 	for _, launch := range launches {
 		unsettled.Add(1)
-		l := &link{crew: w, Launch: launch, inbox: newInbox(w, classes), settle: sync.OnceFunc(unsettled.Done)}
+		l := &link{pool: w, Launch: launch, inbox: newInbox(w, classes), settle: sync.OnceFunc(unsettled.Done)}
 		l.life, l.inbox.stop = context.WithCancel(w.life)
 		links.Go(func() {
 			defer l.settle()
@@ -104,7 +104,7 @@ func (w *crew) start(launches []cluster.Launch, converse func(*link) error) {
 
 // follow passes on the news until the workers end, or the next stage stops. They
 // have all gone when it returns.
-func (w *crew) follow(t *value.Thread) error {
+func (w *pool) follow(t *value.Thread) error {
 	defer t.Wait(func() {
 		w.stop()
 		for open := true; open; {
@@ -126,14 +126,14 @@ func (w *crew) follow(t *value.Thread) error {
 }
 
 // run is start and follow.
-func (w *crew) run(launches []cluster.Launch, converse func(*link) error) error {
+func (w *pool) run(launches []cluster.Launch, converse func(*link) error) error {
 	w.start(launches, converse)
 	return w.follow(w.call.Thread)
 }
 
 // Run runs a pipeline on each worker, and emits the rows, each after its host if it has one.
 func Run(c *op.Call, launches []cluster.Launch, p *engine.Pipeline) error {
-	w, err := newPipelineCrew(c, wire.Run, p)
+	w, err := newPipelinePool(c, wire.Run, p)
 	if err != nil {
 		return err
 	}
@@ -141,10 +141,10 @@ func Run(c *op.Call, launches []cluster.Launch, p *engine.Pipeline) error {
 	return w.run(launches, (*link).listen)
 }
 
-func newPipelineCrew(c *op.Call, kind wire.Kind, p *engine.Pipeline) (*crew, error) {
+func newPipelinePool(c *op.Call, kind wire.Kind, p *engine.Pipeline) (*pool, error) {
 	body, err := wire.EncodeTask(c.Thread, c.Shell, p)
 	if err != nil {
 		return nil, err
 	}
-	return newCrew(c, kind, body)
+	return newPool(c, kind, body)
 }

@@ -7,13 +7,13 @@ import (
 	"time"
 )
 
-// turnLength is how long a goroutine waits for its turn before it asks for it.
-const turnLength = 2 * time.Millisecond
+// switchInterval is how long a goroutine waits for its lock before it asks for it.
+const switchInterval = 2 * time.Millisecond
 
-// Turns is the lock under which goroutines that can reach the same mutable
+// InterpreterLock is the lock under which goroutines that can reach the same mutable
 // values take turns, as Python's threads do. The holder gives way when it
-// waits, and at a Poll once another has waited for turnLength.
-type Turns struct {
+// waits, and at a Poll once another has waited for switchInterval.
+type InterpreterLock struct {
 	token   chan struct{}
 	wanted  atomic.Int32
 	holder  atomic.Pointer[Control]
@@ -23,11 +23,11 @@ type Turns struct {
 	mutations uint64
 }
 
-// NewTurns makes a lock that nobody holds.
-func NewTurns() *Turns { return &Turns{token: make(chan struct{}, 1)} }
+// NewInterpreterLock makes a lock that nobody holds.
+func NewInterpreterLock() *InterpreterLock { return &InterpreterLock{token: make(chan struct{}, 1)} }
 
-// Take waits for the turn.
-func (l *Turns) Take() {
+// Acquire waits for the lock.
+func (l *InterpreterLock) Acquire() {
 	select {
 	case l.token <- struct{}{}:
 		return
@@ -35,42 +35,42 @@ func (l *Turns) Take() {
 	}
 	select {
 	case l.token <- struct{}{}:
-	case <-time.After(turnLength):
+	case <-time.After(switchInterval):
 		l.wanted.Add(1)
 		l.token <- struct{}{}
 		l.wanted.Add(-1)
 	}
 }
 
-// Give gives up the turn.
-func (l *Turns) Give() {
+// Release gives up the lock.
+func (l *InterpreterLock) Release() {
 	l.epoch.Add(1)
 	<-l.token
 }
 
 // Epoch changes whenever the shell may have changed a file: at each effect on
 // the world, and at each wait.
-func (l *Turns) Epoch() uint64 { return l.epoch.Load() }
+func (l *InterpreterLock) Epoch() uint64 { return l.epoch.Load() }
 
-// Mutations counts the ValueEffects so far. The caller holds the turn, or is a worker.
-func (l *Turns) Mutations() uint64 { return l.mutations }
+// Mutations counts the ValueEffects so far. The caller holds the lock, or is a worker.
+func (l *InterpreterLock) Mutations() uint64 { return l.mutations }
 
-// HeldBy says whether a thread of some job was the latest to take the turn.
-func (l *Turns) HeldBy(job *Control) bool { return l.holder.Load() == job }
+// HeldBy says whether a thread of some job was the latest to take the lock.
+func (l *InterpreterLock) HeldBy(job *Control) bool { return l.holder.Load() == job }
 
 // BeforeChange arranges for notify to be called once, by the holder of the
-// turn, just before any value or variable next changes. This is what lets
-// workers read values without the turn: notify stops them and waits. The
-// caller holds the turn, both now and when it calls cancel.
-func (l *Turns) BeforeChange(notify func()) (cancel func()) {
+// lock, just before any value or variable next changes. This is what lets
+// workers read values without the lock: notify stops them and waits. The
+// caller holds the lock, both now and when it calls cancel.
+func (l *InterpreterLock) BeforeChange(notify func()) (cancel func()) {
 	l.readers = append(l.readers, &notify)
 	return func() {
 		l.readers = slices.DeleteFunc(l.readers, func(other *func()) bool { return other == &notify })
 	}
 }
 
-// Changing must be called, with the turn held, before a value or a variable changes.
-func (l *Turns) Changing() {
+// Changing must be called, with the lock held, before a value or a variable changes.
+func (l *InterpreterLock) Changing() {
 	for len(l.readers) > 0 {
 		last := len(l.readers) - 1
 		notify := *l.readers[last]

@@ -20,8 +20,8 @@ func identify(info fs.FileInfo) identity {
 	return identity{uint64(stat.Dev), stat.Ino} //nolint:unconvert // Dev is narrower on macOS.
 }
 
-// ledger is what one command has read and written.
-type ledger struct {
+// accessLog is what one command has read and written.
+type accessLog struct {
 	mutex sync.Mutex
 	read  map[identity]bool
 	// sizes has the old size of each file that the command made or added to.
@@ -31,8 +31,8 @@ type ledger struct {
 	drafts  map[string]*draft // By the real path of what they replace.
 }
 
-func ledgerOf(command *op.Command) *ledger {
-	l := op.Service[ledger](&command.Services)
+func accessLogOf(command *op.Command) *accessLog {
+	l := op.Service[accessLog](&command.Services)
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	if l.read == nil {
@@ -54,7 +54,7 @@ func NotePath(command *op.Command, path string) {
 // NoteRead is NotePath for a file that the command has opened. If the command has
 // written to it, it gives the size that the file had before.
 func NoteRead(command *op.Command, info fs.FileInfo) (oldSize int64, written bool) {
-	l, id := ledgerOf(command), identify(info)
+	l, id := accessLogOf(command), identify(info)
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	l.read[id] = true
@@ -64,7 +64,7 @@ func NoteRead(command *op.Command, info fs.FileInfo) (oldSize int64, written boo
 
 // open opens what is, or will be, a regular file. Stages that have one file open
 // at the same time share it, so that none loses its rows to another.
-func (l *ledger) open(c *op.Call, f *File, path string, appending bool) error {
+func (l *accessLog) open(c *op.Call, f *File, path string, appending bool) error {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	_, err := os.Stat(path)
@@ -90,7 +90,7 @@ func (l *ledger) open(c *op.Call, f *File, path string, appending bool) error {
 	return l.openDraft(c, f, path, info, appending)
 }
 
-func (l *ledger) openDirectly(f *File, direct *os.File, info fs.FileInfo) {
+func (l *accessLog) openDirectly(f *File, direct *os.File, info fs.FileInfo) {
 	id := identify(info)
 	if _, known := l.sizes[id]; !known {
 		l.sizes[id] = info.Size()
@@ -105,7 +105,7 @@ func (l *ledger) openDirectly(f *File, direct *os.File, info fs.FileInfo) {
 	}
 }
 
-func (l *ledger) openDraft(c *op.Call, f *File, path string, old fs.FileInfo, appending bool) (err error) {
+func (l *accessLog) openDraft(c *op.Call, f *File, path string, old fs.FileInfo, appending bool) (err error) {
 	d := l.drafts[path]
 	if d != nil {
 		f.os, err = d.reopen(appending)

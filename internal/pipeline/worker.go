@@ -14,9 +14,9 @@ import (
 	"marceau/internal/value"
 )
 
-// lane takes one chunk at a time through the steps after a source, on a
+// worker takes one chunk at a time through the steps after a source, on a
 // goroutine of its own. It only speculates: nothing counts until it is committed.
-type lane struct {
+type worker struct {
 	chunk   stream.Chunk
 	wanted  *stream.KeyTree
 	started bool
@@ -41,16 +41,16 @@ type lane struct {
 	elapsed time.Duration
 }
 
-func newLane(steps []*stage) *lane {
-	l := &lane{reached: make([][]int, len(steps)+1)}
+func newWorker(steps []*stage) *worker {
+	l := &worker{reached: make([][]int, len(steps)+1)}
 	for _, s := range steps {
 		l.kernels = append(l.kernels, kernel.NewStep(s.Step.Function.(*engine.Function), s.Step.Kind == op.SelectStep))
 	}
 	return l
 }
 
-// load gives the lane its next chunk. Wanted, unless nil, is all that will be read of a record.
-func (l *lane) load(chunk stream.Chunk, steps []*stage, wanted *stream.KeyTree) {
+// load gives the worker its next chunk. Wanted, unless nil, is all that will be read of a record.
+func (l *worker) load(chunk stream.Chunk, steps []*stage, wanted *stream.KeyTree) {
 	if l.cancels == nil {
 		for _, s := range steps {
 			t, cancel := s.call.Thread.Worker()
@@ -61,22 +61,22 @@ func (l *lane) load(chunk stream.Chunk, steps []*stage, wanted *stream.KeyTree) 
 	l.rows.Store(0)
 }
 
-func (l *lane) start() {
+func (l *worker) start() {
 	if !l.started {
 		l.started = true
 		go l.work(func() {})
 	}
 }
 
-// runHere is start and a wait in one, with the same limit on patience.
-func (l *lane) runHere(t *value.Thread) {
+// runHere is start and a wait in one, with the same time limit.
+func (l *worker) runHere(t *value.Thread) {
 	l.started = true
 	cancels, cancelled := l.cancels, make(chan struct{})
 	var late *time.Timer
 	t.Wait(func() {
 		l.work(func() {
 			if l.rows.Load() > 1 {
-				late = time.AfterFunc(patience, func() { cancelAll(cancels); close(cancelled) })
+				late = time.AfterFunc(chunkTimeout, func() { cancelAll(cancels); close(cancelled) })
 			}
 		})
 	})
@@ -87,7 +87,7 @@ func (l *lane) runHere(t *value.Thread) {
 }
 
 // work calls filled before it runs the steps.
-func (l *lane) work(filled func()) {
+func (l *worker) work(filled func()) {
 	defer close(l.done)
 	start := time.Now()
 	if l.fillErr = l.fill(l.wanted); l.fillErr == nil {
@@ -98,7 +98,7 @@ func (l *lane) work(filled func()) {
 	l.elapsed = time.Since(start)
 }
 
-func (l *lane) fill(wanted *stream.KeyTree) error {
+func (l *worker) fill(wanted *stream.KeyTree) error {
 	records, ok := l.chunk.(stream.SparseChunk)
 	if l.sparse = ok && wanted != nil; l.sparse {
 		return value.Try(func() { records.FillOnly(&l.input, wanted) })
@@ -106,7 +106,7 @@ func (l *lane) fill(wanted *stream.KeyTree) error {
 	return value.Try(func() { l.chunk.Fill(&l.input) })
 }
 
-func (l *lane) runSteps() {
+func (l *worker) runSteps() {
 	l.passed, l.output, l.failed = 0, &l.input, l.failed[:0]
 	all := l.reached[0][:cap(l.reached[0])]
 	for len(all) < l.input.Len() {
@@ -137,7 +137,7 @@ func (l *lane) runSteps() {
 
 var errAbandoned = errors.New("the work is no longer wanted")
 
-func (l *lane) isDone() bool {
+func (l *worker) isDone() bool {
 	select {
 	case <-l.done:
 		return true
@@ -146,9 +146,9 @@ func (l *lane) isDone() bool {
 	}
 }
 
-// abandon stops the lane's steps, waits until it has read its last value, and
+// abandon stops the worker's steps, waits until it has read its last value, and
 // throws away all but its input.
-func (l *lane) abandon() {
+func (l *worker) abandon() {
 	if !l.isDone() {
 		cancelAll(l.cancels)
 		l.start()
@@ -164,10 +164,10 @@ func cancelAll(cancels []context.CancelCauseFunc) {
 	}
 }
 
-// dismiss ends the threads of a lane that is not working.
-func (l *lane) dismiss() {
+// dismiss ends the threads of a worker that is not working.
+func (l *worker) dismiss() {
 	for _, t := range l.threads {
-		t.Release()
+		t.Finish()
 	}
 	l.threads, l.cancels = nil, nil
 }

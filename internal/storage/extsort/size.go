@@ -7,8 +7,8 @@ import (
 	"marceau/internal/value"
 )
 
-// gauge estimates the memory that values take. It looks at a sample of a long container.
-type gauge struct {
+// sizeEstimator estimates the memory that values take. It looks at a sample of a long container.
+type sizeEstimator struct {
 	// large says of each large part met whether it was met twice. It counts only once.
 	large map[any]bool
 	// shared is set once any has been.
@@ -33,12 +33,12 @@ const (
 	unknownSize = 320 // Such as a File with its metadata.
 )
 
-func (g *gauge) measure(v any) int {
+func (g *sizeEstimator) measure(v any) int {
 	g.visits = 0
 	return g.size(v)
 }
 
-func (g *gauge) size(v any) int {
+func (g *sizeEstimator) size(v any) int {
 	switch v := v.(type) {
 	case nil, bool:
 		return 0
@@ -72,14 +72,14 @@ func (g *gauge) size(v any) int {
 	return objectSize
 }
 
-func (g *gauge) text(text string) int {
+func (g *sizeEstimator) text(text string) int {
 	if len(text) >= largeSize && g.counted(unsafe.StringData(text)) {
 		return stringSize
 	}
 	return stringSize + len(text)
 }
 
-func (g *gauge) items(items []any) int {
+func (g *sizeEstimator) items(items []any) int {
 	places := len(items) * value.ItemSize
 	if places >= largeSize && g.counted(&items[0]) {
 		return sliceSize
@@ -92,7 +92,7 @@ func (g *gauge) items(items []any) int {
 	return sliceSize + places + scaled(total, sampled, len(items))
 }
 
-func tableSize[V any](g *gauge, table *value.Table[V]) int {
+func tableSize[V any](g *sizeEstimator, table *value.Table[V]) int {
 	places := table.Len() * entrySize
 	if places >= largeSize && g.counted(table) {
 		return 0
@@ -120,7 +120,7 @@ func scaled(total, sampled, all int) int {
 }
 
 // counted says whether a large part has been met before.
-func (g *gauge) counted(part any) bool {
+func (g *sizeEstimator) counted(part any) bool {
 	twice, met := g.large[part]
 	if g.probing {
 		g.found = g.found || twice
@@ -134,7 +134,7 @@ func (g *gauge) counted(part any) bool {
 }
 
 // shares says whether a value that was measured has a large part in common with another.
-func (g *gauge) shares(v any) bool {
+func (g *sizeEstimator) shares(v any) bool {
 	if !g.shared {
 		return false
 	}

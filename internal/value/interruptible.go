@@ -5,18 +5,18 @@ import (
 	"math/big"
 )
 
-// asideBits is the size of integer from which one operation can take long enough to notice.
-const asideBits = 1 << 18
+// slowBits is the size of integer from which one operation can take long enough to notice.
+const slowBits = 1 << 18
 
 // abandon belongs to the process because arithmetic is given no Thread. So does the
 // keyboard, which is all that it serves.
 var abandon = make(chan struct{})
 
-// Aside does arithmetic on integers of some size, which must change nothing that
+// Interruptible does arithmetic on integers of some size, which must change nothing that
 // exists already. math/big cannot be interrupted, so long work is done on another
 // goroutine, which AbandonArithmetic leaves to finish unheeded.
-func Aside(bits float64, work func()) {
-	if bits < asideBits {
+func Interruptible(bits float64, work func()) {
+	if bits < slowBits {
 		work()
 		return
 	}
@@ -32,7 +32,7 @@ func Aside(bits float64, work func()) {
 	}
 }
 
-// AbandonArithmetic interrupts every goroutine that is waiting in Aside.
+// AbandonArithmetic interrupts every goroutine that is waiting in Interruptible.
 func AbandonArithmetic() {
 	for {
 		select {
@@ -45,6 +45,6 @@ func AbandonArithmetic() {
 
 func bigText(n *big.Int, base int) string {
 	var text string
-	Aside(float64(n.BitLen()), func() { text = n.Text(base) })
+	Interruptible(float64(n.BitLen()), func() { text = n.Text(base) })
 	return text
 }
