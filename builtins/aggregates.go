@@ -13,17 +13,20 @@ func addAggregates(m *value.Module) {
 			return value.Len(args[0])
 		}),
 		value.Pure("sum(iterable, /, start=0)", "The total of the items.", sumItems),
-		value.Pure("min(*args, key=None, default=?)", "The least of the arguments, or of one iterable's items.", extreme("min", syntax.Less)),
-		value.Pure("max(*args, key=None, default=?)", "The greatest of the arguments, or of one iterable's items.", extreme("max", syntax.Greater)),
+		value.Pure("min(*args, key=None, default=?)", "The least of the arguments, or of one iterable's items.",
+			extreme("min", syntax.Less)),
+		value.Pure("max(*args, key=None, default=?)", "The greatest of the arguments, or of one iterable's items.",
+			extreme("max", syntax.Greater)),
 		value.Pure("any(iterable, /)", "Whether some item is true.", func(t *value.Thread, args []any) any {
 			return hasTruth(t, args[0], true)
 		}),
 		value.Pure("all(iterable, /)", "Whether every item is true.", func(t *value.Thread, args []any) any {
 			return !hasTruth(t, args[0], false)
 		}),
-		value.Pure("sorted(iterable, /, *, key=None, reverse=False)", "A new list of the items in order.", func(t *value.Thread, args []any) any {
-			return &value.List{Items: value.Sorted(t, args[0], args[1], value.ToInt(args[2]) != 0)}
-		}),
+		value.Pure("sorted(iterable, /, *, key=None, reverse=False)", "A new list of the items in order.",
+			func(t *value.Thread, args []any) any {
+				return &value.List{Items: value.Sorted(t, args[0], args[1], value.ToInt(args[2]) != 0)}
+			}),
 	)
 }
 

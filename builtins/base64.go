@@ -13,33 +13,38 @@ func init() { register("base64", newBase64) }
 func newBase64() *value.Module {
 	const standard, urlSafe = value.Bytes("+/"), value.Bytes("-_")
 	m := value.NewModule("base64",
-		value.Pure("b64encode(s, altchars=None)", "Bytes in Base64, with altchars for + and /.", func(_ *value.Thread, args []any) any {
-			return toBase64(args[0], args[1])
-		}),
-		value.Pure("b64decode(s, altchars=None, validate=False)", "The bytes that Base64 stands for.", func(_ *value.Thread, args []any) any {
-			return fromBase64(args[0], args[1], value.Truth(args[2]))
-		}),
-		value.Pure("encodebytes(s)", "Bytes in Base64, in lines of 76 characters.", func(_ *value.Thread, args []any) any {
-			const lineLength = 76
-			var text []byte
-			for line := range slices.Chunk([]byte(toBase64(args[0], nil)), lineLength) {
-				text = append(append(text, line...), '\n')
-			}
-			return value.Bytes(text)
-		}),
-		value.Pure("decodebytes(s)", "The bytes that lines of Base64 stand for.", func(_ *value.Thread, args []any) any {
-			return decodeBase64(value.ToBytes(args[0]), false)
-		}),
+		value.Pure("b64encode(s, altchars=None)", "Bytes in Base64, with altchars for + and /.",
+			func(_ *value.Thread, args []any) any {
+				return toBase64(args[0], args[1])
+			}),
+		value.Pure("b64decode(s, altchars=None, validate=False)", "The bytes that Base64 stands for.",
+			func(_ *value.Thread, args []any) any {
+				return fromBase64(args[0], args[1], value.Truth(args[2]))
+			}),
+		value.Pure("encodebytes(s)", "Bytes in Base64, in lines of 76 characters.",
+			func(_ *value.Thread, args []any) any {
+				const lineLength = 76
+				var text []byte
+				for line := range slices.Chunk([]byte(toBase64(args[0], nil)), lineLength) {
+					text = append(append(text, line...), '\n')
+				}
+				return value.Bytes(text)
+			}),
+		value.Pure("decodebytes(s)", "The bytes that lines of Base64 stand for.",
+			func(_ *value.Thread, args []any) any {
+				return decodeBase64(value.ToBytes(args[0]), false)
+			}),
 		value.Pure("b16encode(s)", "Bytes in upper-case hexadecimal.", func(_ *value.Thread, args []any) any {
 			return value.Bytes(strings.ToUpper(value.Hex(value.ToBytes(args[0]), value.Absent, 0)))
 		}),
-		value.Pure("b16decode(s, casefold=False)", "The bytes that upper-case hexadecimal stands for.", func(_ *value.Thread, args []any) any {
-			text := encodedText(args[0])
-			if !value.Truth(args[1]) && strings.ContainsAny(text, "abcdef") {
-				panic(binasciiError.New("Non-base16 digit found"))
-			}
-			return decodeHex(text)
-		}),
+		value.Pure("b16decode(s, casefold=False)", "The bytes that upper-case hexadecimal stands for.",
+			func(_ *value.Thread, args []any) any {
+				text := encodedText(args[0])
+				if !value.Truth(args[1]) && strings.ContainsAny(text, "abcdef") {
+					panic(binasciiError.New("Non-base16 digit found"))
+				}
+				return decodeHex(text)
+			}),
 	)
 	addBase64Alphabet(m, "standard", standard)
 	addBase64Alphabet(m, "urlsafe", urlSafe)
@@ -54,9 +59,10 @@ func addBase64Alphabet(m *value.Module, name string, lastDigits value.Bytes) {
 		value.Pure(name+"_b64encode(s)", "Bytes in "+described+".", func(_ *value.Thread, args []any) any {
 			return toBase64(args[0], lastDigits)
 		}),
-		value.Pure(name+"_b64decode(s)", "The bytes that "+described+" stands for.", func(_ *value.Thread, args []any) any {
-			return fromBase64(args[0], lastDigits, false)
-		}),
+		value.Pure(name+"_b64decode(s)", "The bytes that "+described+" stands for.",
+			func(_ *value.Thread, args []any) any {
+				return fromBase64(args[0], lastDigits, false)
+			}),
 	)
 }
 
@@ -96,16 +102,17 @@ func addBase32Alphabet(m *value.Module, name, described string, encoding *base32
 			value.CheckSize(encoding.EncodedLen(len(data)), 1)
 			return value.Bytes(encoding.EncodeToString([]byte(data)))
 		}),
-		value.Pure(name+"decode(s, casefold=False)", "The bytes that "+described+" stands for.", func(_ *value.Thread, args []any) any {
-			text := encodedText(args[0])
-			if value.Truth(args[1]) {
-				text = value.Upper(text)
-			}
-			data, err := encoding.DecodeString(text)
-			if err != nil || encoding.EncodedLen(len(data)) != len(text) {
-				panic(binasciiError.New("Incorrect padding, or a digit that is not Base32"))
-			}
-			return value.Bytes(data)
-		}),
+		value.Pure(name+"decode(s, casefold=False)", "The bytes that "+described+" stands for.",
+			func(_ *value.Thread, args []any) any {
+				text := encodedText(args[0])
+				if value.Truth(args[1]) {
+					text = value.Upper(text)
+				}
+				data, err := encoding.DecodeString(text)
+				if err != nil || encoding.EncodedLen(len(data)) != len(text) {
+					panic(binasciiError.New("Incorrect padding, or a digit that is not Base32"))
+				}
+				return value.Bytes(data)
+			}),
 	)
 }

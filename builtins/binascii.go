@@ -25,16 +25,20 @@ func newBinascii() *value.Module {
 		value.Pure("b2a_hex(data, sep=?, bytes_per_sep=1)", "The same as hexlify.", toHex),
 		value.Pure("unhexlify(hexstr, /)", "The bytes that pairs of hexadecimal digits stand for.", fromHex),
 		value.Pure("a2b_hex(hexstr, /)", "The same as unhexlify.", fromHex),
-		value.Pure("b2a_base64(data, /, *, newline=True)", "Bytes as one line of Base64.", func(_ *value.Thread, args []any) any {
-			return value.Bytes(encodeBase64(value.ToBytes(args[0])) + strings.Repeat("\n", value.BoolToInt(value.Truth(args[1]))))
-		}),
-		value.Pure("a2b_base64(data, /, *, strict_mode=False)", "The bytes that Base64 stands for.", func(_ *value.Thread, args []any) any {
-			return decodeBase64(encodedText(args[0]), value.Truth(args[1]))
-		}),
-		value.Pure("crc32(data, crc=0, /)", "The CRC-32 checksum of bytes, continuing from crc.", func(_ *value.Thread, args []any) any {
-			start := value.ToInt(value.Binary(syntax.BitAnd, args[1], math.MaxUint32))
-			return int(crc32.Update(uint32(start), crc32.IEEETable, []byte(value.ToBytes(args[0]))))
-		}),
+		value.Pure("b2a_base64(data, /, *, newline=True)", "Bytes as one line of Base64.",
+			func(_ *value.Thread, args []any) any {
+				return value.Bytes(encodeBase64(value.ToBytes(args[0])) +
+					strings.Repeat("\n", value.BoolToInt(value.Truth(args[1]))))
+			}),
+		value.Pure("a2b_base64(data, /, *, strict_mode=False)", "The bytes that Base64 stands for.",
+			func(_ *value.Thread, args []any) any {
+				return decodeBase64(encodedText(args[0]), value.Truth(args[1]))
+			}),
+		value.Pure("crc32(data, crc=0, /)", "The CRC-32 checksum of bytes, continuing from crc.",
+			func(_ *value.Thread, args []any) any {
+				start := value.ToInt(value.Binary(syntax.BitAnd, args[1], math.MaxUint32))
+				return int(crc32.Update(uint32(start), crc32.IEEETable, []byte(value.ToBytes(args[0]))))
+			}),
 	)
 	m.Types(binasciiError)
 	return m
@@ -70,7 +74,8 @@ func encodeBase64(data string) string {
 
 // decodeBase64, unless strict, skips foreign characters and stops at the padding.
 func decodeBase64(text string, strict bool) value.Bytes {
-	if data, err := base64.StdEncoding.DecodeString(text); err == nil && (!strict || !strings.ContainsAny(text, "\r\n")) {
+	if data, err := base64.StdEncoding.DecodeString(text); err == nil &&
+		(!strict || !strings.ContainsAny(text, "\r\n")) {
 		return value.Bytes(data)
 	} else if strict {
 		panic(binasciiError.New("Only base64 data, correctly padded, is allowed"))

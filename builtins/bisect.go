@@ -19,18 +19,23 @@ func newBisect() *value.Module {
 func addBisection(m *value.Module, suffix, side string) {
 	const params = "(a, x, lo=0, hi=None, *, key=None)"
 	m.Functions(
-		value.Pure("bisect"+suffix+params, "Where x belongs in a sorted sequence, "+side+" its equals.", func(t *value.Thread, args []any) any {
-			return bisect(t, args, args[1], side == "after")
-		}),
-		value.Mutating("insort"+suffix+params, "Insert x in a sorted list, "+side+" its equals.", func(t *value.Thread, args []any) any {
-			position := bisect(t, args, keyOf(t, args[4], args[1]), side == "after")
-			return value.Call(t, value.Attr(t, args[0], "insert"), position, args[1])
-		}),
+		value.Pure("bisect"+suffix+params, "Where x belongs in a sorted sequence, "+side+" its equals.",
+			func(t *value.Thread, args []any) any {
+				return bisect(t, args, args[1], side == "after")
+			}),
+		value.Mutating("insort"+suffix+params, "Insert x in a sorted list, "+side+" its equals.",
+			func(t *value.Thread, args []any) any {
+				position := bisect(t, args, keyOf(t, args[4], args[1]), side == "after")
+				return value.Call(t, value.Attr(t, args[0], "insert"), position, args[1])
+			}),
 	)
 }
 
 func bisect(t *value.Thread, args []any, sought any, afterEquals bool) int {
-	sequence, low, high, key := args[0], value.ToInt(args[2]), args[3], args[4]
+	sequence := args[0]
+	low := value.ToInt(args[2])
+	high := args[3]
+	key := args[4]
 	if low < 0 {
 		panic(value.ValueError.New("lo must be non-negative"))
 	}

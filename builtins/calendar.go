@@ -15,13 +15,15 @@ func newCalendar() *value.Module {
 		value.Pure("isleap(year)", "Whether a year has a 29th of February.", func(_ *value.Thread, args []any) any {
 			return datetime.DaysIn(value.ToInt(args[0])%400, 2) == 29
 		}),
-		value.Pure("weekday(year, month, day)", "The day of the week, from 0 for Monday.", func(_ *value.Thread, args []any) any {
-			return datetime.NewDate(value.ToInt(args[0]), value.ToInt(args[1]), value.ToInt(args[2])).Weekday()
-		}),
-		value.Pure("monthrange(year, month)", "The weekday of a month's first day, and its length.", func(_ *value.Thread, args []any) any {
-			year, month := value.ToInt(args[0]), value.ToInt(args[1])
-			return value.Tuple{datetime.NewDate(year, month, 1).Weekday(), datetime.DaysIn(year, month)}
-		}),
+		value.Pure("weekday(year, month, day)", "The day of the week, from 0 for Monday.",
+			func(_ *value.Thread, args []any) any {
+				return datetime.NewDate(value.ToInt(args[0]), value.ToInt(args[1]), value.ToInt(args[2])).Weekday()
+			}),
+		value.Pure("monthrange(year, month)", "The weekday of a month's first day, and its length.",
+			func(_ *value.Thread, args []any) any {
+				year, month := value.ToInt(args[0]), value.ToInt(args[1])
+				return value.Tuple{datetime.NewDate(year, month, 1).Weekday(), datetime.DaysIn(year, month)}
+			}),
 		value.Pure("timegm(parts)", "The Unix time of a struct_time in UTC.", func(t *value.Thread, args []any) any {
 			return int(datetime.WallOf(value.Unpack(t, args[0], 7, 6)).Unix())
 		}),

@@ -16,7 +16,8 @@ import (
 func init() {
 	predefine(func(m *value.Module) {
 		m.Functions(value.Pure("parse_date(text, dayfirst=None)",
-			"The date or datetime in a cell such as 25/03/2024, or None if it is empty. Dayfirst settles 03/04/2024.", cellDate))
+			"The date or datetime in a cell such as 25/03/2024, or None if it is empty. Dayfirst settles 03/04/2024.",
+			cellDate))
 	})
 }
 
@@ -30,7 +31,8 @@ const (
 )
 
 var clockPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)[ T:](\d\d?)(:\d\d(?::\d\d(?:[.,]\d+)?)?)(?: ?([ap])\.?m\.?)?(?: ?(?:(?:UTC|GMT)?([+-]\d\d(?::?\d\d)?)|(UTC|GMT|Z)))?(?:$|[ ,])`)
+	return regexp.MustCompile(
+		`(?i)[ T:](\d\d?)(:\d\d(?::\d\d(?:[.,]\d+)?)?)(?: ?([ap])\.?m\.?)?(?: ?(?:(?:UTC|GMT)?([+-]\d\d(?::?\d\d)?)|(UTC|GMT|Z)))?(?:$|[ ,])`)
 })
 
 // dateCell is a cell being read as a date.
@@ -129,10 +131,13 @@ func dateHint(text string, wrong *value.Exception) string {
 func (c dateCell) parseDay(text string) datetime.Date {
 	var numbers []string
 	month := 0
-	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(char rune) bool { return strings.ContainsRune(" ,./-", char) }) {
+	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(char rune) bool {
+		return strings.ContainsRune(" ,./-", char)
+	}) {
 		digits := strings.TrimRight(word, "stndrh")
 		switch named := monthNamed(word); {
-		case digits != "" && isDigits(digits) && slices.Contains([]string{"", "st", "nd", "rd", "th"}, word[len(digits):]):
+		case digits != "" && isDigits(digits) &&
+			slices.Contains([]string{"", "st", "nd", "rd", "th"}, word[len(digits):]):
 			numbers = append(numbers, digits)
 		case named > 0 && month == 0:
 			month = named
@@ -162,9 +167,11 @@ func (c dateCell) order(first, second int, year string) datetime.Date {
 	case c.dayFirst != nil:
 		dayFirst = value.Truth(c.dayFirst)
 	case first <= 12 && second <= 12 && first != second:
-		panic(value.ValueError.New("it is ambiguous; pass dayfirst=True if the day comes first, or dayfirst=False if the month does"))
+		panic(value.ValueError.New(
+			"it is ambiguous; pass dayfirst=True if the day comes first, or dayfirst=False if the month does"))
 	case len(year) == 2 && second <= 12 && year <= "31" && datePart(year) != first:
-		panic(value.ValueError.New("it is ambiguous, as the year could be first or last; pass dayfirst=True if the day comes first"))
+		panic(value.ValueError.New(
+			"it is ambiguous, as the year could be first or last; pass dayfirst=True if the day comes first"))
 	}
 	if dayFirst {
 		first, second = second, first

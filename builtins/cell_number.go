@@ -22,7 +22,8 @@ func init() {
 const groupMarks = " '’\u00a0\u2009\u202f"
 
 var currencyCodes = []string{"AUD", "BRL", "CAD", "CHF", "CNY", "CZK", "DKK", "EUR", "GBP", "HKD", "INR", "JPY", "MXN",
-	"NOK", "NZD", "PLN", "SEK", "SGD", "USD", "ZAR", "A$", "C$", "HK$", "NZ$", "R$", "US$", "Fr.", "kr", "kr.", "zł", "Kč"}
+	"NOK", "NZD", "PLN", "SEK", "SGD", "USD", "ZAR", "A$", "C$", "HK$", "NZ$", "R$", "US$", "Fr.", "kr", "kr.", "zł",
+	"Kč"}
 
 func cellNumber(_ *value.Thread, args []any) any {
 	var decimal byte
@@ -85,7 +86,8 @@ func parseAmount(text string, decimal byte) (any, bool) {
 		decimal = findDecimalMark(text, digits, exponent != "")
 	}
 	whole, fraction, hasFraction := strings.Cut(digits, string(decimal))
-	if whole, ok = ungroup(whole); !ok || !isDigits(fraction) || strings.Contains(exponent, "_") {
+	whole, ok = ungroup(whole)
+	if !ok || !isDigits(fraction) || strings.Contains(exponent, "_") {
 		return nil, false
 	}
 	if !hasFraction && exponent == "" {
@@ -136,8 +138,10 @@ func findDecimalMark(text, digits string, hasExponent bool) byte {
 	if strings.IndexByte(whole, mark) >= 0 {
 		return '.' + ',' - mark
 	}
-	if len(digits)-last == 4 && 1 <= last && last <= 3 && isDigits(whole) && isDigits(digits[last+1:]) && whole[0] != '0' && !hasExponent {
-		panic(value.ValueError.New("%s is ambiguous: pass decimal='.' or decimal=',' to say which mark starts the fraction",
+	if len(digits)-last == 4 && 1 <= last && last <= 3 && isDigits(whole) && isDigits(digits[last+1:]) &&
+		whole[0] != '0' && !hasExponent {
+		panic(value.ValueError.New(
+			"%s is ambiguous: pass decimal='.' or decimal=',' to say which mark starts the fraction",
 			value.Repr(text)))
 	}
 	return mark

@@ -14,8 +14,10 @@ func init() { register("collections", newCollections) }
 
 func newCollections() *value.Module {
 	m := value.NewModule("collections",
-		value.Pure("namedtuple(typename, field_names, *, rename=False, defaults=None, module=None)", "A type of tuple whose items have names.", newTupleClass))
-	m.Types(collections.CounterType, collections.DefaultDictType, collections.OrderedDictType, collections.DequeType, collections.ChainMapType)
+		value.Pure("namedtuple(typename, field_names, *, rename=False, defaults=None, module=None)",
+			"A type of tuple whose items have names.", newTupleClass))
+	m.Types(collections.CounterType, collections.DefaultDictType, collections.OrderedDictType, collections.DequeType,
+		collections.ChainMapType)
 	return m
 }
 
@@ -50,7 +52,8 @@ func tupleFields(t *value.Thread, names any, rename bool) []string {
 			fault = "cannot be repeated"
 		}
 		if fault != "" && !rename {
-			panic(value.ValueError.New("a field name %s: %s", fault, value.Repr(field)).WithHint("rename=True replaces such names"))
+			panic(value.ValueError.New("a field name %s: %s", fault, value.Repr(field)).
+				WithHint("rename=True replaces such names"))
 		} else if fault != "" {
 			field = "_" + strconv.Itoa(len(fields))
 		}

@@ -9,8 +9,10 @@ func init() {
 	predefine(func(m *value.Module) {
 		m.Functions(
 			value.IO("database(driver, dbname=None, user=None, password=None, host=None, port=None)",
-				"A profile for sql, made without connecting. The driver is 'postgres', 'psycopg2', 'sqlite' or a URL.", newProfile),
-			value.Mutating("set_db_default(profile)", "Set DB_DEFAULT, the database that sql uses without --db.", setDefaultDatabase),
+				"A profile for sql, made without connecting. The driver is 'postgres', 'psycopg2', 'sqlite' or a URL.",
+				newProfile),
+			value.Mutating("set_db_default(profile)", "Set DB_DEFAULT, the database that sql uses without --db.",
+				setDefaultDatabase),
 		)
 	})
 }

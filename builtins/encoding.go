@@ -22,7 +22,9 @@ func init() {
 	codec.Register(codec.Kind[*memo]{Name: "cache", Code: true,
 		Split: func(f *memo) []any { return []any{f.function, f.typed, f.limit} },
 		Join: func(p *codec.Parts) *memo {
-			function, typed, limit := p.Next(), codec.Part[bool](p), p.Next()
+			function := p.Next()
+			typed := codec.Part[bool](p)
+			limit := p.Next()
 			if limit != nil {
 				limit = max(value.ToInt(limit), 0)
 			}

@@ -12,15 +12,16 @@ func newFnmatch() *value.Module {
 	return value.NewModule("fnmatch",
 		value.Pure("fnmatch(name, pat)", "Whether a name fits a pattern with *, ? and [...].", match),
 		value.Pure("fnmatchcase(name, pat)", "The same as fnmatch: case always counts.", match),
-		value.Pure("filter(names, pat)", "A list of the names that fit a pattern.", func(t *value.Thread, args []any) any {
-			kept := &value.List{}
-			for name := range value.Each(t, args[0]) {
-				if matchesWildcard(name, args[1]) {
-					kept.Items = value.Append(kept.Items, name)
+		value.Pure("filter(names, pat)", "A list of the names that fit a pattern.",
+			func(t *value.Thread, args []any) any {
+				kept := &value.List{}
+				for name := range value.Each(t, args[0]) {
+					if matchesWildcard(name, args[1]) {
+						kept.Items = value.Append(kept.Items, name)
+					}
 				}
-			}
-			return kept
-		}),
+				return kept
+			}),
 		value.Pure("translate(pat)", "The regular expression for a pattern.", func(_ *value.Thread, args []any) any {
 			return wildcard.Regexp(value.ToStr(args[0], "the pattern"))
 		}),
@@ -32,7 +33,8 @@ func matchesWildcard(name, pattern any) bool {
 	if binaryPattern, ok := value.AsBytes(pattern); ok != nameIsBytes {
 		panic(value.TypeError.New("the name and the pattern must both be str or both be bytes"))
 	} else if ok {
-		return wildcard.Match(value.Decode(binaryPattern, "latin-1", "strict"), value.Decode(binaryName, "latin-1", "strict"))
+		return wildcard.Match(value.Decode(binaryPattern, "latin-1", "strict"),
+			value.Decode(binaryName, "latin-1", "strict"))
 	}
 	return wildcard.Match(value.ToPath(pattern), value.ToPath(name))
 }

@@ -14,27 +14,34 @@ var (
 func init() {
 	register("functools", newFunctools)
 	partialType.Define(definePartial)
-	wrapperType.Define(func(m *value.Members) { defineWrapped(m, func(self any) any { return self.(*wrapper).wrapped }) })
+	wrapperType.Define(func(m *value.Members) {
+		defineWrapped(m, func(self any) any { return self.(*wrapper).wrapped })
+	})
 }
 
 func newFunctools() *value.Module {
 	m := value.NewModule("functools",
-		value.Pure("reduce(function, iterable, initial=?, /)", "Combine the items, from the left, with a function of two.", reduceItems),
+		value.Pure("reduce(function, iterable, initial=?, /)",
+			"Combine the items, from the left, with a function of two.", reduceItems),
 		value.Pure("cmp_to_key(mycmp)", "A sort key from a function that compares two items.", comparisonToKey),
-		value.IO("cache(user_function, /)", "A function that remembers all its results.", func(_ *value.Thread, args []any) any {
-			return newMemo(args[0], nil, false)
-		}),
+		value.IO("cache(user_function, /)", "A function that remembers all its results.",
+			func(_ *value.Thread, args []any) any {
+				return newMemo(args[0], nil, false)
+			}),
 		value.IO("lru_cache(maxsize=128, typed=False)", "Make a function remember its latest results.", lruCache),
-		value.Pure("update_wrapper(wrapper, wrapped)", "A function that calls the wrapper under the name of the wrapped.",
+		value.Pure("update_wrapper(wrapper, wrapped)",
+			"A function that calls the wrapper under the name of the wrapped.",
 			func(_ *value.Thread, args []any) any { return &wrapper{value.ToCallable(args[0]), args[1]} }),
 		unsupported("total_ordering", noClasses), unsupported("cached_property", noClasses),
 		unsupported("partialmethod", noClasses), unsupported("singledispatchmethod", noClasses),
 		unsupported("singledispatch", "choose with isinstance"),
 	)
 	update, _ := m.Field("update_wrapper")
-	m.Functions(value.Pure("wraps(wrapped)", "A function that gives a wrapper the name of the wrapped.", func(_ *value.Thread, args []any) any {
-		return &partial{function: update.(value.Callable), keywords: []value.Keyword{{Name: "wrapped", Value: args[0]}}}
-	}))
+	m.Functions(value.Pure("wraps(wrapped)", "A function that gives a wrapper the name of the wrapped.",
+		func(_ *value.Thread, args []any) any {
+			return &partial{function: update.(value.Callable),
+				keywords: []value.Keyword{{Name: "wrapped", Value: args[0]}}}
+		}))
 	m.Types(partialType)
 	return m
 }
@@ -62,9 +69,10 @@ type partial struct {
 }
 
 func definePartial(m *value.Members) {
-	m.Constructor(value.Pure("partial(func, /, *args, **keywords)", "A function with some arguments filled in.", func(_ *value.Thread, args []any) any {
-		return &partial{value.ToCallable(args[0]), args[1].(value.Tuple), value.Keywords(args[2].(*value.Dict))}
-	}))
+	m.Constructor(value.Pure("partial(func, /, *args, **keywords)", "A function with some arguments filled in.",
+		func(_ *value.Thread, args []any) any {
+			return &partial{value.ToCallable(args[0]), args[1].(value.Tuple), value.Keywords(args[2].(*value.Dict))}
+		}))
 	m.Property("func", func(_ *value.Thread, self any) any { return self.(*partial).function })
 	m.Property("args", func(_ *value.Thread, self any) any { return self.(*partial).args })
 	m.Property("keywords", func(_ *value.Thread, self any) any { return keywordDict(self.(*partial).keywords) })
@@ -152,7 +160,8 @@ func (w *wrapper) Call(t *value.Thread, args []any, keywords []value.Keyword) an
 
 func comparisonToKey(_ *value.Thread, args []any) any {
 	compare := args[0]
-	return value.Pure("key(obj)", "A value that is ordered by a comparing function.", func(_ *value.Thread, args []any) any {
-		return &value.ComparisonKey{Item: args[0], Function: compare}
-	})
+	return value.Pure("key(obj)", "A value that is ordered by a comparing function.",
+		func(_ *value.Thread, args []any) any {
+			return &value.ComparisonKey{Item: args[0], Function: compare}
+		})
 }

@@ -33,28 +33,31 @@ func lruCache(_ *value.Thread, args []any) any {
 	if limit != nil {
 		limit = max(value.ToInt(limit), 0)
 	}
-	return value.IO("decorator(user_function)", "A function that remembers its latest results.", func(_ *value.Thread, args []any) any {
-		return newMemo(args[0], limit, typed)
-	})
+	return value.IO("decorator(user_function)", "A function that remembers its latest results.",
+		func(_ *value.Thread, args []any) any {
+			return newMemo(args[0], limit, typed)
+		})
 }
 
 func defineMemo(m *value.Members) {
 	defineWrapped(m, func(self any) any { return self.(*memo).function })
 	m.Methods(
-		value.IO("cache_info(self)", "The hits, misses, limit and size of the cache.", func(_ *value.Thread, args []any) any {
-			f := args[0].(*memo)
-			return cacheInfo.New(f.hits, f.misses, f.limit, f.results.Len())
-		}),
+		value.IO("cache_info(self)", "The hits, misses, limit and size of the cache.",
+			func(_ *value.Thread, args []any) any {
+				f := args[0].(*memo)
+				return cacheInfo.New(f.hits, f.misses, f.limit, f.results.Len())
+			}),
 		value.IO("cache_clear(self)", "Forget every result.", func(_ *value.Thread, args []any) any {
 			f := args[0].(*memo)
 			f.results.Clear()
 			f.hits, f.misses = 0, 0
 			return nil
 		}),
-		value.Pure("cache_parameters(self)", "The maxsize and typed of the cache.", func(_ *value.Thread, args []any) any {
-			f := args[0].(*memo)
-			return keywordDict([]value.Keyword{{Name: "maxsize", Value: f.limit}, {Name: "typed", Value: f.typed}})
-		}),
+		value.Pure("cache_parameters(self)", "The maxsize and typed of the cache.",
+			func(_ *value.Thread, args []any) any {
+				f := args[0].(*memo)
+				return keywordDict([]value.Keyword{{Name: "maxsize", Value: f.limit}, {Name: "typed", Value: f.typed}})
+			}),
 	)
 }
 
@@ -68,7 +71,8 @@ func (f *memo) Call(t *value.Thread, args []any, keywords []value.Keyword) any {
 	key := f.key(args, keywords)
 	limit, limited := f.limit.(int)
 	if result, ok := f.results.Get(key); ok {
-		if f.hits++; limited {
+		f.hits++
+		if limited {
 			f.results.Delete(key)
 			f.results.Set(key, result)
 		}
@@ -77,7 +81,8 @@ func (f *memo) Call(t *value.Thread, args []any, keywords []value.Keyword) any {
 	f.misses++
 	// The function may call f, so no place in the table is held meanwhile.
 	result := callNested(t, f.function, args, keywords)
-	if f.results.Set(key, result); limited && f.results.Len() > limit {
+	f.results.Set(key, result)
+	if limited && f.results.Len() > limit {
 		f.results.Pop(false)
 	}
 	return result

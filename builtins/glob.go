@@ -18,9 +18,10 @@ func newGlob() *value.Module {
 		value.IO("iglob"+parameters, "The same as glob, as an iterator.", func(t *value.Thread, args []any) any {
 			return value.Iter(t, globPaths(t, args))
 		}),
-		value.Pure("escape(pathname)", "The pattern that matches only this path.", func(_ *value.Thread, args []any) any {
-			return wildcard.Escape(value.ToPath(args[0]))
-		}),
+		value.Pure("escape(pathname)", "The pattern that matches only this path.",
+			func(_ *value.Thread, args []any) any {
+				return wildcard.Escape(value.ToPath(args[0]))
+			}),
 	)
 }
 

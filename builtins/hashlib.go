@@ -62,14 +62,16 @@ func blake2(name string, size int, key string) hashAlgorithm {
 func newHashlib() *value.Module {
 	algorithms := hashAlgorithms()
 	m := value.NewModule("hashlib",
-		value.Pure("new(name, data=b'', *, usedforsecurity=True)", "A hash by the name of its algorithm.", func(t *value.Thread, args []any) any {
-			name := strings.NewReplacer("sha3-", "sha3_", "-", "").Replace(strings.ToLower(value.ToStr(args[0], "name")))
-			i := slices.IndexFunc(algorithms, func(a hashAlgorithm) bool { return a.name == name })
-			if i < 0 {
-				panic(value.ValueError.New("unsupported hash type %s", args[0]))
-			}
-			return algorithms[i].digestOf(t, args[1])
-		}),
+		value.Pure("new(name, data=b'', *, usedforsecurity=True)", "A hash by the name of its algorithm.",
+			func(t *value.Thread, args []any) any {
+				name := strings.NewReplacer("sha3-", "sha3_", "-", "").Replace(strings.ToLower(value.ToStr(args[0],
+					"name")))
+				i := slices.IndexFunc(algorithms, func(a hashAlgorithm) bool { return a.name == name })
+				if i < 0 {
+					panic(value.ValueError.New("unsupported hash type %s", args[0]))
+				}
+				return algorithms[i].digestOf(t, args[1])
+			}),
 	)
 	names := value.SetOf()
 	for _, algorithm := range algorithms {
@@ -88,7 +90,8 @@ func (a hashAlgorithm) function() *value.Builtin {
 			return a.digestOf(t, args[0])
 		})
 	}
-	header := a.name + "(data=b'', /, *, digest_size=" + value.Str(a.start().Size()) + ", key=b'', usedforsecurity=True)"
+	header := a.name + "(data=b'', /, *, digest_size=" + value.Str(a.start().Size()) +
+		", key=b'', usedforsecurity=True)"
 	return value.Pure(header, help, func(t *value.Thread, args []any) any {
 		return blake2(a.name, value.ToInt(args[1]), value.ToBytes(args[2])).digestOf(t, args[0])
 	})
@@ -136,10 +139,11 @@ func defineDigest(m *value.Members) {
 	m.Property("digest_size", func(_ *value.Thread, self any) any { return self.(*digest).state.Size() })
 	m.Property("block_size", func(_ *value.Thread, self any) any { return self.(*digest).state.BlockSize() })
 	m.Methods(
-		value.Mutating("update(self, data, /)", "Add more bytes to what is hashed.", func(_ *value.Thread, args []any) any {
-			args[0].(*digest).state.Write([]byte(value.ToBytes(args[1])))
-			return nil
-		}),
+		value.Mutating("update(self, data, /)", "Add more bytes to what is hashed.",
+			func(_ *value.Thread, args []any) any {
+				args[0].(*digest).state.Write([]byte(value.ToBytes(args[1])))
+				return nil
+			}),
 		value.Pure("digest(self)", "The hash as bytes.", func(_ *value.Thread, args []any) any {
 			return value.Bytes(args[0].(*digest).state.Sum(nil))
 		}),

@@ -11,40 +11,45 @@ func init() { register("heapq", newHeapq) }
 
 func newHeapq() *value.Module {
 	m := value.NewModule("heapq",
-		value.Mutating("heapify(heap, /)", "Arrange a list as a heap, with its least item first.", func(_ *value.Thread, args []any) any {
-			h := toHeap(args[0]).Items
-			for i := len(h)/2 - 1; i >= 0; i-- {
-				sink(h, i)
-			}
-			return nil
-		}),
+		value.Mutating("heapify(heap, /)", "Arrange a list as a heap, with its least item first.",
+			func(_ *value.Thread, args []any) any {
+				h := toHeap(args[0]).Items
+				for i := len(h)/2 - 1; i >= 0; i-- {
+					sink(h, i)
+				}
+				return nil
+			}),
 		value.Mutating("heappush(heap, item, /)", "Add an item to a heap.", func(_ *value.Thread, args []any) any {
 			h := toHeap(args[0])
 			h.Items = value.Append(h.Items, args[1])
 			rise(h.Items, len(h.Items)-1, 0)
 			return nil
 		}),
-		value.Mutating("heappop(heap, /)", "Remove and give the least item of a heap.", func(t *value.Thread, args []any) any {
-			h := toHeap(args[0])
-			last := value.Call(t, value.ListType.Method("pop"), h)
-			if h.Len() == 0 {
-				return last
-			}
-			return replaceLeast(h, last)
-		}),
-		value.Mutating("heapreplace(heap, item, /)", "Pop the least item, then push another.", func(_ *value.Thread, args []any) any {
-			return replaceLeast(toHeap(args[0]), args[1])
-		}),
-		value.Mutating("heappushpop(heap, item, /)", "Push an item, then pop the least.", func(_ *value.Thread, args []any) any {
-			if h := toHeap(args[0]); h.Len() > 0 && value.Less(h.Items[0], args[1]) {
-				return replaceLeast(h, args[1])
-			}
-			return args[1]
-		}),
+		value.Mutating("heappop(heap, /)", "Remove and give the least item of a heap.",
+			func(t *value.Thread, args []any) any {
+				h := toHeap(args[0])
+				last := value.Call(t, value.ListType.Method("pop"), h)
+				if h.Len() == 0 {
+					return last
+				}
+				return replaceLeast(h, last)
+			}),
+		value.Mutating("heapreplace(heap, item, /)", "Pop the least item, then push another.",
+			func(_ *value.Thread, args []any) any {
+				return replaceLeast(toHeap(args[0]), args[1])
+			}),
+		value.Mutating("heappushpop(heap, item, /)", "Push an item, then pop the least.",
+			func(_ *value.Thread, args []any) any {
+				if h := toHeap(args[0]); h.Len() > 0 && value.Less(h.Items[0], args[1]) {
+					return replaceLeast(h, args[1])
+				}
+				return args[1]
+			}),
 		value.Pure("nsmallest(n, iterable, key=None)", "The n least items, in order.", firstInOrder(false)),
 		value.Pure("nlargest(n, iterable, key=None)", "The n greatest items, greatest first.", firstInOrder(true)),
 	)
-	m.Types(iteratorType("heapq.merge(*iterables, key=None, reverse=False)", "The items of sorted iterables, in one order.", startMerge))
+	m.Types(iteratorType("heapq.merge(*iterables, key=None, reverse=False)",
+		"The items of sorted iterables, in one order.", startMerge))
 	return m
 }
 
@@ -153,7 +158,9 @@ func (h *mergeHeads) Less(i, j int) bool {
 }
 
 func startMerge(t *value.Thread, args []any) nextFunc {
-	sources, key, h := iterEach(t, args[0].(value.Tuple)), args[1], &mergeHeads{reverse: value.Truth(args[2])}
+	sources := iterEach(t, args[0].(value.Tuple))
+	key := args[1]
+	h := &mergeHeads{reverse: value.Truth(args[2])}
 	// Only the sources from..to have no head in the heap, and are yet to be asked.
 	from, to := 0, len(sources)
 	return func(t *value.Thread) (any, bool) {

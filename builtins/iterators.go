@@ -29,12 +29,14 @@ func addIterators(m *value.Module) {
 	m.Types(
 		value.ReversedType,
 		iteratorType("enumerate(iterable, start=0)", "Pairs of a count and an item.", startEnumerate),
-		iteratorType("zip(*iterables, strict=False)", "Tuples of an item from each iterable, until one ends.", startZip),
+		iteratorType("zip(*iterables, strict=False)", "Tuples of an item from each iterable, until one ends.",
+			startZip),
 		iteratorType("map(function, iterable, /, *more)", "A function's result for each item.", startMap),
 		iteratorType("filter(function, iterable, /)", "The items for which a function is true.", startFilter(true)),
 	)
 	m.Functions(
-		value.Pure("iter(source, sentinel=?, /)", "An iterator over items, or over a function's results until a sentinel.", makeIterator),
+		value.Pure("iter(source, sentinel=?, /)",
+			"An iterator over items, or over a function's results until a sentinel.", makeIterator),
 		value.Pure("next(iterator, default=?, /)", "The next item of an iterator, or a default.", nextItem),
 	)
 }
@@ -111,7 +113,8 @@ func iterEach(t *value.Thread, iterables []any) []*value.Iterator {
 func drawEach(t *value.Thread, sources []*value.Iterator, items []any) int {
 	for i, source := range sources {
 		var ok bool
-		if items[i], ok = source.Next(t); !ok {
+		items[i], ok = source.Next(t)
+		if !ok {
 			return i
 		}
 	}
@@ -148,7 +151,8 @@ func startMap(t *value.Thread, args []any) nextFunc {
 	function, sources := args[0], iterEach(t, append([]any{args[1]}, args[2].(value.Tuple)...))
 	return func(t *value.Thread) (result any, ok bool) {
 		items := t.Borrow(len(sources))
-		if ok = drawEach(t, sources, items) == len(sources); ok {
+		ok = drawEach(t, sources, items) == len(sources)
+		if ok {
 			result = value.ToCallable(function).Call(t, items, nil)
 		}
 		t.Return(items)

@@ -10,23 +10,33 @@ import (
 func init() { register("itertools", newItertools) }
 
 func newItertools() *value.Module {
-	m := value.NewModule("itertools", value.Pure("tee(iterable, n=2, /)", "Several independent iterators over the same items.", teeIterators))
+	m := value.NewModule("itertools",
+		value.Pure("tee(iterable, n=2, /)", "Several independent iterators over the same items.", teeIterators))
 	m.Types(arrangementTypes()...)
 	m.Types(
 		value.NewClass("itertools.count(start=0, step=1)", "Evenly spaced numbers, without end.", newCount),
-		value.NewClass("itertools.repeat(object, times=?)", "One value, some number of times or without end.", newRepeat),
+		value.NewClass("itertools.repeat(object, times=?)", "One value, some number of times or without end.",
+			newRepeat),
 		chainType(),
 		iteratorType("itertools.cycle(iterable, /)", "The items over and over.", startCycle),
-		iteratorType("itertools.accumulate(iterable, func=None, *, initial=None)", "Running totals, or running results of a function.", startAccumulate),
+		iteratorType("itertools.accumulate(iterable, func=None, *, initial=None)",
+			"Running totals, or running results of a function.", startAccumulate),
 		iteratorType("itertools.compress(data, selectors)", "The items whose selectors are true.", startCompress),
-		iteratorType("itertools.dropwhile(predicate, iterable, /)", "The items from the first that fails a test.", startDropWhile),
-		iteratorType("itertools.takewhile(predicate, iterable, /)", "The items before the first that fails a test.", startTakeWhile),
-		iteratorType("itertools.filterfalse(function, iterable, /)", "The items for which a function is false.", startFilter(false)),
-		iteratorType("itertools.groupby(iterable, key=None)", "A key and an iterator for each run of items with equal keys.", startGroupBy),
-		iteratorType("itertools.islice(iterable, start, stop=?, step=None, /)", "A slice of an iterable; one number is the stop.", startSlice),
+		iteratorType("itertools.dropwhile(predicate, iterable, /)", "The items from the first that fails a test.",
+			startDropWhile),
+		iteratorType("itertools.takewhile(predicate, iterable, /)", "The items before the first that fails a test.",
+			startTakeWhile),
+		iteratorType("itertools.filterfalse(function, iterable, /)", "The items for which a function is false.",
+			startFilter(false)),
+		iteratorType("itertools.groupby(iterable, key=None)",
+			"A key and an iterator for each run of items with equal keys.", startGroupBy),
+		iteratorType("itertools.islice(iterable, start, stop=?, step=None, /)",
+			"A slice of an iterable; one number is the stop.", startSlice),
 		iteratorType("itertools.pairwise(iterable, /)", "Each item with the one after it.", startPairwise),
-		iteratorType("itertools.starmap(function, iterable, /)", "A function's result for each tuple of arguments.", startStarMap),
-		iteratorType("itertools.zip_longest(*iterables, fillvalue=None)", "Tuples of an item from each iterable, until all end.", startZipLongest),
+		iteratorType("itertools.starmap(function, iterable, /)", "A function's result for each tuple of arguments.",
+			startStarMap),
+		iteratorType("itertools.zip_longest(*iterables, fillvalue=None)",
+			"Tuples of an item from each iterable, until all end.", startZipLongest),
 	)
 	return m
 }
@@ -81,9 +91,10 @@ func newRepeat(t *value.Thread, typ *value.Type, args []any) any {
 func chainType() *value.Type {
 	typ := iteratorType("itertools.chain(*iterables)", "The items of each iterable in turn.", startChain)
 	typ.Define(func(m *value.Members) {
-		m.Functions(value.Pure("from_iterable(iterables, /)", "The items of each iterable that an iterable gives.", func(t *value.Thread, args []any) any {
-			return value.NewIterator(t, typ, startChain(t, args))
-		}))
+		m.Functions(value.Pure("from_iterable(iterables, /)", "The items of each iterable that an iterable gives.",
+			func(t *value.Thread, args []any) any {
+				return value.NewIterator(t, typ, startChain(t, args))
+			}))
 	})
 	return typ
 }
@@ -124,7 +135,9 @@ func startCycle(t *value.Thread, args []any) nextFunc {
 }
 
 func startAccumulate(t *value.Thread, args []any) nextFunc {
-	source, function, total := value.Iter(t, args[0]), args[1], args[2]
+	source := value.Iter(t, args[0])
+	function := args[1]
+	total := args[2]
 	started := false
 	return func(t *value.Thread) (any, bool) {
 		if !started && total != nil {
@@ -159,7 +172,9 @@ func startCompress(t *value.Thread, args []any) nextFunc {
 }
 
 func startDropWhile(t *value.Thread, args []any) nextFunc {
-	predicate, source, dropping := args[0], value.Iter(t, args[1]), true
+	predicate := args[0]
+	source := value.Iter(t, args[1])
+	dropping := true
 	return func(t *value.Thread) (any, bool) {
 		item, ok := source.Next(t)
 		for ok && dropping && value.Truth(value.Call(t, predicate, item)) {
@@ -183,13 +198,16 @@ func startSlice(t *value.Thread, args []any) nextFunc {
 	if !value.Given(last) {
 		first, last = nil, first
 	}
-	wanted, stop, step := sliceArgument(first, 0, 0), sliceArgument(last, 0, math.MaxInt), sliceArgument(args[3], 1, 1)
+	wanted := sliceArgument(first, 0, 0)
+	stop := sliceArgument(last, 0, math.MaxInt)
+	step := sliceArgument(args[3], 1, 1)
 	source, drawn := value.Iter(t, args[0]), 0
 	stop = max(stop, wanted)
 	return func(t *value.Thread) (any, bool) {
 		for drawn < stop {
 			item, ok := source.Next(t)
-			if drawn++; !ok || drawn > wanted {
+			drawn++
+			if !ok || drawn > wanted {
 				wanted += min(step, stop-wanted)
 				return item, ok
 			}
@@ -204,7 +222,8 @@ func sliceArgument(v any, least, byDefault int) int {
 	}
 	n, ok := value.AsInt(v)
 	if !ok || n < least {
-		panic(value.ValueError.New("islice() takes None or an integer from %d to sys.maxsize, not %s", least, value.Repr(v)))
+		panic(value.ValueError.New("islice() takes None or an integer from %d to sys.maxsize, not %s", least,
+			value.Repr(v)))
 	}
 	return n
 }

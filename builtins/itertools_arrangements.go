@@ -9,8 +9,10 @@ import (
 
 func arrangementTypes() []*value.Type {
 	return []*value.Type{
-		value.NewClass("itertools.product(*iterables, repeat=1)", "Every way to take an item from each iterable.", newProduct),
-		selectionType("itertools.permutations(iterable, r=None)", "Every ordering of r of the items.", odometer.Permutations),
+		value.NewClass("itertools.product(*iterables, repeat=1)", "Every way to take an item from each iterable.",
+			newProduct),
+		selectionType("itertools.permutations(iterable, r=None)", "Every ordering of r of the items.",
+			odometer.Permutations),
 		selectionType("itertools.combinations(iterable, r)", "Every choice of r of the items.", odometer.Combinations),
 		selectionType("itertools.combinations_with_replacement(iterable, r)", "Every choice of r items, with repeats.",
 			odometer.CombinationsWithReplacement),

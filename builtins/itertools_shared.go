@@ -23,7 +23,9 @@ func teeIterators(t *value.Thread, args []any) any {
 	}
 	const iteratorSize = 128
 	value.CheckSize(n, iteratorSize)
-	source, first, drawing := value.Iter(t, args[0]), &teeLink{}, false
+	source := value.Iter(t, args[0])
+	first := &teeLink{}
+	drawing := false
 	extend := func(t *value.Thread, last *teeLink) {
 		if drawing {
 			panic(value.RuntimeError.New("cannot re-enter the tee iterator"))
@@ -67,7 +69,9 @@ func startGroupBy(t *value.Thread, args []any) nextFunc {
 func (g *grouping) peek(t *value.Thread) bool {
 	if !g.held {
 		if item, ok := g.source.Next(t); ok {
-			g.item, g.key, g.held = item, keyOf(t, g.keyFunction, item), true
+			g.item = item
+			g.key = keyOf(t, g.keyFunction, item)
+			g.held = true
 		}
 	}
 	return g.held

@@ -19,9 +19,10 @@ func init() {
 	register("json", newJSON)
 	predefine(func(m *value.Module) {
 		m.Functions(
-			value.Pure("json_parse(text)", "Decode JSON text, with its objects as records.", func(t *value.Thread, args []any) any {
-				return decodeJSON(t, args[0], func(d *json.Decoder) { d.Records = true })
-			}),
+			value.Pure("json_parse(text)", "Decode JSON text, with its objects as records.",
+				func(t *value.Thread, args []any) any {
+					return decodeJSON(t, args[0], func(d *json.Decoder) { d.Records = true })
+				}),
 			value.Pure("json_format(value)", "A value as JSON text.", func(t *value.Thread, args []any) any {
 				return string((&json.Encoder{Poll: t.Poll}).Append(nil, args[0]))
 			}),
@@ -40,10 +41,11 @@ func newJSON() *value.Module {
 		value.Pure("dumps(obj, "+dumpOptions, "A value as JSON text.", func(t *value.Thread, args []any) any {
 			return dumpJSON(t, args[0], args[1:])
 		}),
-		value.Pure("dump(obj, fp, "+dumpOptions, "Write a value to an open file as JSON.", func(t *value.Thread, args []any) any {
-			value.Call(t, value.Attr(t, args[1], "write"), dumpJSON(t, args[0], args[2:]))
-			return nil
-		}),
+		value.Pure("dump(obj, fp, "+dumpOptions, "Write a value to an open file as JSON.",
+			func(t *value.Thread, args []any) any {
+				value.Call(t, value.Attr(t, args[1], "write"), dumpJSON(t, args[0], args[2:]))
+				return nil
+			}),
 	)
 	m.Types(json.DecodeError)
 	return m
@@ -63,7 +65,10 @@ func decodeJSON(t *value.Thread, source any, configure func(*json.Decoder)) any 
 	configure(d)
 	d.Poll = t.Poll
 	decoded, err := d.Decode(text)
-	d.Records, d.Lenient, d.Poll, d.Hooks = false, false, nil, json.Hooks{}
+	d.Records = false
+	d.Lenient = false
+	d.Poll = nil
+	d.Hooks = json.Hooks{}
 	jsonDecoders.Put(d)
 	if malformed, ok := errors.AsType[*json.Error](err); ok {
 		panic(malformed.Exception())

@@ -13,7 +13,8 @@ func init() { register("math", newMath) }
 
 func newMath() *value.Module {
 	m := value.NewModule("math")
-	for name, constant := range map[string]float64{"pi": math.Pi, "e": math.E, "tau": 2 * math.Pi, "inf": math.Inf(1), "nan": math.NaN()} {
+	for name, constant := range map[string]float64{"pi": math.Pi, "e": math.E, "tau": 2 * math.Pi, "inf": math.Inf(1),
+		"nan": math.NaN()} {
 		m.Set(name, constant)
 	}
 	addRealFunctions(m)
@@ -52,7 +53,9 @@ func ofFloat[T any](name, help string, f func(float64) T) *value.Builtin {
 }
 
 func ofTwoFloats(header, help string, f func(x, y float64) float64) *value.Builtin {
-	return value.Pure(header, help, func(_ *value.Thread, args []any) any { return f(value.ToFloat(args[0]), value.ToFloat(args[1])) })
+	return value.Pure(header, help, func(_ *value.Thread, args []any) any {
+		return f(value.ToFloat(args[0]), value.ToFloat(args[1]))
+	})
 }
 
 func addRealFunctions(m *value.Module) {
@@ -76,7 +79,9 @@ func addRealFunctions(m *value.Module) {
 		realFunction("atanh", "The inverse hyperbolic tangent.", math.Atanh, errDomain),
 		realFunction("erf", "The error function.", math.Erf, errRange),
 		realFunction("erfc", "1 - erf(x), accurate for a large x.", math.Erfc, errRange),
-		realFunction("gamma", "The gamma function.", func(x float64) float64 { return math.Gamma(offPoles(x)) }, errRange),
+		realFunction("gamma", "The gamma function.", func(x float64) float64 {
+			return math.Gamma(offPoles(x))
+		}, errRange),
 		realFunction("lgamma", "The logarithm of the size of gamma(x).", logGamma, errRange),
 		ofFloat("degrees", "Radians as degrees.", func(x float64) float64 { return x * (180 / math.Pi) }),
 		ofFloat("radians", "Degrees as radians.", func(x float64) float64 { return x * (math.Pi / 180) }),
@@ -118,8 +123,12 @@ func addLogarithms(m *value.Module) {
 			}
 			return value.Binary(syntax.Div, logarithm(args[0], libm.Log), logarithm(args[1], libm.Log))
 		}),
-		value.Pure("log2(x, /)", "The logarithm to base 2.", func(_ *value.Thread, args []any) any { return logarithm(args[0], libm.Log2) }),
-		value.Pure("log10(x, /)", "The logarithm to base 10.", func(_ *value.Thread, args []any) any { return logarithm(args[0], libm.Log10) }),
+		value.Pure("log2(x, /)", "The logarithm to base 2.", func(_ *value.Thread, args []any) any {
+			return logarithm(args[0], libm.Log2)
+		}),
+		value.Pure("log10(x, /)", "The logarithm to base 10.", func(_ *value.Thread, args []any) any {
+			return logarithm(args[0], libm.Log10)
+		}),
 		realFunction("log1p", "log(1 + x), accurate near 0.", math.Log1p, errDomain),
 	)
 }

@@ -70,7 +70,8 @@ func rounding(name, help string, round func(float64) float64, direction int) *va
 }
 
 func unitInLastPlace(x float64) float64 {
-	switch x = math.Abs(x); {
+	x = math.Abs(x)
+	switch {
 	case !libm.IsFinite(x):
 		return x
 	case x == math.MaxFloat64:
@@ -80,12 +81,16 @@ func unitInLastPlace(x float64) float64 {
 }
 
 func isClose(_ *value.Thread, args []any) any {
-	a, b, relative, absolute := value.ToFloat(args[0]), value.ToFloat(args[1]), value.ToFloat(args[2]), value.ToFloat(args[3])
+	a := value.ToFloat(args[0])
+	b := value.ToFloat(args[1])
+	relative := value.ToFloat(args[2])
+	absolute := value.ToFloat(args[3])
 	if relative < 0 || absolute < 0 {
 		panic(value.ValueError.New("tolerances must be non-negative"))
 	}
 	gap := math.Abs(a - b)
-	return a == b || libm.IsFinite(a) && libm.IsFinite(b) && (gap <= absolute || gap <= relative*max(math.Abs(a), math.Abs(b)))
+	return a == b ||
+		libm.IsFinite(a) && libm.IsFinite(b) && (gap <= absolute || gap <= relative*max(math.Abs(a), math.Abs(b)))
 }
 
 func addVectorFunctions(m *value.Module) {
@@ -98,9 +103,10 @@ func addVectorFunctions(m *value.Module) {
 			}
 			return product
 		}),
-		value.Pure("hypot(*coordinates)", "The distance of a point from the origin.", func(t *value.Thread, args []any) any {
-			return libm.Hypot(coordinates(t, args[0])...)
-		}),
+		value.Pure("hypot(*coordinates)", "The distance of a point from the origin.",
+			func(t *value.Thread, args []any) any {
+				return libm.Hypot(coordinates(t, args[0])...)
+			}),
 		value.Pure("dist(p, q, /)", "The distance between two points.", func(t *value.Thread, args []any) any {
 			p, q := coordinates(t, args[0]), coordinates(t, args[1])
 			if len(p) != len(q) {

@@ -17,13 +17,14 @@ func addIntegerFunctions(m *value.Module) {
 			n := natural(args[0], "n")
 			return fallingProduct(t, n, n)
 		}),
-		value.Pure("perm(n, k=None, /)", "The number of ways to order k of n items.", func(t *value.Thread, args []any) any {
-			n := natural(args[0], "n")
-			if args[1] == nil {
-				return fallingProduct(t, n, n)
-			}
-			return fallingProduct(t, n, natural(args[1], "k"))
-		}),
+		value.Pure("perm(n, k=None, /)", "The number of ways to order k of n items.",
+			func(t *value.Thread, args []any) any {
+				n := natural(args[0], "n")
+				if args[1] == nil {
+					return fallingProduct(t, n, n)
+				}
+				return fallingProduct(t, n, natural(args[1], "k"))
+			}),
 		value.Pure("comb(n, k, /)", "The number of ways to choose k of n items.", choose),
 	)
 }
@@ -50,7 +51,9 @@ func commonDivisor(a, b any) any {
 	x, xSmall := a.(int)
 	y, ySmall := b.(int)
 	if !xSmall || !ySmall {
-		x, y, divisor := value.ToBig(a), value.ToBig(b), new(big.Int)
+		x := value.ToBig(a)
+		y := value.ToBig(b)
+		divisor := new(big.Int)
 		value.Interruptible(float64(min(x.BitLen(), y.BitLen())), func() { divisor.GCD(nil, nil, x, y) })
 		return value.FromBig(divisor)
 	}
@@ -111,5 +114,6 @@ func multiplyDown(t *value.Thread, n any, count int) any {
 	}
 	t.Poll()
 	half := count / 2
-	return value.Binary(syntax.Mul, multiplyDown(t, n, half), multiplyDown(t, value.Binary(syntax.Sub, n, half), count-half))
+	return value.Binary(syntax.Mul, multiplyDown(t, n, half),
+		multiplyDown(t, value.Binary(syntax.Sub, n, half), count-half))
 }

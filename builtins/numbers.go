@@ -14,18 +14,21 @@ func addNumberFunctions(m *value.Module) {
 		value.Pure("abs(x, /)", "The magnitude of a number.", func(_ *value.Thread, args []any) any {
 			return value.Unary(syntax.Abs, args[0])
 		}),
-		value.Pure("round(number, ndigits=None)", "A number rounded to some decimal places; a half goes to the even side.", func(_ *value.Thread, args []any) any {
-			return value.Round(args[0], args[1])
-		}),
+		value.Pure("round(number, ndigits=None)",
+			"A number rounded to some decimal places; a half goes to the even side.",
+			func(_ *value.Thread, args []any) any {
+				return value.Round(args[0], args[1])
+			}),
 		value.Pure("divmod(x, y, /)", "The pair x // y, x % y.", func(_ *value.Thread, args []any) any {
 			return value.DivMod(args[0], args[1])
 		}),
-		value.Pure("pow(base, exp, mod=None)", "base ** exp, modulo mod if that is given.", func(t *value.Thread, args []any) any {
-			if args[2] == nil {
-				return value.Binary(syntax.Pow, args[0], args[1])
-			}
-			return value.FromBig(modularPower(t, value.ToBig(args[0]), value.ToBig(args[1]), value.ToBig(args[2])))
-		}),
+		value.Pure("pow(base, exp, mod=None)", "base ** exp, modulo mod if that is given.",
+			func(t *value.Thread, args []any) any {
+				if args[2] == nil {
+					return value.Binary(syntax.Pow, args[0], args[1])
+				}
+				return value.FromBig(modularPower(t, value.ToBig(args[0]), value.ToBig(args[1]), value.ToBig(args[2])))
+			}),
 	)
 }
 

@@ -13,19 +13,29 @@ func init() { register("operator", newOperator) }
 
 func newOperator() *value.Module {
 	m := value.NewModule("operator",
-		value.Pure("not_(a, /)", "The same as not a.", func(_ *value.Thread, args []any) any { return !value.Truth(args[0]) }),
-		value.Pure("truth(a, /)", "The same as bool(a).", func(_ *value.Thread, args []any) any { return value.Truth(args[0]) }),
-		value.Pure("index(a, /)", "An integer as an int; anything else is refused.", func(_ *value.Thread, args []any) any { return toInteger(args[0]) }),
-		value.Pure("call(obj, /, *args, **kwargs)", "The same as obj(*args, **kwargs).", func(t *value.Thread, args []any) any {
-			return callNested(t, value.ToCallable(args[0]), args[1].(value.Tuple), value.Keywords(args[2].(*value.Dict)))
+		value.Pure("not_(a, /)", "The same as not a.", func(_ *value.Thread, args []any) any {
+			return !value.Truth(args[0])
 		}),
+		value.Pure("truth(a, /)", "The same as bool(a).", func(_ *value.Thread, args []any) any {
+			return value.Truth(args[0])
+		}),
+		value.Pure("index(a, /)", "An integer as an int; anything else is refused.",
+			func(_ *value.Thread, args []any) any { return toInteger(args[0]) }),
+		value.Pure("call(obj, /, *args, **kwargs)", "The same as obj(*args, **kwargs).",
+			func(t *value.Thread, args []any) any {
+				return callNested(t, value.ToCallable(args[0]), args[1].(value.Tuple),
+					value.Keywords(args[2].(*value.Dict)))
+			}),
 	)
 	addArithmeticOperators(m)
 	addSequenceOperators(m)
 	m.Types(
-		value.NewClass("operator.itemgetter(item, /, *items)", "A function that gives some items of its argument.", newItemGetter),
-		value.NewClass("operator.attrgetter(attr, /, *attrs)", "A function that gives some attributes of its argument.", newAttrGetter),
-		value.NewClass("operator.methodcaller(name, /, *args, **kwargs)", "A function that calls a method of its argument.", newMethodCaller),
+		value.NewClass("operator.itemgetter(item, /, *items)", "A function that gives some items of its argument.",
+			newItemGetter),
+		value.NewClass("operator.attrgetter(attr, /, *attrs)",
+			"A function that gives some attributes of its argument.", newAttrGetter),
+		value.NewClass("operator.methodcaller(name, /, *args, **kwargs)",
+			"A function that calls a method of its argument.", newMethodCaller),
 	)
 	return m
 }
@@ -47,9 +57,10 @@ func addArithmeticOperators(m *value.Module) {
 		"lt": syntax.Less, "le": syntax.LessEqual, "gt": syntax.Greater, "ge": syntax.GreaterEqual,
 		"eq": syntax.Equal, "ne": syntax.NotEqual, "is_": syntax.Is, "is_not": syntax.IsNot,
 	} {
-		m.Functions(value.Pure(name+"(a, b, /)", "The same as a "+op.String()+" b.", func(t *value.Thread, args []any) any {
-			return value.Compare(t, op, args[0], args[1])
-		}))
+		m.Functions(value.Pure(name+"(a, b, /)", "The same as a "+op.String()+" b.",
+			func(t *value.Thread, args []any) any {
+				return value.Compare(t, op, args[0], args[1])
+			}))
 	}
 	for name, op := range map[string]syntax.UnaryOp{
 		"neg": syntax.Neg, "pos": syntax.Pos, "inv": syntax.Invert, "invert": syntax.Invert, "abs": syntax.Abs,
@@ -61,14 +72,15 @@ func addArithmeticOperators(m *value.Module) {
 }
 
 func inPlaceOperator(name string, op syntax.BinaryOp) *value.Builtin {
-	return value.Pure(name+"(a, b, /)", "The same as a "+op.String()+"= b, which changes a container.", func(t *value.Thread, args []any) any {
-		target := args[0]
-		if extend := value.TypeOf(target).Method("extend"); extend != nil && op == syntax.Add {
-			value.Call(t, extend, args...)
-			return target
-		}
-		return overwrite(t, target, value.Binary(op, target, args[1]))
-	})
+	return value.Pure(name+"(a, b, /)", "The same as a "+op.String()+"= b, which changes a container.",
+		func(t *value.Thread, args []any) any {
+			target := args[0]
+			if extend := value.TypeOf(target).Method("extend"); extend != nil && op == syntax.Add {
+				value.Call(t, extend, args...)
+				return target
+			}
+			return overwrite(t, target, value.Binary(op, target, args[1]))
+		})
 }
 
 // overwrite moves a result into the target, if that is a changeable container.
@@ -98,10 +110,14 @@ func addSequenceOperators(m *value.Module) {
 		}
 	}
 	m.Functions(
-		value.Pure("getitem(a, b, /)", "The same as a[b].", func(t *value.Thread, args []any) any { return value.Item(t, args[0], args[1]) }),
+		value.Pure("getitem(a, b, /)", "The same as a[b].", func(t *value.Thread, args []any) any {
+			return value.Item(t, args[0], args[1])
+		}),
 		value.Mutating("setitem(a, b, c, /)", "Set a[b] to c.", viaMethod("__setitem__")),
 		value.Mutating("delitem(a, b, /)", "Remove a[b].", viaMethod("__delitem__")),
-		value.Pure("contains(a, b, /)", "The same as b in a.", func(t *value.Thread, args []any) any { return value.Contains(t, args[0], args[1]) }),
+		value.Pure("contains(a, b, /)", "The same as b in a.", func(t *value.Thread, args []any) any {
+			return value.Contains(t, args[0], args[1])
+		}),
 		value.Pure("countOf(a, b, /)", "How many items of a equal b.", viaList("count")),
 		value.Pure("indexOf(a, b, /)", "The position of the first item of a that equals b.", viaList("index")),
 		value.Pure("concat(a, b, /)", "The same as a + b, for sequences.", func(_ *value.Thread, args []any) any {
@@ -172,7 +188,9 @@ func newAttrGetter(_ *value.Thread, typ *value.Type, args []any) any {
 }
 
 func newMethodCaller(_ *value.Thread, typ *value.Type, args []any) any {
-	name, rest, keywords := value.ToStr(args[0], "method name"), args[1].(value.Tuple), value.Keywords(args[2].(*value.Dict))
+	name := value.ToStr(args[0], "method name")
+	rest := args[1].(value.Tuple)
+	keywords := value.Keywords(args[2].(*value.Dict))
 	return &getter{typ, slices.Concat(args[:1], rest), keywords, func(t *value.Thread, from any) any {
 		return value.ToCallable(value.Attr(t, from, name)).Call(t, rest, keywords)
 	}}

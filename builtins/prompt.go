@@ -9,7 +9,8 @@ import (
 func init() {
 	predefine(func(m *value.Module) {
 		m.Functions(value.Mutating("set_prompt(*pieces)",
-			"Set PROMPT. A piece is text, a Color for the pieces after it, or a function that gives either.", setPrompt))
+			"Set PROMPT. A piece is text, a Color for the pieces after it, or a function that gives either.",
+			setPrompt))
 	})
 }
 

@@ -14,7 +14,8 @@ func init() { predefine(addSessionFunctions) }
 // addSessionFunctions adds the builtins that reach the session's streams and variables.
 func addSessionFunctions(m *value.Module) {
 	m.Functions(
-		value.IO(`print(*values, sep=' ', end='\n', file=None, flush=False)`, "Write values as a line of output, outside the rows.", printValues),
+		value.IO(`print(*values, sep=' ', end='\n', file=None, flush=False)`,
+			"Write values as a line of output, outside the rows.", printValues),
 		value.IO("input(prompt='', /)", "Read a line of standard input.", inputLine),
 		value.IO("eval(source, globals=None, locals=None, /)", "Evaluate the text of an expression.", evalText),
 		value.IO("globals()", "The session's variables, as a new dict.", func(t *value.Thread, _ []any) any {
@@ -35,7 +36,9 @@ func addSessionFunctions(m *value.Module) {
 }
 
 func printValues(t *value.Thread, args []any) any {
-	separator, end, file := textOr(args[1], "sep", " "), textOr(args[2], "end", "\n"), args[3]
+	separator := textOr(args[1], "sep", " ")
+	end := textOr(args[2], "end", "\n")
+	file := args[3]
 	var text []byte
 	for i, v := range args[0].(value.Tuple) {
 		if i > 0 {
@@ -80,7 +83,8 @@ func inputLine(t *value.Thread, args []any) any {
 	var err error
 	input := t.Host.Stdin()
 	t.Wait(func() {
-		if err = process.AwaitInput(t.Context(), input); err == nil {
+		err = process.AwaitInput(t.Context(), input)
+		if err == nil {
 			line, err = readLineOnly(input)
 		}
 	})

@@ -21,21 +21,24 @@ func addShellFunctions(m *value.Module) {
 				moment := value.Call(t, value.Attr(t, t.Host.Import("datetime"), "datetime"), args...)
 				return value.Call(t, value.Attr(t, moment, "timestamp"))
 			}),
-		value.IO("pos()", "How many rows this stage received before the current one.", func(t *value.Thread, _ []any) any {
-			return t.Pos
-		}),
-		value.Pure("o(**fields)", "A record: a dict whose keys are attributes too.", func(_ *value.Thread, args []any) any {
-			record := args[0].(*value.Dict)
-			record.Record = true
-			return record
-		}),
+		value.IO("pos()", "How many rows this stage received before the current one.",
+			func(t *value.Thread, _ []any) any {
+				return t.Pos
+			}),
+		value.Pure("o(**fields)", "A record: a dict whose keys are attributes too.",
+			func(_ *value.Thread, args []any) any {
+				record := args[0].(*value.Dict)
+				record.Record = true
+				return record
+			}),
 	)
 }
 
 func inSeconds(unit string, seconds int) *value.Builtin {
 	return value.Pure(unit+"(n)", "The seconds in n "+unit+".", func(_ *value.Thread, args []any) any {
 		if _, isText := args[0].(string); isText {
-			panic(value.TypeError.New("%s() takes a number, not str", unit).WithHint("convert the text with int() or float() first"))
+			panic(value.TypeError.New("%s() takes a number, not str", unit).
+				WithHint("convert the text with int() or float() first"))
 		}
 		return value.Binary(syntax.Mul, args[0], seconds)
 	})

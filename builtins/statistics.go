@@ -22,17 +22,20 @@ func newStatistics() *value.Module {
 		value.Pure("fmean(data, weights=None)", "The mean as a float, with optional weights.", floatMean),
 		value.Pure("geometric_mean(data)", "The nth root of the product.", geometricMean),
 		value.Pure("harmonic_mean(data)", "The reciprocal of the mean of the reciprocals.", harmonicMean),
-		value.Pure("median(data)", "The middle value, or the mean of the middle two.", func(t *value.Thread, args []any) any {
-			return stats.Median(sortedData(t, args[0]))
-		}),
-		value.Pure("median_low(data)", "The middle value, or the lower of the middle two.", func(t *value.Thread, args []any) any {
-			low, _ := stats.Middle(sortedData(t, args[0]))
-			return low
-		}),
-		value.Pure("median_high(data)", "The middle value, or the higher of the middle two.", func(t *value.Thread, args []any) any {
-			_, high := stats.Middle(sortedData(t, args[0]))
-			return high
-		}),
+		value.Pure("median(data)", "The middle value, or the mean of the middle two.",
+			func(t *value.Thread, args []any) any {
+				return stats.Median(sortedData(t, args[0]))
+			}),
+		value.Pure("median_low(data)", "The middle value, or the lower of the middle two.",
+			func(t *value.Thread, args []any) any {
+				low, _ := stats.Middle(sortedData(t, args[0]))
+				return low
+			}),
+		value.Pure("median_high(data)", "The middle value, or the higher of the middle two.",
+			func(t *value.Thread, args []any) any {
+				_, high := stats.Middle(sortedData(t, args[0]))
+				return high
+			}),
 		value.Pure("mode(data)", "The first of the most common values.", func(t *value.Thread, args []any) any {
 			if common := modes(t, args[0]); len(common) > 0 {
 				return common[0]
@@ -42,17 +45,23 @@ func newStatistics() *value.Module {
 		value.Pure("multimode(data)", "A list of the most common values.", func(t *value.Thread, args []any) any {
 			return &value.List{Items: modes(t, args[0])}
 		}),
-		value.Pure("quantiles(data, *, n=4, method='exclusive')", "The points that cut data into n equal parts.", quantiles),
-		spreadFunction("variance(data, xbar=None)", "The variance of a sample.", (*stats.Moments).Variance, stats.Sample),
-		spreadFunction("pvariance(data, mu=None)", "The variance of a population.", (*stats.Moments).Variance, stats.Population),
-		spreadFunction("stdev(data, xbar=None)", "The standard deviation of a sample.", (*stats.Moments).Stdev, stats.Sample),
-		spreadFunction("pstdev(data, mu=None)", "The standard deviation of a population.", (*stats.Moments).Stdev, stats.Population),
+		value.Pure("quantiles(data, *, n=4, method='exclusive')", "The points that cut data into n equal parts.",
+			quantiles),
+		spreadFunction("variance(data, xbar=None)", "The variance of a sample.", (*stats.Moments).Variance,
+			stats.Sample),
+		spreadFunction("pvariance(data, mu=None)", "The variance of a population.", (*stats.Moments).Variance,
+			stats.Population),
+		spreadFunction("stdev(data, xbar=None)", "The standard deviation of a sample.", (*stats.Moments).Stdev,
+			stats.Sample),
+		spreadFunction("pstdev(data, mu=None)", "The standard deviation of a population.", (*stats.Moments).Stdev,
+			stats.Population),
 		value.Pure("covariance(x, y, /)", "The covariance of two samples.", func(t *value.Thread, args []any) any {
 			x, y := pairedFloats(t, args)
 			return dotProduct(centred(x), centred(y)) / float64(len(x)-1)
 		}),
 		value.Pure("correlation(x, y, /)", "Pearson's correlation, from -1 to 1.", correlation),
-		value.Pure("linear_regression(x, y, /, *, proportional=False)", "The slope and intercept of the best line.", linearRegression),
+		value.Pure("linear_regression(x, y, /, *, proportional=False)", "The slope and intercept of the best line.",
+			linearRegression),
 	)
 	m.Types(stats.Error)
 	return m
@@ -66,7 +75,8 @@ func momentsOf(t *value.Thread, data any, meanOnly bool) *stats.Moments {
 	return moments
 }
 
-func spreadFunction(header, help string, measure func(*stats.Moments, stats.Basis, any) any, basis stats.Basis) *value.Builtin {
+func spreadFunction(header, help string, measure func(*stats.Moments, stats.Basis, any) any,
+	basis stats.Basis) *value.Builtin {
 	return value.Pure(header, help, func(t *value.Thread, args []any) any {
 		return measure(momentsOf(t, args[0], false), basis, args[1])
 	})
@@ -173,7 +183,9 @@ func modes(t *value.Thread, data any) []any {
 }
 
 func quantiles(t *value.Thread, args []any) any {
-	data, n, method := sortedData(t, args[0]), value.ToInt(args[1]), value.ToStr(args[2], "method")
+	data := sortedData(t, args[0])
+	n := value.ToInt(args[1])
+	method := value.ToStr(args[2], "method")
 	switch {
 	case n < 1:
 		panic(stats.Error.New("n must be at least 1"))
@@ -197,7 +209,8 @@ func quantiles(t *value.Thread, args []any) any {
 }
 
 func pairedFloats(t *value.Thread, args []any) (x, y []float64) {
-	if x, y = floatsOf(t, args[0]), floatsOf(t, args[1]); len(x) != len(y) || len(x) < 2 {
+	x, y = floatsOf(t, args[0]), floatsOf(t, args[1])
+	if len(x) != len(y) || len(x) < 2 {
 		panic(stats.Error.New("x and y must have the same number of data points, and at least two"))
 	}
 	return x, y
@@ -217,7 +230,10 @@ func linearRegression(t *value.Thread, args []any) any {
 	x, y := pairedFloats(t, args)
 	var meanX, meanY float64
 	if !value.Truth(args[2]) {
-		meanX, meanY, x, y = meanOfFloats(x), meanOfFloats(y), centred(x), centred(y)
+		meanX = meanOfFloats(x)
+		meanY = meanOfFloats(y)
+		x = centred(x)
+		y = centred(y)
 	}
 	squares := dotProduct(x, x)
 	if squares == 0 {

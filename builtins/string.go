@@ -20,7 +20,8 @@ const (
 
 func newStringModule() *value.Module {
 	const punctuation, whitespace = "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~", " \t\n\r\v\f"
-	m := value.NewModule("string", value.Pure("capwords(s, sep=None)", "With each word capitalised, and single spaces between.", capitalizeWords))
+	m := value.NewModule("string",
+		value.Pure("capwords(s, sep=None)", "With each word capitalised, and single spaces between.", capitalizeWords))
 	m.Types(templateType)
 	m.Set("ascii_lowercase", asciiLowercase)
 	m.Set("ascii_uppercase", asciiUppercase)
@@ -58,31 +59,36 @@ var templateType = value.NewType("string.Template", nil)
 func (*stringTemplate) Type() *value.Type { return templateType }
 
 func defineTemplate(m *value.Members) {
-	m.Constructor(value.Pure("Template(template)", "Text with $name or ${name} placeholders.", func(_ *value.Thread, args []any) any {
-		return &stringTemplate{value.ToStr(args[0], "the template")}
-	}))
+	m.Constructor(value.Pure("Template(template)", "Text with $name or ${name} placeholders.",
+		func(_ *value.Thread, args []any) any {
+			return &stringTemplate{value.ToStr(args[0], "the template")}
+		}))
 	m.Property("template", func(_ *value.Thread, self any) any { return self.(*stringTemplate).text })
 	m.Methods(
-		value.Pure("substitute(self, mapping=?, /, **kws)", "The text with every placeholder filled.", substituter(true)),
-		value.Pure("safe_substitute(self, mapping=?, /, **kws)", "Like substitute, but leaving what cannot be filled.", substituter(false)),
-		value.Pure("is_valid(self)", "Whether every $ starts a placeholder or is doubled.", func(_ *value.Thread, args []any) any {
-			valid := true
-			args[0].(*stringTemplate).expand(func(p placeholder) string {
-				valid = valid && p.name != ""
-				return ""
-			})
-			return valid
-		}),
-		value.Pure("get_identifiers(self)", "The names of the placeholders, in order.", func(t *value.Thread, args []any) any {
-			names := value.SetOf()
-			args[0].(*stringTemplate).expand(func(p placeholder) string {
-				if p.name != "" {
-					names.Add(p.name)
-				}
-				return ""
-			})
-			return &value.List{Items: value.Collect(t, names)}
-		}),
+		value.Pure("substitute(self, mapping=?, /, **kws)", "The text with every placeholder filled.",
+			substituter(true)),
+		value.Pure("safe_substitute(self, mapping=?, /, **kws)", "Like substitute, but leaving what cannot be filled.",
+			substituter(false)),
+		value.Pure("is_valid(self)", "Whether every $ starts a placeholder or is doubled.",
+			func(_ *value.Thread, args []any) any {
+				valid := true
+				args[0].(*stringTemplate).expand(func(p placeholder) string {
+					valid = valid && p.name != ""
+					return ""
+				})
+				return valid
+			}),
+		value.Pure("get_identifiers(self)", "The names of the placeholders, in order.",
+			func(t *value.Thread, args []any) any {
+				names := value.SetOf()
+				args[0].(*stringTemplate).expand(func(p placeholder) string {
+					if p.name != "" {
+						names.Add(p.name)
+					}
+					return ""
+				})
+				return &value.List{Items: value.Collect(t, names)}
+			}),
 	)
 }
 
@@ -96,10 +102,12 @@ func (s *stringTemplate) expand(fill func(placeholder) string) string {
 	var text strings.Builder
 	for rest := s.text; ; {
 		before, after, found := strings.Cut(rest, "$")
-		if text.WriteString(before); !found {
+		text.WriteString(before)
+		if !found {
 			return text.String()
 		}
-		if rest, found = strings.CutPrefix(after, "$"); found {
+		rest, found = strings.CutPrefix(after, "$")
+		if found {
 			text.WriteByte('$')
 			continue
 		}
@@ -131,7 +139,8 @@ func substituter(strict bool) value.Body {
 		return template.expand(func(p placeholder) string {
 			if p.name == "" && strict {
 				lines := value.SplitLines(template.text[:p.offset+1], true)
-				panic(value.ValueError.New("Invalid placeholder in string: line %d, col %d", len(lines), value.StrLen(lines[len(lines)-1])))
+				panic(value.ValueError.New("Invalid placeholder in string: line %d, col %d", len(lines),
+					value.StrLen(lines[len(lines)-1])))
 			} else if p.name == "" {
 				return p.written
 			}
@@ -139,7 +148,9 @@ func substituter(strict bool) value.Body {
 			if !value.Given(source) || keywords.Contains(p.name) {
 				source = keywords
 			}
-			if missing := t.Catch(value.KeyError, func() { filled = value.Str(value.Item(t, source, p.name)) }); missing != nil && strict {
+			if missing := t.Catch(value.KeyError, func() {
+				filled = value.Str(value.Item(t, source, p.name))
+			}); missing != nil && strict {
 				panic(missing)
 			}
 			return filled

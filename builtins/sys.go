@@ -20,8 +20,12 @@ func newSys() *value.Module {
 		value.IO("exit(status=None, /)", "End the script with a status, or with a message and status 1.", sysExit),
 		value.Pure("getdefaultencoding()", "The encoding of strings.", encoding),
 		value.Pure("getfilesystemencoding()", "The encoding of file names.", encoding),
-		value.Pure("getrecursionlimit()", "How deep calls may go.", func(*value.Thread, []any) any { return value.MaxCallDepth }),
-		value.Pure("intern(string, /)", "The same string.", func(_ *value.Thread, args []any) any { return value.ToStr(args[0], "intern() argument") }),
+		value.Pure("getrecursionlimit()", "How deep calls may go.", func(*value.Thread, []any) any {
+			return value.MaxCallDepth
+		}),
+		value.Pure("intern(string, /)", "The same string.", func(_ *value.Thread, args []any) any {
+			return value.ToStr(args[0], "intern() argument")
+		}),
 	)
 	m.Set("float_repr_style", "short")
 	m.Set("hash_info", value.NewTupleClass("sys.hash_info", []string{"width", "modulus", "inf", "nan"}).
@@ -31,8 +35,9 @@ func newSys() *value.Module {
 	m.Set("maxunicode", int(unicode.MaxRune))
 	m.Set("platform", runtime.GOOS)
 	// The release of Python whose behaviour expressions follow.
-	m.Set("version_info", value.NewTupleClass("sys.version_info", []string{"major", "minor", "micro", "releaselevel", "serial"}).
-		New(3, 11, 0, "final", 0))
+	m.Set("version_info",
+		value.NewTupleClass("sys.version_info", []string{"major", "minor", "micro", "releaselevel", "serial"}).
+			New(3, 11, 0, "final", 0))
 	m.Set("float_info", value.NewTupleClass("sys.float_info", []string{
 		"max", "max_exp", "max_10_exp", "min", "min_exp", "min_10_exp", "dig", "mant_dig", "epsilon", "radix", "rounds",
 	}).New(math.MaxFloat64, 1024, 308, 0x1p-1022, -1021, -307, 15, 53, 0x1p-52, 2, 1))

@@ -7,15 +7,18 @@ func init() { predefine(addTextFunctions) }
 func addTextFunctions(m *value.Module) {
 	m.Types(value.ByteArrayType)
 	m.Functions(
-		value.Pure("repr(obj, /)", "A value as it would be written in an expression.", func(t *value.Thread, args []any) any {
-			return t.Walk().Repr(args[0])
-		}),
-		value.Pure("ascii(obj, /)", "Like repr, with escapes for what is not ASCII.", func(_ *value.Thread, args []any) any {
-			return value.ASCII(args[0])
-		}),
-		value.Pure("format(value, format_spec='', /)", "A value as text, laid out by a format spec.", func(_ *value.Thread, args []any) any {
-			return value.Format(args[0], value.ToStr(args[1], "format() argument 2"))
-		}),
+		value.Pure("repr(obj, /)", "A value as it would be written in an expression.",
+			func(t *value.Thread, args []any) any {
+				return t.Walk().Repr(args[0])
+			}),
+		value.Pure("ascii(obj, /)", "Like repr, with escapes for what is not ASCII.",
+			func(_ *value.Thread, args []any) any {
+				return value.ASCII(args[0])
+			}),
+		value.Pure("format(value, format_spec='', /)", "A value as text, laid out by a format spec.",
+			func(_ *value.Thread, args []any) any {
+				return value.Format(args[0], value.ToStr(args[1], "format() argument 2"))
+			}),
 		value.Pure("chr(i, /)", "The character with a code.", func(_ *value.Thread, args []any) any {
 			code := value.ToInt(args[0])
 			if code != int(int32(code)) {

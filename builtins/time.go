@@ -17,31 +17,40 @@ func init() { register("time", newTime) }
 func newTime() *value.Module {
 	m := value.NewModule("time",
 		value.IO("sleep(seconds, /)", "Wait for some seconds.", timeSleep),
-		value.IO("gmtime(seconds=None, /)", "The parts of a Unix time, or of now, in UTC.", func(_ *value.Thread, args []any) any {
-			return datetime.StructTimeOf(instantOrNow(args[0]).In(time.FixedZone("GMT", 0)))
-		}),
-		value.IO("localtime(seconds=None, /)", "The parts of a Unix time, or of now, in the local zone.", func(t *value.Thread, args []any) any {
-			return localTime(t, args[0])
-		}),
+		value.IO("gmtime(seconds=None, /)", "The parts of a Unix time, or of now, in UTC.",
+			func(_ *value.Thread, args []any) any {
+				return datetime.StructTimeOf(instantOrNow(args[0]).In(time.FixedZone("GMT", 0)))
+			}),
+		value.IO("localtime(seconds=None, /)", "The parts of a Unix time, or of now, in the local zone.",
+			func(t *value.Thread, args []any) any {
+				return localTime(t, args[0])
+			}),
 		value.IO("mktime(parts, /)", "The Unix time of a local struct_time.", func(t *value.Thread, args []any) any {
 			return float64(datetime.ToStructTime(args[0]).In(datetime.Local(t)).Unix())
 		}),
-		value.IO("strftime(format, parts=?, /)", "A struct_time, or now, in a format such as '%H:%M'.", func(t *value.Thread, args []any) any {
-			return formatStructTime(t, value.ToStr(args[0], "strftime() argument 1"), args[1])
-		}),
-		value.IO("asctime(parts=?, /)", "A struct_time, or now, as C writes it.", func(t *value.Thread, args []any) any {
-			return formatStructTime(t, asctimeFormat, args[0])
-		}),
-		value.IO("ctime(seconds=None, /)", "A Unix time, or now, as C writes it.", func(t *value.Thread, args []any) any {
-			return formatStructTime(t, asctimeFormat, localTime(t, args[0]))
-		}),
-		value.Pure("strptime(text, format='%c', /)", "Read text as a struct_time.", func(t *value.Thread, args []any) any {
-			return datetime.ParseStructTime(t, value.ToStr(args[0], "strptime() argument 1"), value.ToStr(args[1], "strptime() argument 2"))
-		}),
+		value.IO("strftime(format, parts=?, /)", "A struct_time, or now, in a format such as '%H:%M'.",
+			func(t *value.Thread, args []any) any {
+				return formatStructTime(t, value.ToStr(args[0], "strftime() argument 1"), args[1])
+			}),
+		value.IO("asctime(parts=?, /)", "A struct_time, or now, as C writes it.",
+			func(t *value.Thread, args []any) any {
+				return formatStructTime(t, asctimeFormat, args[0])
+			}),
+		value.IO("ctime(seconds=None, /)", "A Unix time, or now, as C writes it.",
+			func(t *value.Thread, args []any) any {
+				return formatStructTime(t, asctimeFormat, localTime(t, args[0]))
+			}),
+		value.Pure("strptime(text, format='%c', /)", "Read text as a struct_time.",
+			func(t *value.Thread, args []any) any {
+				return datetime.ParseStructTime(t, value.ToStr(args[0], "strptime() argument 1"),
+					value.ToStr(args[1], "strptime() argument 2"))
+			}),
 	)
 	start := time.Now()
 	elapsed := func() time.Duration { return time.Since(start) }
-	addClock(m, "time", "since 1970 began in UTC.", func() time.Duration { return time.Duration(time.Now().UnixNano()) })
+	addClock(m, "time", "since 1970 began in UTC.", func() time.Duration {
+		return time.Duration(time.Now().UnixNano())
+	})
 	addClock(m, "monotonic", "on a clock that never goes back.", elapsed)
 	addClock(m, "perf_counter", "on a clock for timing things.", elapsed)
 	addClock(m, "process_time", "of processor time that the shell has used.", processTime)

@@ -51,7 +51,8 @@ var unraisedExceptions = func() []*value.Type {
 	add(value.ArithmeticError, "FloatingPointError")
 	add(value.UnicodeError, "UnicodeTranslateError")
 	add(value.OSError, "BlockingIOError", "ChildProcessError", "InterruptedError", "TimeoutError")
-	add(add(value.OSError, "ConnectionError"), "ConnectionAbortedError", "ConnectionRefusedError", "ConnectionResetError")
+	add(add(value.OSError, "ConnectionError"), "ConnectionAbortedError", "ConnectionRefusedError",
+		"ConnectionResetError")
 	add(add(value.SyntaxError, "IndentationError"), "TabError")
 	add(add(value.AnyException, "Warning"), "BytesWarning", "DeprecationWarning", "EncodingWarning", "FutureWarning",
 		"ImportWarning", "PendingDeprecationWarning", "ResourceWarning", "RuntimeWarning", "SyntaxWarning",

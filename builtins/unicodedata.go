@@ -15,12 +15,14 @@ func init() { register("unicodedata", newUnicodedata) }
 
 func newUnicodedata() *value.Module {
 	m := value.NewModule("unicodedata",
-		value.Pure("normalize(form, unistr, /)", "Text in the form NFC, NFD, NFKC or NFKD.", func(_ *value.Thread, args []any) any {
-			return normalize(args[0], args[1])
-		}),
-		value.Pure("is_normalized(form, unistr, /)", "Whether text is already in a normal form.", func(_ *value.Thread, args []any) any {
-			return normalize(args[0], args[1]) == args[1]
-		}),
+		value.Pure("normalize(form, unistr, /)", "Text in the form NFC, NFD, NFKC or NFKD.",
+			func(_ *value.Thread, args []any) any {
+				return normalize(args[0], args[1])
+			}),
+		value.Pure("is_normalized(form, unistr, /)", "Whether text is already in a normal form.",
+			func(_ *value.Thread, args []any) any {
+				return normalize(args[0], args[1]) == args[1]
+			}),
 		value.Pure("lookup(name, /)", "The character with a name.", func(_ *value.Thread, args []any) any {
 			char, ok := textual.CharNamed(value.ToStr(args[0], "lookup() argument"))
 			if !ok {
@@ -81,15 +83,16 @@ func charProperty[T any](name, help string, get func(rune) T) *value.Builtin {
 }
 
 func optionalCharProperty[T any](name, described string, get func(rune) (T, bool)) *value.Builtin {
-	return value.Pure(name+"(chr, default=?, /)", "A character's "+described+", or else the default.", func(_ *value.Thread, args []any) any {
-		if property, ok := get(toChar(args[0])); ok {
-			return property
-		}
-		if !value.Given(args[1]) {
-			panic(value.ValueError.New("%s has no %s", value.Repr(args[0]), described))
-		}
-		return args[1]
-	})
+	return value.Pure(name+"(chr, default=?, /)", "A character's "+described+", or else the default.",
+		func(_ *value.Thread, args []any) any {
+			if property, ok := get(toChar(args[0])); ok {
+				return property
+			}
+			if !value.Given(args[1]) {
+				panic(value.ValueError.New("%s has no %s", value.Repr(args[0]), described))
+			}
+			return args[1]
+		})
 }
 
 func generalCategory(char rune) string {
@@ -111,7 +114,8 @@ func bidiClass(char rune) string {
 	}
 	properties, _ := bidi.LookupRune(char)
 	return [...]string{
-		bidi.L: "L", bidi.R: "R", bidi.EN: "EN", bidi.ES: "ES", bidi.ET: "ET", bidi.AN: "AN", bidi.CS: "CS", bidi.B: "B",
+		bidi.L: "L", bidi.R: "R", bidi.EN: "EN", bidi.ES: "ES", bidi.ET: "ET", bidi.AN: "AN", bidi.CS: "CS",
+		bidi.B: "B",
 		bidi.S: "S", bidi.WS: "WS", bidi.ON: "ON", bidi.BN: "BN", bidi.NSM: "NSM", bidi.AL: "AL", bidi.LRO: "LRO",
 		bidi.RLO: "RLO", bidi.LRE: "LRE", bidi.RLE: "RLE", bidi.PDF: "PDF", bidi.LRI: "LRI", bidi.RLI: "RLI",
 		bidi.FSI: "FSI", bidi.PDI: "PDI",

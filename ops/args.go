@@ -13,8 +13,9 @@ func init() {
 		Summary: "Run a pipeline with rows as its arguments.",
 		Details: "Each parameter takes one whole row: its only field, or else its tuple or list. A pipeline with " +
 			"several parameters takes that many rows for each run, and gets None for any that are lacking at the end.",
-		Flags:    []op.Flag{{Short: 'a', Long: "all", Help: "Run it once, with a list of all the rows."}},
-		Operands: []op.Operand{{Name: "PIPELINE", Kind: op.Pipeline, Help: "A pipeline with parameters. Its rows are passed on."}},
+		Flags: []op.Flag{{Short: 'a', Long: "all", Help: "Run it once, with a list of all the rows."}},
+		Operands: []op.Operand{{Name: "PIPELINE", Kind: op.Pipeline,
+			Help: "A pipeline with parameters. Its rows are passed on."}},
 		Examples: []op.Example{
 			{Run: "gen 2 1 | args (| n: gen (n) 10 |)", Want: "10\n10\n11\n"},
 			{Run: "gen 3 | args --all (| numbers: (sum(numbers)) |)", Want: "3\n"},
@@ -30,12 +31,14 @@ func startArgs(c *op.Call) (op.Stage, error) {
 		return op.Stage{}, diag.At(c.Arg("PIPELINE").Syntax, "the pipeline needs a parameter to take the rows").
 			WithHint("write (| x: ... |)")
 	case count > 1 && all:
-		return op.Stage{}, diag.At(c.Arg("PIPELINE").Syntax, "with --all the pipeline takes one parameter, not %d", count)
+		return op.Stage{}, diag.At(c.Arg("PIPELINE").Syntax, "with --all the pipeline takes one parameter, not %d",
+			count)
 	}
 	var waiting []any
 	run := func() error {
 		args := waiting
-		if waiting = nil; args == nil {
+		waiting = nil
+		if args == nil {
 			return nil
 		} else if all {
 			args = []any{&value.List{Items: args}}
@@ -44,7 +47,8 @@ func startArgs(c *op.Call) (op.Stage, error) {
 	}
 	return op.Stage{
 		Push: func(row stream.Row) error {
-			if waiting = value.Append(waiting, row.Whole()); all || len(waiting) < len(p.Syntax.Params) {
+			waiting = value.Append(waiting, row.Whole())
+			if all || len(waiting) < len(p.Syntax.Params) {
 				return nil
 			}
 			return run()

@@ -37,7 +37,8 @@ func startBash(c *op.Call) (op.Stage, error) {
 	words, interactive := c.Syntax.Args, false
 	if len(words) > 0 {
 		flag, isFlag := op.FlagText(words[0])
-		if interactive = isFlag && (flag == "-i" || flag == "--interactive"); interactive {
+		interactive = isFlag && (flag == "-i" || flag == "--interactive")
+		if interactive {
 			words = words[1:]
 		} else if isFlag {
 			return startExecutable(c)

@@ -33,7 +33,8 @@ func startCast(c *op.Call) (op.Stage, error) {
 		}
 		found, _ := builtins.Field(name)
 		if _, ok := found.(value.Callable); !ok {
-			return op.Stage{}, diag.At(argument.Syntax, "there is no builtin type or function named %s", value.Repr(name)).
+			return op.Stage{}, diag.At(argument.Syntax, "there is no builtin type or function named %s",
+				value.Repr(name)).
 				WithHint(textual.Suggest(name, builtins.FieldNames()))
 		}
 		types = append(types, found)

@@ -17,7 +17,8 @@ func init() {
 		Operands: []op.Operand{
 			{Name: "DIR", Kind: op.Path, Help: "A local folder that exists."},
 			clusterOperand,
-			{Name: "NAME", Kind: op.Value, Many: true, Help: "An absolute path. Its wildcards are expanded on each host."},
+			{Name: "NAME", Kind: op.Value, Many: true,
+				Help: "An absolute path. Its wildcards are expanded on each host."},
 		},
 		Examples: []op.Example{
 			{Run: localCluster + "gen 2 > n.txt\ndownload . here (PWD + '/*.txt')\nread b/n.txt", Want: "0\n1\n"},

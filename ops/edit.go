@@ -25,7 +25,8 @@ func init() {
 		Place: op.Source,
 		Flags: []op.Flag{{Short: 's', Long: "startup", Value: "WORKSPACE", Optional: true,
 			Help: "Edit the startup file of this workspace, by default the current one."}},
-		Operands: []op.Operand{{Name: "N", Kind: op.Integer, Optional: true, Help: "The command's number; by default the latest."}},
+		Operands: []op.Operand{{Name: "N", Kind: op.Integer, Optional: true,
+			Help: "The command's number; by default the latest."}},
 		Examples: []op.Example{{Run: "EDITOR = 'code --wait'\nedit --startup", Untested: needsPrompt}},
 		Start:    startEdit,
 	})

@@ -123,7 +123,8 @@ func emitItems(c *op.Call, row stream.Row, iterable any, rowOf func(item any) st
 			if c.Before != nil && c.Before.First { // It is the real source, as in (items) | expand.
 				c.CountRows(1)
 			}
-			if downstream = c.Emit(rowOf(item)); downstream != nil {
+			downstream = c.Emit(rowOf(item))
+			if downstream != nil {
 				return
 			}
 		}

@@ -14,7 +14,8 @@ func init() {
 		Flags: []op.Flag{
 			{Short: 'k', Long: "keep", Help: "Keep the rows that are found. This is the default."},
 			{Short: 'd', Long: "discard", Help: "Keep the rows that are not found."},
-			{Short: 'c', Long: "compare", Value: "FUNCTION", Kind: op.Function, Help: "Look for this function's result, not the whole row."},
+			{Short: 'c', Long: "compare", Value: "FUNCTION", Kind: op.Function,
+				Help: "Look for this function's result, not the whole row."},
 		},
 		Exclusive: [][]string{{"keep", "discard"}},
 		Operands:  []op.Operand{otherStream},

@@ -19,7 +19,8 @@ func init() {
 		Place: op.Source,
 		Operands: []op.Operand{
 			{Name: "RUNS", Kind: op.Value, Help: "How many, or an iterable with an item for each."},
-			{Name: "PIPELINE", Kind: op.Pipeline, Help: "Its parameter, if it has one, gets the item, or the run's number from 0."},
+			{Name: "PIPELINE", Kind: op.Pipeline,
+				Help: "Its parameter, if it has one, gets the item, or the run's number from 0."},
 		},
 		Examples: []op.Example{
 			{Run: "fork 3 (| i: gen 2 (i * 10) |) | sort", Want: "0\n1\n10\n11\n20\n21\n"},
@@ -40,7 +41,8 @@ func startFork(c *op.Call) (op.Stage, error) {
 	}
 	_, isCount := value.AsBig(runs.Value)
 	if !isCount && !value.IsIterable(runs.Value) {
-		return op.Stage{}, diag.At(runs.Syntax, "wants an integer or an iterable, not a value of type %s", value.TypeName(runs.Value))
+		return op.Stage{}, diag.At(runs.Syntax, "wants an integer or an iterable, not a value of type %s",
+			value.TypeName(runs.Value))
 	}
 	return op.Stage{Run: func() error {
 		var count int

@@ -18,10 +18,12 @@ func init() {
 		Summary: "Emit consecutive integers.",
 		Place:   op.Source,
 		Flags: []op.Flag{
-			{Short: 'p', Long: "pad", Value: "WIDTH", Kind: op.Integer, Help: "Emit strings, filled with zeros to this width."},
+			{Short: 'p', Long: "pad", Value: "WIDTH", Kind: op.Integer,
+				Help: "Emit strings, filled with zeros to this width."},
 		},
 		Operands: []op.Operand{
-			{Name: "COUNT", Kind: op.Integer, Optional: true, Help: "How many. Without it, or with 0, there is no end."},
+			{Name: "COUNT", Kind: op.Integer, Optional: true,
+				Help: "How many. Without it, or with 0, there is no end."},
 			{Name: "START", Kind: op.Integer, Optional: true, Help: "The first integer; by default 0."},
 		},
 		Examples: []op.Example{
@@ -52,7 +54,8 @@ func startGen(c *op.Call) (op.Stage, error) {
 		done := 0
 		if first, small := start.(int); small && !c.Has("pad") && count > 0 {
 			done = min(count, math.MaxInt-max(first, 0))
-			if err := c.EmitChunks(stream.RangeChunks(value.Range{Start: first, Stop: first + done, Step: 1})); err != nil {
+			if err := c.EmitChunks(stream.RangeChunks(value.Range{Start: first, Stop: first + done,
+				Step: 1})); err != nil {
 				return err
 			}
 		}

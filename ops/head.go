@@ -11,10 +11,11 @@ import (
 
 func init() {
 	declare(op.Op{
-		Name:     "head",
-		Summary:  "Keep the first rows.",
-		Details:  "Once it has its rows, the stages before it stop, as far back as one that writes.",
-		Flags:    []op.Flag{{Long: "drop", Value: "N", Kind: op.Integer, Help: "Drop the first N rows, and keep the rest."}},
+		Name:    "head",
+		Summary: "Keep the first rows.",
+		Details: "Once it has its rows, the stages before it stop, as far back as one that writes.",
+		Flags: []op.Flag{{Long: "drop", Value: "N", Kind: op.Integer,
+			Help: "Drop the first N rows, and keep the rest."}},
 		Operands: []op.Operand{countOperand},
 		Examples: []op.Example{
 			{Run: "gen | head 2", Want: "0\n1\n"},

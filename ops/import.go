@@ -27,7 +27,9 @@ func init() {
 }
 
 func startImport(c *op.Call) (op.Stage, error) {
-	name, symbol, alias := c.Text("MODULE"), c.Text("SYMBOL"), c.Text("as")
+	name := c.Text("MODULE")
+	symbol := c.Text("SYMBOL")
+	alias := c.Text("as")
 	if symbol == "*" && c.Has("as") {
 		return op.Stage{}, c.UsageError("--as cannot go with *")
 	}

@@ -31,7 +31,8 @@ func startLoad(c *op.Call) (op.Stage, error) {
 	}
 	source, ok := v.(*spool.Stream)
 	if !ok {
-		return op.Stage{}, errNotStream(c, v).WithHint(fmt.Sprintf("for the items of a container, write (%s) | each", name))
+		return op.Stage{}, errNotStream(c, v).
+			WithHint(fmt.Sprintf("for the items of a container, write (%s) | each", name))
 	}
 	return op.Stage{Run: func() error { return load(c, source) }}, nil
 }
@@ -48,5 +49,6 @@ func load(c *op.Call, source *spool.Stream) error {
 }
 
 func errNotStream(c *op.Call, v any) *diag.Error {
-	return diag.At(c.Arg("NAME").Syntax, "%s is not a stored stream: it holds a value of type %s", c.Text("NAME"), value.TypeName(v))
+	return diag.At(c.Arg("NAME").Syntax, "%s is not a stored stream: it holds a value of type %s", c.Text("NAME"),
+		value.TypeName(v))
 }

@@ -48,14 +48,16 @@ func (p *terminalPrinter) push(row stream.Row) error {
 	}
 	if p.table == nil {
 		output, environ := p.call.Shell.Output(), p.call.Shell.Environ()
-		p.table = show.NewLiveTable(show.Table{Bold: color.Enabled(environ, output), Limit: show.Width(output, environ)}, output)
+		p.table = show.NewLiveTable(show.Table{Bold: color.Enabled(environ, output),
+			Limit: show.Width(output, environ)}, output)
 	}
 	return addEntry(p.call, row, p.table.Add)
 }
 
 func (p *terminalPrinter) endTable() error {
 	table := p.table
-	if p.table = nil; table == nil {
+	p.table = nil
+	if table == nil {
 		return nil
 	}
 	return table.Flush()

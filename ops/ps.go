@@ -18,14 +18,18 @@ func init() {
 		Details: "A user or a group is a name or a number, and is matched against the real, effective and saved ids.",
 		Place:   op.Source,
 		Flags: []op.Flag{
-			{Short: 'u', Long: "user", Value: "USER", Kind: op.Value, Optional: true, Help: "Only a user's; by default yours."},
-			{Short: 'g', Long: "group", Value: "GROUP", Kind: op.Value, Optional: true, Help: "Only a group's; by default yours."},
+			{Short: 'u', Long: "user", Value: "USER", Kind: op.Value, Optional: true,
+				Help: "Only a user's; by default yours."},
+			{Short: 'g', Long: "group", Value: "GROUP", Kind: op.Value, Optional: true,
+				Help: "Only a group's; by default yours."},
 			{Short: 'p', Long: "pid", Value: "PID", Kind: op.Integer, Help: "Only the one with this pid."},
-			{Short: 'c', Long: "command", Value: "TEXT", Help: "Only those with this text in the name, the path or an argument."},
+			{Short: 'c', Long: "command", Value: "TEXT",
+				Help: "Only those with this text in the name, the path or an argument."},
 		},
 		Exclusive: [][]string{{"user", "group", "pid", "command"}},
-		Examples:  []op.Example{{Run: "import os\nps -p (os.getpid()) | (p: p.cmdline[0].endswith('marceau'))", Want: "True\n"}},
-		Start:     startPs,
+		Examples: []op.Example{{Run: "import os\nps -p (os.getpid()) | (p: p.cmdline[0].endswith('marceau'))",
+			Want: "True\n"}},
+		Start: startPs,
 	})
 }
 

@@ -36,19 +36,23 @@ func init() {
 			{Short: 't', Long: "tsv", Help: "The same, with tabs between the cells."},
 			{Short: 'j', Long: "json", Help: "Emit each file's JSON document, or its JSON Lines."},
 			{Long: "jsonl", Help: "Emit the JSON value on each line."},
-			{Short: 'h', Long: "headings", Help: "Make each line of a table one value, whose fields the headings name."},
+			{Short: 'h', Long: "headings",
+				Help: "Make each line of a table one value, whose fields the headings name."},
 			{Short: 's', Long: "skip-headings", Help: "Drop a table's headings."},
 			{Short: 'l', Long: "label", Help: "Put the File first in each row."},
 			{Long: "delimiter", Value: "CHAR", Help: "What separates a table's cells; `tab` is a tab."},
-			{Long: "quotes", Value: "STYLE", Help: "How a table's cells are quoted: `double`, `backslash`, `strict` or `none`."},
+			{Long: "quotes", Value: "STYLE",
+				Help: "How a table's cells are quoted: `double`, `backslash`, `strict` or `none`."},
 			{Long: "comment", Value: "TEXT", Help: "Drop a table's lines that start with this."},
 			{Long: "encoding", Value: "NAME", Help: "The encoding, by its name in Python."},
-			{Long: "skip", Value: "N", Kind: op.Integer, Help: "Drop the first N lines of each file, and look for no titles."},
+			{Long: "skip", Value: "N", Kind: op.Integer,
+				Help: "Drop the first N lines of each file, and look for no titles."},
 			{Long: "follow", Help: "Go on reading as the files grow."},
 		}, walk.DepthFlags...),
 		Exclusive: [][]string{{"csv", "tsv", "json", "jsonl"}, {"headings", "skip-headings"}, walk.DepthNames},
 		Operands: []op.Operand{
-			{Name: "NAME", Kind: op.Path, Optional: true, Many: true, Help: "Files, folders and wildcards, as for `ls`."},
+			{Name: "NAME", Kind: op.Path, Optional: true, Many: true,
+				Help: "Files, folders and wildcards, as for `ls`."},
 		},
 		Examples: []op.Example{
 			{Run: "gen 2 > n.txt\nread --label n.txt", Want: "(n.txt, '0')\n(n.txt, '1')\n"},
@@ -104,25 +108,29 @@ func readOptions(c *op.Call) (options reader.Options, err error) {
 		options.Headings = reader.SkipHeadings
 	}
 	if c.Has("skip") {
-		if options.Skip = new(c.Int("skip", 0)); *options.Skip < 0 {
+		options.Skip = new(c.Int("skip", 0))
+		if *options.Skip < 0 {
 			return options, diag.At(c.Arg("skip").Syntax, "--skip cannot be negative")
 		}
 	}
 	if c.Has("encoding") {
 		var known bool
-		if options.Encoding, known = charset.Lookup(c.Text("encoding")); !known {
+		options.Encoding, known = charset.Lookup(c.Text("encoding"))
+		if !known {
 			return options, diag.At(c.Arg("encoding").Syntax, "unknown encoding %s", value.Repr(c.Text("encoding"))).
 				WithHint("common ones are utf-8, utf-16, windows-1252, latin-1, shift_jis and gbk")
 		}
 	}
 	if c.Has("delimiter") {
-		if options.Separator, err = readDelimiter(c.Arg("delimiter")); err != nil {
+		options.Separator, err = readDelimiter(c.Arg("delimiter"))
+		if err != nil {
 			return options, err
 		}
 	}
 	if c.Has("quotes") {
 		var known bool
-		if options.Quotes, known = quoteStyles[c.Text("quotes")]; !known {
+		options.Quotes, known = quoteStyles[c.Text("quotes")]
+		if !known {
 			return options, diag.At(c.Arg("quotes").Syntax, "--quotes wants double, backslash, strict or none")
 		}
 	}
@@ -143,7 +151,8 @@ func readDelimiter(arg op.Argument) (string, error) {
 		return "\t", nil
 	}
 	if utf8.RuneCountInString(text) != 1 || !utf8.ValidString(text) || strings.ContainsAny(text, "\"\r\n") {
-		return "", diag.At(arg.Syntax, "--delimiter wants one character, other than a quote or a line end, not %s", value.Repr(text))
+		return "", diag.At(arg.Syntax, "--delimiter wants one character, other than a quote or a line end, not %s",
+			value.Repr(text))
 	}
 	return text, nil
 }
@@ -161,7 +170,9 @@ func readMatches(c *op.Call, files *infile.Files, matches walk.Matches) error {
 
 func hasWildcard(arg op.Argument) bool {
 	word, ok := arg.Syntax.(*syntax.Word)
-	return ok && slices.ContainsFunc(word.Parts, func(part syntax.Part) bool { return strings.ContainsAny(part.Text, "*?[") })
+	return ok && slices.ContainsFunc(word.Parts, func(part syntax.Part) bool {
+		return strings.ContainsAny(part.Text, "*?[")
+	})
 }
 
 func readPipedContent(c *op.Call, files *infile.Files, row stream.Row) error {

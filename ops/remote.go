@@ -14,7 +14,8 @@ import (
 // localCluster starts the examples that need a cluster.
 const localCluster = "here = (cluster(hosts=['a', 'b'], launcher=['env']))\n"
 
-var clusterOperand = op.Operand{Name: "CLUSTER", Kind: op.Value, Help: "A variable that holds what `cluster` or `slurm` gave."}
+var clusterOperand = op.Operand{Name: "CLUSTER", Kind: op.Value,
+	Help: "A variable that holds what `cluster` or `slurm` gave."}
 
 func init() {
 	declare(op.Op{
@@ -27,7 +28,8 @@ func init() {
 		Concurrent: true,
 		Launches:   true,
 		Flags: []op.Flag{
-			{Long: "split", Help: "Deal the rows that are piped in out among the hosts, and emit their rows without a host."},
+			{Long: "split",
+				Help: "Deal the rows that are piped in out among the hosts, and emit their rows without a host."},
 		},
 		Operands: []op.Operand{clusterOperand, {Name: "PIPELINE", Kind: op.Pipeline, Help: "It has no parameters."}},
 		Examples: []op.Example{
@@ -60,7 +62,8 @@ func startRemote(c *op.Call) (op.Stage, error) {
 func clusterLaunches(c *op.Call) ([]cluster.Launch, error) {
 	arg := c.Arg(clusterOperand.Name)
 	if name, ok := arg.Value.(string); ok && isWord(arg.Syntax) {
-		if arg.Value, ok = c.Scope.Cell(name).Value(); !ok {
+		arg.Value, ok = c.Scope.Cell(name).Value()
+		if !ok {
 			return nil, diag.At(arg.Syntax, "wants a cluster, but there is no variable named %s", value.Repr(name)).
 				WithHint(textual.Suggest(name, c.Shell.VariableNames()))
 		}

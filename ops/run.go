@@ -9,11 +9,12 @@ import (
 
 func init() {
 	declare(op.Op{
-		Name:     "run",
-		Summary:  "Run a command from history again.",
-		Details:  "`!N` and `!!` do the same, but put the recalled command in history instead of themselves.",
-		Place:    op.Source,
-		Operands: []op.Operand{{Name: "N", Kind: op.Integer, Optional: true, Help: "Its number; by default the latest command."}},
+		Name:    "run",
+		Summary: "Run a command from history again.",
+		Details: "`!N` and `!!` do the same, but put the recalled command in history instead of themselves.",
+		Place:   op.Source,
+		Operands: []op.Operand{{Name: "N", Kind: op.Integer, Optional: true,
+			Help: "Its number; by default the latest command."}},
 		Examples: []op.Example{{Run: "gen 2\nrun", Want: "0\n1\n0\n1\n", Untested: needsPrompt}},
 		Start:    startRun,
 	})

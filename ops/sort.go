@@ -14,7 +14,8 @@ func init() {
 		Name:    "sort",
 		Summary: "Put the rows in order.",
 		Details: "Rows that compare equal stay in the order in which they came. If two rows cannot be compared, the " +
-			"command fails and nothing is emitted. Followed by `head`, it holds little more than the rows wanted. " + spillHelp,
+			"command fails and nothing is emitted. Followed by `head`, it holds little more than the rows wanted. " +
+			spillHelp,
 		Flags: []op.Flag{{Short: 'r', Long: "reverse", Help: "Put the greatest first."}},
 		Operands: []op.Operand{{Name: "KEY", Kind: op.Function, Optional: true,
 			Help: "A function that gives what to compare. Without it, the fields are compared in turn."}},

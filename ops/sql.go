@@ -35,7 +35,8 @@ func init() {
 			{Short: 'd', Long: "db", Value: "DB", Kind: op.Written,
 				Help: "A variable that holds a profile from `database()`, a URL, or the path of a SQLite file."},
 			{Short: 'a', Long: "autocommit", Help: "Commit every execution."},
-			{Short: 'c', Long: "commit", Value: "N", Kind: op.Integer, Help: "Also commit whenever N changed rows have built up."},
+			{Short: 'c', Long: "commit", Value: "N", Kind: op.Integer,
+				Help: "Also commit whenever N changed rows have built up."},
 			{Short: 'u', Long: "update-counts", Help: "Emit the number of rows that each execution changes."},
 			{Short: 'h', Long: "headings", Help: "Emit records that have the names of the columns."},
 		},
@@ -88,7 +89,8 @@ func (q *querying) open(profile *database.Profile) (err error) {
 	if profile.IsSQLite() {
 		dialect = sqltext.SQLite
 	}
-	if q.script, err = sqltext.Parse(q.Text("STATEMENT"), dialect); err != nil {
+	q.script, err = sqltext.Parse(q.Text("STATEMENT"), dialect)
+	if err != nil {
 		return diag.At(q.Arg("STATEMENT").Syntax, "%w", err)
 	}
 	request := database.Request{
@@ -178,7 +180,8 @@ func chooseDatabase(c *op.Call) (profile *database.Profile, err error) {
 	var place syntax.Node = c.Syntax
 	if c.Has("db") {
 		place = c.Arg("db").Syntax
-		if chosen, err = namedDatabase(c); err != nil {
+		chosen, err = namedDatabase(c)
+		if err != nil {
 			return nil, err
 		}
 	} else if v, _ := c.Scope.Cell(database.DefaultVariable).Value(); v != nil {
@@ -191,7 +194,8 @@ func chooseDatabase(c *op.Call) (profile *database.Profile, err error) {
 		err = c.Thread.Try(func() { profile = database.Locate(c.Thread, op.WordText(chosen)) })
 		return profile, err
 	}
-	return nil, diag.At(place, "the database must be a profile, a URL or a path, not a value of type %s", value.TypeName(chosen))
+	return nil, diag.At(place, "the database must be a profile, a URL or a path, not a value of type %s",
+		value.TypeName(chosen))
 }
 
 // namedDatabase evaluates --db. A plain name that is neither a variable nor a

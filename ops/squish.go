@@ -27,7 +27,8 @@ func startSquish(c *op.Call) (_ op.Stage, err error) {
 		if text, _ := literalWord(arg); text == "." {
 			return op.Stage{}, diag.At(arg, "a row's fields cannot be grouped, so . is no reducer here")
 		}
-		if begin, err = findReducer(c, arg); err != nil {
+		begin, err = findReducer(c, arg)
+		if err != nil {
 			return op.Stage{}, err
 		}
 	}

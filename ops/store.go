@@ -28,7 +28,8 @@ func init() {
 
 func startStore(c *op.Call) (op.Stage, error) {
 	if name := c.Text("NAME"); !syntax.IsIdentifier(name) {
-		return op.Stage{}, diag.At(c.Arg("NAME").Syntax, "%s cannot name a variable: use letters, digits and _", value.Repr(name))
+		return op.Stage{}, diag.At(c.Arg("NAME").Syntax, "%s cannot name a variable: use letters, digits and _",
+			value.Repr(name))
 	}
 	if _, err := storeTarget(c); err != nil {
 		return op.Stage{}, err

@@ -17,7 +17,8 @@ func init() {
 		Place:    op.Source,
 		Launches: true,
 		Operands: []op.Operand{
-			{Name: "ARG", Kind: op.Written, Many: true, Help: "Any flags for the system's sudo, and last the pipeline."},
+			{Name: "ARG", Kind: op.Written, Many: true,
+				Help: "Any flags for the system's sudo, and last the pipeline."},
 		},
 		Examples: []op.Example{
 			{Run: "sudo -u nobody (| whoami |)", Want: "nobody\n", Untested: "the right to use sudo"},
@@ -31,7 +32,8 @@ func startSudo(c *op.Call) (op.Stage, error) {
 	last := args[len(args)-1]
 	stored, err := c.Resolve(last, op.Pipeline)
 	if err != nil {
-		return op.Stage{}, diag.Locate(err, last.Where(), "").WithHint("write sudo (| COMMAND |) or, for the executable, ^sudo")
+		return op.Stage{}, diag.Locate(err, last.Where(), "").
+			WithHint("write sudo (| COMMAND |) or, for the executable, ^sudo")
 	}
 	p := stored.(*engine.Pipeline)
 	var flags []string

@@ -15,7 +15,8 @@ func init() {
 			"Records, dicts and named tuples bring their own headings. Control characters are shown escaped.",
 		Operands: []op.Operand{{Name: "HEADING", Optional: true, Many: true, Help: "Headings for the first columns."}},
 		Examples: []op.Example{
-			{Run: "gen 3 9 | (n: ('x' * (n - 8), n * n)) | table mark square", Want: "mark  square\nx         81\nxx       100\nxxx      121\n"},
+			{Run: "gen 3 9 | (n: ('x' * (n - 8), n * n)) | table mark square",
+				Want: "mark  square\nx         81\nxx       100\nxxx      121\n"},
 			{Run: "gen 2 | (n: o(n=n, odd=n % 2 == 1)) | table", Want: "n  odd\n0  False\n1  True\n"},
 		},
 		Start: startTable,

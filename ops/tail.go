@@ -8,9 +8,10 @@ import (
 
 func init() {
 	declare(op.Op{
-		Name:     "tail",
-		Summary:  "Keep the last rows.",
-		Flags:    []op.Flag{{Long: "drop", Value: "N", Kind: op.Integer, Help: "Drop the last N rows, and keep the rest."}},
+		Name:    "tail",
+		Summary: "Keep the last rows.",
+		Flags: []op.Flag{{Long: "drop", Value: "N", Kind: op.Integer,
+			Help: "Drop the last N rows, and keep the rest."}},
 		Operands: []op.Operand{countOperand},
 		Examples: []op.Example{
 			{Run: "gen 5 | tail 2", Want: "3\n4\n"},

@@ -24,7 +24,8 @@ func init() {
 			{Name: "NAME", Kind: op.Path, Many: true, Help: "A local file or folder, or a pattern."},
 		},
 		Examples: []op.Example{
-			{Run: localCluster + "mkdir there; gen 2 > a.txt\nupload here (PWD + '/there') *.txt\nread there/a.txt", Want: "0\n1\n"},
+			{Run: localCluster + "mkdir there; gen 2 > a.txt\nupload here (PWD + '/there') *.txt\nread there/a.txt",
+				Want: "0\n1\n"},
 		},
 		Start: startUpload,
 	})

@@ -16,7 +16,8 @@ func init() {
 		Details: "Give exactly one of the flags, or FUNCTION. A row with several fields enters its group as a " +
 			"tuple or a list. With a flag, a group that is short at the end is filled with None.",
 		Flags: []op.Flag{
-			{Short: 'd', Long: "disjoint", Value: "N", Kind: op.Integer, Help: "Take N rows at a time, or with 0 all of them."},
+			{Short: 'd', Long: "disjoint", Value: "N", Kind: op.Integer,
+				Help: "Take N rows at a time, or with 0 all of them."},
 			{Short: 'o', Long: "overlap", Value: "N", Kind: op.Integer, Help: "Start a group of N rows at every row."},
 		},
 		Operands: []op.Operand{{Name: "FUNCTION", Kind: op.Function, Optional: true,
@@ -38,7 +39,8 @@ func startWindow(c *op.Call) (op.Stage, error) {
 	if w.size < 0 {
 		return op.Stage{}, diag.At(c.Arg("disjoint").Syntax, "N cannot be negative")
 	}
-	if w.size = c.Int("overlap", w.size); w.overlaps && w.size < 1 {
+	w.size = c.Int("overlap", w.size)
+	if w.overlaps && w.size < 1 {
 		return op.Stage{}, diag.At(c.Arg("overlap").Syntax, "N must be at least 1")
 	}
 	value.CheckSize(w.size, value.ItemSize)
@@ -63,7 +65,8 @@ func (w *window) push(row stream.Row) error {
 			return err
 		}
 	}
-	if w.group = value.Append(w.group, row.Whole()); len(w.group) != w.size {
+	w.group = value.Append(w.group, row.Whole())
+	if len(w.group) != w.size {
 		return nil
 	}
 	return w.emit()

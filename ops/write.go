@@ -26,13 +26,15 @@ func init() {
 		Place:  op.Anywhere,
 		Drains: true,
 		Flags: []op.Flag{
-			{Short: 'c', Long: "csv", Help: "Write fields with commas between. Records are spread by the first one's keys."},
+			{Short: 'c', Long: "csv",
+				Help: "Write fields with commas between. Records are spread by the first one's keys."},
 			{Short: 't', Long: "tsv", Help: "The same, with tabs."},
 			{Short: 'j', Long: "json", Help: "Write one JSON array of all the rows."},
 			{Long: "jsonl", Help: "Write one JSON value a line."},
 			{Short: 'f', Long: "format", Value: "FORMAT", Help: "Write `FORMAT.format(*fields)`."},
 			{Short: 'h', Long: "headings", Help: "Start a table with the names of its columns."},
-			{Long: "excel", Help: "Write a table for a spreadsheet: mark it as UTF-8, and keep text from becoming a formula."},
+			{Long: "excel",
+				Help: "Write a table for a spreadsheet: mark it as UTF-8, and keep text from becoming a formula."},
 			{Short: 'a', Long: "append", Help: "Add to the end of FILE."},
 		},
 		Exclusive: [][]string{{"csv", "tsv", "json", "jsonl", "format"}},
@@ -80,14 +82,16 @@ func startWrite(c *op.Call) (op.Stage, error) {
 	w.feeds = onlyFormats(c) && c.After.Op.OwnFlags
 	if c.Has("FILE") {
 		var err error
-		if w.name, err = walk.Name(c, c.Arg("FILE")); err != nil {
+		w.name, err = walk.Name(c, c.Arg("FILE"))
+		if err != nil {
 			return op.Stage{}, err
 		}
 		if program.Redirect(c, w.name) {
 			return op.Stage{}, nil
 		}
 		if compression := outfile.CompressionFor(w.name); !compression.IsWritable() {
-			return op.Stage{}, diag.At(c.Arg("FILE").Syntax, "only .gz and .zst can be written, and %s is neither", w.name).
+			return op.Stage{}, diag.At(c.Arg("FILE").Syntax, "only .gz and .zst can be written, and %s is neither",
+				w.name).
 				WithHint("use one of those, or pipe the rows to the program: ... | " + string(compression) + " > FILE")
 		}
 	}
@@ -143,7 +147,8 @@ func writeFormat(c *op.Call) writer.Format {
 
 func jsonLines(c *op.Call) *writer.JSONLines {
 	return writer.NewJSONLines(c.Thread, func() {
-		op.Warn(c.Shell, "%s: write: NaN and Infinity are not JSON, and other programs may refuse them; None gives null",
+		op.Warn(c.Shell,
+			"%s: write: NaN and Infinity are not JSON, and other programs may refuse them; None gives null",
 			c.Syntax.Position())
 	})
 }
@@ -157,7 +162,8 @@ func (w *writing) open(hasRows bool) (err error) {
 	case !w.Has("FILE"):
 		w.target = w.Shell.Output()
 	default:
-		if w.file, err = outfile.OpenTarget(w.Call, w.name, w.Has("append"), hasRows, w.format); err != nil {
+		w.file, err = outfile.OpenTarget(w.Call, w.name, w.Has("append"), hasRows, w.format)
+		if err != nil {
 			return err
 		}
 		w.target = w.file
@@ -173,7 +179,8 @@ func (w *writing) push(row stream.Row) error {
 		return err
 	}
 	ok, err := w.Attempt(row, func() {
-		if w.line = w.format.Append(w.line[:0], row); w.file != nil {
+		w.line = w.format.Append(w.line[:0], row)
+		if w.file != nil {
 			w.line = w.file.Convert(w.line)
 			w.file.NoRows = false
 		}
@@ -200,7 +207,8 @@ func (w *writing) end() error {
 
 func (w *writing) close(failure error) error {
 	file := w.file
-	if w.file = nil; file == nil {
+	w.file = nil
+	if file == nil {
 		return nil
 	}
 	return file.Close(failure)

@@ -21,7 +21,8 @@ func init() {
 			{Short: 'n', Long: "new", Value: "NAME", Help: "Make a workspace, and open it."},
 			{Short: 'o', Long: "open", Value: "NAME", Help: "Open a workspace, as `ws NAME` does."},
 			{Short: 'c', Long: "close", Help: "Return to the default workspace."},
-			{Short: 'h', Long: "home", Value: "DIR", Kind: op.Path, Help: "Have the prompt show folders relative to this one."},
+			{Short: 'h', Long: "home", Value: "DIR", Kind: op.Path,
+				Help: "Have the prompt show folders relative to this one."},
 			{Short: 'd', Long: "delete", Value: "NAME", Help: "Remove a workspace that no shell has open."},
 			{Short: 'b', Long: "delete-broken", Help: "Remove the workspaces that are damaged."},
 			{Short: 'r', Long: "rename", Value: "NAME", Help: "Give a workspace the name TARGET."},
@@ -29,11 +30,13 @@ func init() {
 			{Short: 'e', Long: "export", Value: "NAME", Help: "Write a workspace to the new file TARGET."},
 			{Short: 'i', Long: "import", Value: "NAME", Help: "Make a workspace from the exported file TARGET."},
 		},
-		Exclusive: [][]string{{"list", "new", "open", "close", "home", "delete", "delete-broken", "rename", "copy", "export", "import"}},
+		Exclusive: [][]string{{"list", "new", "open", "close", "home", "delete", "delete-broken", "rename", "copy",
+			"export", "import"}},
 		Operands: []op.Operand{{Name: "TARGET", Kind: op.Written, Optional: true,
 			Help: "A name or a file, as the flag says. Without a flag, the workspace to open."}},
 		Examples: []op.Example{
-			{Run: "ws -n taxes\nrate = (0.2)\nws -c\nws taxes\n(rate)", Want: "Workspace(taxes)\nWorkspace()\nWorkspace(taxes)\n0.2\n"},
+			{Run: "ws -n taxes\nrate = (0.2)\nws -c\nws taxes\n(rate)",
+				Want: "Workspace(taxes)\nWorkspace()\nWorkspace(taxes)\n0.2\n"},
 			{Run: "ws -2 default spare\nws -l", Want: "Workspace()\nWorkspace(spare)\n"},
 		},
 		Start: startWs,
@@ -56,7 +59,8 @@ func startWs(c *op.Call) (op.Stage, error) {
 		}
 	}
 	var err error
-	if w.name, err = workspace.CheckName(c.Text(w.flag)); err == nil {
+	w.name, err = workspace.CheckName(c.Text(w.flag))
+	if err == nil {
 		w.target, err = w.findTarget()
 	}
 	return op.Stage{Run: w.run}, err

@@ -14,7 +14,8 @@ const tooDeep = "this expression is more than %d operations deep; split it up"
 
 // descend bounds the parser's own recursion.
 func (c *cursor) descend() {
-	if c.depth++; c.depth > maxDepth {
+	c.depth++
+	if c.depth > maxDepth {
 		c.failHere(tooDeep, maxDepth)
 	}
 }
@@ -38,7 +39,8 @@ type loopNames struct {
 }
 
 func (c *cursor) checkIn(e syntax.Expr, around surroundings) {
-	if around.depth++; around.depth > maxDepth {
+	around.depth++
+	if around.depth > maxDepth {
 		c.fail(e, tooDeep, maxDepth)
 	}
 	switch e := e.(type) {
@@ -63,7 +65,8 @@ func (c *cursor) checkIn(e syntax.Expr, around surroundings) {
 }
 
 func (c *cursor) checkComprehension(e *syntax.Comprehension, around surroundings) {
-	if around.depth += loopDepth * len(e.Loops); around.depth >= maxDepth {
+	around.depth += loopDepth * len(e.Loops)
+	if around.depth >= maxDepth {
 		c.fail(e, "this comprehension has too many loops, counting those around it; split it up")
 	}
 	around.loops = &loopNames{names: map[string]bool{}, outer: around.loops}

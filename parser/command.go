@@ -107,7 +107,8 @@ func (c *cursor) buildStderr(rules []stderrRule) []syntax.StderrRedirect {
 	var redirects []syntax.StderrRedirect
 	for _, rule := range rules {
 		span := c.span(rule.Pos.Offset, rule.EndPos.Offset)
-		redirects = append(redirects, syntax.StderrRedirect{Span: span, Append: rule.Arrow == "2>>", Target: rule.Target})
+		redirects = append(redirects,
+			syntax.StderrRedirect{Span: span, Append: rule.Arrow == "2>>", Target: rule.Target})
 	}
 	return redirects
 }

@@ -54,7 +54,8 @@ var commandTrees = []struct{ text, tree string }{
 	{"a (: 1) (lambda: 1) ( n : n ) (lambda a, *b: a)", "{a <: 1> <: 1> <n: n> <a,*b: a>}"},
 	{"(lambda: lambda n: -n)", "{%map <: <n: (unary - n)>>}"},
 	{"(lambda s, w=6: s)", "{%map <: <s,w=6: s>>}"},
-	{"a (n: n, 1) (c for c in s) (*a, b) (y := 1)", "{a <n: (tuple n 1)> <: (gen c (for c s))> <: (tuple (starred a) b)> <: (y:= 1)>}"},
+	{"a (n: n, 1) (c for c in s) (*a, b) (y := 1)",
+		"{a <n: (tuple n 1)> <: (gen c (for c s))> <: (tuple (starred a) b)> <: (y:= 1)>}"},
 	{"(x: # why)not\n x)", "{%map <x: x>}"},
 
 	// Arrows.
@@ -112,7 +113,8 @@ func BenchmarkBuildGrammar(b *testing.B) {
 }
 
 func BenchmarkLongScript(b *testing.B) {
-	script := source(strings.Repeat("gen 10 5 | select (n: n % 2 == 0 and n > 3) | map (n: (n, f'{n:03}')) > out.txt\n", 1000))
+	script := source(strings.Repeat(
+		"gen 10 5 | select (n: n % 2 == 0 and n > 3) | map (n: (n, f'{n:03}')) > out.txt\n", 1000))
 	for b.Loop() {
 		if _, err := Parse(script); err != nil {
 			b.Fatal(err)

@@ -161,7 +161,8 @@ func TestLimits(t *testing.T) {
 		{"(a", " for a in b", "", "", ")", 199, "too many loops"},
 	} {
 		text := func(n int) string {
-			return test.prefix + strings.Repeat(test.open, n) + test.middle + strings.Repeat(test.close, n) + test.suffix
+			return test.prefix + strings.Repeat(test.open, n) + test.middle + strings.Repeat(test.close, n) +
+				test.suffix
 		}
 		if _, err := Parse(source(text(test.allowed))); err != nil {
 			t.Errorf("%s: %v", text(2), err)

@@ -11,7 +11,8 @@ func (c *cursor) failCommand() {
 	switch last.Kind {
 	case lex.Bar, lex.And, lex.Or:
 		if c.atKind(lex.End) && c.lexError == nil {
-			panic(&syntax.Error{Span: c.spanAt(c.pos - 1), Message: "a command must follow " + last.Text, Unfinished: true})
+			panic(&syntax.Error{Span: c.spanAt(c.pos - 1), Message: "a command must follow " + last.Text,
+				Unfinished: true})
 		}
 	case lex.Equals:
 		c.failAfter("a value")

@@ -47,7 +47,8 @@ func (c *cursor) atParamList() bool {
 		if c.token(i).Kind != lex.Name {
 			return false
 		}
-		if i++; !skip(",") {
+		i++
+		if !skip(",") {
 			return skip(":")
 		}
 	}

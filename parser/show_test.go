@@ -48,7 +48,9 @@ func showNode(node syntax.Node) string {
 }
 
 func showStage(stage *syntax.Stage) string {
-	return each(stage.Env, "", func(env syntax.EnvSetting) string { return "env[" + env.Name + " " + showNode(env.Value) + "] " }) +
+	return each(stage.Env, "", func(env syntax.EnvSetting) string {
+		return "env[" + env.Name + " " + showNode(env.Value) + "] "
+	}) +
 		[...]string{"", "^", "%"}[stage.Form] + showNode(stage.Name) + when(stage.Append, "+") +
 		each(stage.Args, "", func(arg syntax.Arg) string { return " " + showNode(arg) }) +
 		each(stage.Stderr, "", func(to syntax.StderrRedirect) string {
@@ -78,11 +80,14 @@ func showExpr(e syntax.Expr) string {
 	case *syntax.Slice:
 		return showList("slice", e.Low, e.High, e.Step)
 	case *syntax.Call:
-		return "(" + showExpr(e.Func) + " call" + showItems(e.Args) + each(e.Keywords, "", func(k syntax.Keyword) string {
-			return " " + k.Name + "=" + showExpr(k.Value)
-		}) + ")"
+		return "(" + showExpr(e.Func) + " call" + showItems(e.Args) +
+			each(e.Keywords, "", func(k syntax.Keyword) string {
+				return " " + k.Name + "=" + showExpr(k.Value)
+			}) + ")"
 	case *syntax.Dict:
-		return "(dict" + each(e.Entries, "", func(e syntax.Entry) string { return " " + showExpr(e.Key) + ":" + showExpr(e.Value) }) + ")"
+		return "(dict" + each(e.Entries, "", func(e syntax.Entry) string {
+			return " " + showExpr(e.Key) + ":" + showExpr(e.Value)
+		}) + ")"
 	case *syntax.Comprehension:
 		return "(" + collectionNames[e.Kind] + " " + when(e.Key != nil, showExpr(e.Key)+":") + showExpr(e.Value) +
 			each(e.Loops, "", func(loop syntax.Loop) string {
@@ -129,7 +134,8 @@ func showConstant(value any) string {
 }
 
 func showParam(param syntax.Param) string {
-	return [...]string{"/", "", "*", "kw ", "**"}[param.Kind] + param.Name.ID + when(param.Default != nil, "="+showExpr(param.Default))
+	return [...]string{"/", "", "*", "kw ", "**"}[param.Kind] + param.Name.ID +
+		when(param.Default != nil, "="+showExpr(param.Default))
 }
 
 func showList(head string, items ...syntax.Expr) string { return "(" + head + showItems(items) + ")" }

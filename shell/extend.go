@@ -18,16 +18,23 @@ type Function func(ctx context.Context, args ...any) (any, error)
 
 // AddFunction assigns a Go function to a variable.
 func (s *Session) AddFunction(name string, f Function) error {
-	builtin := value.IO(name+"(*args)", "A function of the program that embeds the shell.", func(t *value.Thread, args []any) any {
-		converted := s.fieldsToGo(t, args[0].(value.Tuple))
-		var result any
-		var err error
-		t.Wait(func() { err = guard(func() (err error) { result, err = f(t.Context(), converted...); return err }) })
-		if t.Poll(); err != nil {
-			panic(value.RuntimeError.New("%s: %v", name, err))
-		}
-		return s.fromGo(result, value.Nesting{})
-	})
+	builtin := value.IO(name+"(*args)", "A function of the program that embeds the shell.",
+		func(t *value.Thread, args []any) any {
+			converted := s.fieldsToGo(t, args[0].(value.Tuple))
+			var result any
+			var err error
+			t.Wait(func() {
+				err = guard(func() (err error) {
+					result, err = f(t.Context(), converted...)
+					return err
+				})
+			})
+			t.Poll()
+			if err != nil {
+				panic(value.RuntimeError.New("%s: %v", name, err))
+			}
+			return s.fromGo(result, value.Nesting{})
+		})
 	return s.core.Do(context.Background(), nil, func(*value.Thread) error { return s.core.SetVariable(name, builtin) })
 }
 
@@ -63,8 +70,9 @@ type Stage struct {
 func (s *Session) AddOperator(name, summary string, operator Operator) error {
 	declared := &op.Op{
 		Name: name, Summary: summary, Place: op.Anywhere,
-		Operands: []op.Operand{{Name: "ARG", Kind: op.Value, Optional: true, Many: true, Help: "A word or an expression."}},
-		Start:    func(c *op.Call) (op.Stage, error) { return s.startOperator(c, operator) },
+		Operands: []op.Operand{{Name: "ARG", Kind: op.Value, Optional: true, Many: true,
+			Help: "A word or an expression."}},
+		Start: func(c *op.Call) (op.Stage, error) { return s.startOperator(c, operator) },
 	}
 	return s.core.Do(context.Background(), nil, func(*value.Thread) error {
 		table := s.core.Operators()
@@ -92,7 +100,10 @@ func (s *Session) startOperator(c *op.Call, operator Operator) (op.Stage, error)
 		return c.EmitValue(value.Tuple(row.Items))
 	}
 	var stage Stage
-	if err := guard(func() (err error) { stage, err = operator(c.Thread.Context(), args, emit); return err }); err != nil {
+	if err := guard(func() (err error) {
+		stage, err = operator(c.Thread.Context(), args, emit)
+		return err
+	}); err != nil {
 		return op.Stage{}, err
 	}
 	var running op.Stage

@@ -67,7 +67,8 @@ func TestSessionsShareNothing(t *testing.T) {
 	dir := t.TempDir()
 	before, _ := os.Getwd()
 	first, second := newSession(t, shell.Options{Dir: dir}), newSession(t, shell.Options{Dir: dir})
-	if err := first.Run(t.Context(), "mkdir sub; cd sub; x = 1; import os; (os.environ.update(ONLY_HERE='1'))"); err != nil {
+	if err := first.Run(t.Context(),
+		"mkdir sub; cd sub; x = 1; import os; (os.environ.update(ONLY_HERE='1'))"); err != nil {
 		t.Fatal(err)
 	}
 	rows, failures := collect(t.Context(), second, "ls -d | (f: str(f))")
@@ -98,7 +99,8 @@ func TestAContextEndsWhateverIsRunning(t *testing.T) {
 		if err := s.Run(ctx, endless); !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("Run(%q) gave %v", endless, err)
 		}
-		if _, failures := collect(ctx, s, endless); len(failures) != 1 || !errors.Is(failures[0], context.DeadlineExceeded) {
+		if _, failures := collect(ctx, s, endless); len(failures) != 1 ||
+			!errors.Is(failures[0], context.DeadlineExceeded) {
 			t.Errorf("Rows(%q) gave %v", endless, failures)
 		}
 		cancel()
@@ -107,7 +109,8 @@ func TestAContextEndsWhateverIsRunning(t *testing.T) {
 
 func TestEachRunHasItsOwnStatus(t *testing.T) {
 	s := newSession(t, shell.Options{})
-	if failed, ok := errors.AsType[*shell.StatusError](s.Run(t.Context(), "sh -c 'exit 7'")); !ok || failed.Status != 7 {
+	if failed, ok := errors.AsType[*shell.StatusError](s.Run(t.Context(), "sh -c 'exit 7'")); !ok ||
+		failed.Status != 7 {
 		t.Errorf("got %v, want status 7", failed)
 	}
 	if err := s.Run(t.Context(), "(1)"); err != nil {
@@ -125,7 +128,8 @@ func TestRowsEndsWithItsFailure(t *testing.T) {
 		"false":       "exit status 1",
 		"(broken())":  "out of tea",
 	} {
-		if _, failures := collect(t.Context(), s, pipeline); len(failures) != 1 || !strings.Contains(failures[0].Error(), want) {
+		if _, failures := collect(t.Context(), s, pipeline); len(failures) != 1 ||
+			!strings.Contains(failures[0].Error(), want) {
 			t.Errorf("%q gave %v, want %q", pipeline, failures, want)
 		}
 	}
@@ -135,7 +139,8 @@ func TestLeavingTheLoopStopsAProgram(t *testing.T) {
 	s := newSession(t, shell.Options{})
 	for fields, err := range s.Rows(t.Context(), "yes | cat") {
 		// The session is free while the body runs.
-		if err = errors.Join(err, s.Set("seen", fields[0])); err != nil {
+		err = errors.Join(err, s.Set("seen", fields[0]))
+		if err != nil {
 			t.Fatal(err)
 		}
 		break

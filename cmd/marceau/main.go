@@ -53,10 +53,11 @@ func run(args []string) int {
 	flags.SortFlags = false
 	flags.BoolVarP(&o.command, "command", "c", false, "take the first argument as commands, not as a file")
 	flags.BoolVarP(&o.stopOnError, "stop-on-error", "e", false, "stop at the first error")
-	flags.FuncP("workspace", "w", "use and save the variables of the workspace `NAME`, which may be default", func(name string) error {
-		o.workspace = &name
-		return nil
-	})
+	flags.FuncP("workspace", "w", "use and save the variables of the workspace `NAME`, which may be default",
+		func(name string) error {
+			o.workspace = &name
+			return nil
+		})
 	flags.BoolVar(&o.explain, "explain", false, "say which stages ran as kernels and in parallel, and why not")
 	flags.BoolVar(&o.noStartup, "norc", false, "start the prompt without running the startup file")
 	flags.BoolVar(&o.version, "version", false, "print the version")
@@ -128,7 +129,8 @@ func runSession(o options) int {
 	dir, err := syscall.Getwd()
 	if err != nil {
 		// In a folder that has been deleted, a shell must still start, so that cd can leave it.
-		if dir = os.Getenv("PWD"); !filepath.IsAbs(dir) {
+		dir = os.Getenv("PWD")
+		if !filepath.IsAbs(dir) {
 			return refuse(session.StatusFailure, "cannot find the current folder: %v", err)
 		}
 	}
@@ -139,7 +141,8 @@ func runSession(o options) int {
 	})
 	var status int
 	prompts := source == nil && term.IsTerminal(syscall.Stdin)
-	switch err = openWorkspace(s, o, prompts); {
+	err = openWorkspace(s, o, prompts)
+	switch {
 	case err != nil:
 	case source != nil:
 		status = untilSignal(func(ctx context.Context) int { return s.RunScript(ctx, source) })

@@ -26,7 +26,8 @@ func Arguments(t *value.Thread, script *sqltext.Script, fields []any) (args []an
 	if len(fields) == script.Parameters {
 		return fields, nil
 	}
-	failure := &diag.Error{Cause: errors.New("the statement takes " + values(script.Parameters) + ", but got " + values(len(fields)))}
+	failure := &diag.Error{Cause: errors.New("the statement takes " + values(script.Parameters) + ", but got " +
+		values(len(fields)))}
 	if _, isDict := value.AsDict(record); isDict {
 		failure.Hint = "write %(name)s for a key of a dict"
 	} else if len(fields) > script.Parameters {

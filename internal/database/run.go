@@ -66,7 +66,8 @@ type Commits struct {
 
 // Due counts changed rows, and says whether to commit now.
 func (c *Commits) Due(changed int) bool {
-	if c.changed += changed; c.Every == 0 || c.changed < c.Every {
+	c.changed += changed
+	if c.Every == 0 || c.changed < c.Every {
 		return false
 	}
 	c.changed = 0

@@ -88,9 +88,12 @@ func (r *run) addOperator(written *syntax.Stage, scope *engine.Scope, leading, l
 
 func (r *run) addStage(call op.Call) error {
 	s := &stage{call: call, run: r, index: len(r.stages)}
-	s.call.Runner, s.call.Shell, s.call.Command = services{s}, r.Shell, r.Command
+	s.call.Runner = services{s}
+	s.call.Shell = r.Shell
+	s.call.Command = r.Command
 	// The stage is one call deeper, which is what stops recursion through args.
-	if s.call.Thread = r.Thread.Child(); s.call.Thread.Depth() >= value.MaxCallDepth {
+	s.call.Thread = r.Thread.Child()
+	if s.call.Thread.Depth() >= value.MaxCallDepth {
 		return errRunaway()
 	}
 	s.call.Thread.Enter()

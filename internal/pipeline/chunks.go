@@ -20,7 +20,8 @@ func (s services) EmitChunks(next stream.Chunks) error {
 	start, last := time.Now(), s.run.lastRuns[s.call.Syntax]
 	if s.run.lastRuns != nil {
 		defer func() {
-			if last.brief = time.Since(start) < briefRun; s.segment != nil {
+			last.brief = time.Since(start) < briefRun
+			if s.segment != nil {
 				last.chunkRows = s.segment.rows
 			}
 			s.run.lastRuns[s.call.Syntax] = last
@@ -41,10 +42,12 @@ func (s services) EmitChunks(next stream.Chunks) error {
 func (s services) emitPlainly(next stream.Chunks, start time.Time) (done bool, err error) {
 	plain, l := segment{source: s.stage}, newWorker(nil)
 	for rows := firstChunkRows; time.Since(start) < briefRun; rows *= 2 {
-		if l.chunk, err = next(rows); l.chunk == nil || err != nil {
+		l.chunk, err = next(rows)
+		if l.chunk == nil || err != nil {
 			return true, err
 		}
-		if err = l.fill(nil); err == nil {
+		err = l.fill(nil)
+		if err == nil {
 			l.runSteps()
 			err = plain.commit(l)
 		}

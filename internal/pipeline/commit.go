@@ -76,13 +76,15 @@ func (g *segment) emitMade(l *worker, start, end int) (reached int, err error) {
 		if taker != nil {
 			var taken int
 			taken, err = taker.pushBatch(output, l, positions, i, to)
-			if i += taken; i == to || err != nil {
+			i += taken
+			if i == to || err != nil {
 				break
 			}
 		}
 		position := positions[i]
 		g.countTo(position + 1)
-		if err = last.call.Emit(stream.Row{Value: output.Value(i), Origin: l.input.Origin(position)}); err == nil {
+		err = last.call.Emit(stream.Row{Value: output.Value(i), Origin: l.input.Origin(position)})
+		if err == nil {
 			err = g.source.call.Thread.Check()
 		}
 		if l.passed != passed {

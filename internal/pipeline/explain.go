@@ -11,7 +11,9 @@ func (r *run) explain() {
 	notes := make([]op.StageNote, len(r.stages))
 	for i, s := range r.stages {
 		note := &notes[i]
-		note.Stage, note.Name, note.Rows = s.call.Syntax, s.call.Name(), s.call.Thread.Pos
+		note.Stage = s.call.Syntax
+		note.Name = s.call.Name()
+		note.Rows = s.call.Thread.Pos
 		note.Generators = s.generators.report
 		for _, f := range s.call.Functions() {
 			note.HasFunction = true

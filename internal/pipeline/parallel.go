@@ -76,7 +76,8 @@ func (g *segment) run(next stream.Chunks) error {
 		for more && len(g.busy) < 2*runtime.GOMAXPROCS(0) {
 			var chunk stream.Chunk
 			chunk, sourceErr = next(g.rows)
-			if more = chunk != nil && sourceErr == nil; more {
+			more = chunk != nil && sourceErr == nil
+			if more {
 				g.launch(chunk)
 			}
 		}

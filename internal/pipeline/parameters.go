@@ -22,7 +22,8 @@ func bindParameters(t *value.Thread, scope *engine.Scope, use *syntax.Stage, p *
 	values := make([]any, len(written))
 	for _, arg := range use.Args {
 		if i := slices.Index(written, arg); i >= 0 {
-			if values[i], err = op.Evaluate(t, scope, arg); err != nil {
+			values[i], err = op.Evaluate(t, scope, arg)
+			if err != nil {
 				return nil, err
 			}
 		}

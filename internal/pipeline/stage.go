@@ -32,7 +32,8 @@ type stage struct {
 }
 
 func (s *stage) start() (err error) {
-	if s.Stage, err = s.call.Op.Start(&s.call); err != nil {
+	s.Stage, err = s.call.Op.Start(&s.call)
+	if err != nil {
 		return err
 	}
 	if s.call.Op.Place == op.Source && s.Run != nil {
@@ -67,7 +68,8 @@ func (s *stage) skipInIdleBranch() {
 
 func (s *stage) connect(next stream.Sink) {
 	s.call.Next = next
-	if s.drains = drains(&s.call); !s.drains {
+	s.drains = drains(&s.call)
+	if !s.drains {
 		return
 	}
 	refused := false
@@ -76,7 +78,8 @@ func (s *stage) connect(next stream.Sink) {
 			return nil
 		}
 		err := next(row)
-		if refused = IsStop(err); !refused {
+		refused = IsStop(err)
+		if !refused {
 			return err
 		}
 		if s.index+1 < len(s.run.stages) {

@@ -14,7 +14,8 @@ func (s *stage) startTrace() error {
 		return nil
 	}
 	trace, push := s.run.trace, s.Push
-	if s.Step, s.PushBatch = (op.Step{}), nil; push != nil {
+	s.Step, s.PushBatch = (op.Step{}), nil
+	if push != nil {
 		s.Push = func(row stream.Row) error {
 			if err := trace.Log(&s.call, "gets "+diag.ShowRow(row)); err != nil {
 				return err

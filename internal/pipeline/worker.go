@@ -57,7 +57,10 @@ func (l *worker) load(chunk stream.Chunk, steps []*stage, wanted *stream.KeyTree
 			l.threads, l.cancels = append(l.threads, t), append(l.cancels, cancel)
 		}
 	}
-	l.chunk, l.wanted, l.started, l.done = chunk, wanted, false, make(chan struct{})
+	l.chunk = chunk
+	l.wanted = wanted
+	l.started = false
+	l.done = make(chan struct{})
 	l.rows.Store(0)
 }
 
@@ -90,7 +93,8 @@ func (l *worker) runHere(t *value.Thread) {
 func (l *worker) work(filled func()) {
 	defer close(l.done)
 	start := time.Now()
-	if l.fillErr = l.fill(l.wanted); l.fillErr == nil {
+	l.fillErr = l.fill(l.wanted)
+	if l.fillErr == nil {
 		l.rows.Store(int64(l.input.Len() + len(l.input.Odd)))
 		filled()
 		l.runSteps()
@@ -100,7 +104,8 @@ func (l *worker) work(filled func()) {
 
 func (l *worker) fill(wanted *stream.KeyTree) error {
 	records, ok := l.chunk.(stream.SparseChunk)
-	if l.sparse = ok && wanted != nil; l.sparse {
+	l.sparse = ok && wanted != nil
+	if l.sparse {
 		return value.Try(func() { records.FillOnly(&l.input, wanted) })
 	}
 	return value.Try(func() { l.chunk.Fill(&l.input) })

@@ -73,10 +73,12 @@ func (d *distributor) distribute(row stream.Row) (dealt bool, err error) {
 		d.encoder.Reset()
 	}
 	first := len(d.batch) == 0
-	if d.batch, err = d.encoder.AppendRow(d.batch, row); err != nil {
+	d.batch, err = d.encoder.AppendRow(d.batch, row)
+	if err != nil {
 		return false, err
 	}
-	if d.open.rows--; d.open.rows == 0 || len(d.batch) >= wire.BatchSize {
+	d.open.rows--
+	if d.open.rows == 0 || len(d.batch) >= wire.BatchSize {
 		d.ship()
 	} else if first {
 		d.timer.Reset(batchDelay)

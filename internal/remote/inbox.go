@@ -79,7 +79,8 @@ func (b *inbox) emit(t *value.Thread, host cluster.Host, rows []byte) error {
 			b.stop()
 			return nil
 		}
-		if rows = rest; b.pool.labelled {
+		rows = rest
+		if b.pool.labelled {
 			row.Value = append(value.Tuple{host}, row.Fields()...)
 		} else if text, ok := row.Whole().(string); ok && b.watched {
 			// A lone string is the one row that prints as it is.

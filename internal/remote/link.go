@@ -72,7 +72,8 @@ func (l *link) run(converse func(*link) error) error {
 		<-l.child.Done()
 		_ = l.input.Close()
 	}()
-	if err = l.greet(); err == nil {
+	err = l.greet()
+	if err == nil {
 		err = converse(l)
 	}
 	disarm()
@@ -94,7 +95,8 @@ func (l *link) start() (stderr *os.File, err error) {
 		name, _, _ := strings.Cut(entry, "=")
 		return slices.Contains(l.Unset, name)
 	})
-	if spec.Path, err = process.Find(l.Args[0], l.pool.searchPath, spec.Dir); err != nil {
+	spec.Path, err = process.Find(l.Args[0], l.pool.searchPath, spec.Dir)
+	if err != nil {
 		return nil, err
 	}
 	var errs [3]error
@@ -102,7 +104,8 @@ func (l *link) start() (stderr *os.File, err error) {
 	l.output, spec.Stdout, errs[1] = os.Pipe()
 	stderr, spec.Stderr, errs[2] = os.Pipe()
 	defer closeAll(spec.Stdin, spec.Stdout, spec.Stderr)
-	if err = cmp.Or(errs[:]...); err == nil {
+	err = cmp.Or(errs[:]...)
+	if err == nil {
 		l.child, err = process.FamilyOf(l.life).Start(spec)
 	}
 	if err != nil {
@@ -142,7 +145,8 @@ func (l *link) next() (wire.Frame, error) {
 			return frame, nil
 		case frame.Kind == wire.Data || frame.Kind == wire.Want:
 			return frame, nil
-		case frame.Kind != wire.Rows && frame.Kind != wire.Report && frame.Kind != wire.Stdout && frame.Kind != wire.Stderr:
+		case frame.Kind != wire.Rows && frame.Kind != wire.Report && frame.Kind != wire.Stdout &&
+			frame.Kind != wire.Stderr:
 			return frame, wire.ErrUnexpected(frame.Kind)
 		}
 		l.arrived = append(l.arrived, frame)
@@ -213,7 +217,8 @@ func (l *link) explain(err error) error {
 	case len(l.end) > 1:
 		return errors.New(string(l.end[1:]))
 	case banner:
-		return &diag.Error{Cause: err, Hint: "the login scripts there must print nothing to stdout when given a command"}
+		return &diag.Error{Cause: err,
+			Hint: "the login scripts there must print nothing to stdout when given a command"}
 	case version:
 		return &diag.Error{Cause: err, Hint: "install the same version of marceau on both sides"}
 	case !errors.Is(err, wire.ErrCutShort):

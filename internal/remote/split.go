@@ -52,7 +52,8 @@ func (s *splitter) begin() error {
 		t.AcquireLock()
 		defer t.InterpreterLock().Release()
 		raised := t.Try(func() { s.outcome = w.follow(t) })
-		if s.outcome = cmp.Or(raised, s.outcome); !s.fed {
+		s.outcome = cmp.Or(raised, s.outcome)
+		if !s.fed {
 			s.call.StopUpstream()
 		}
 	}()

@@ -73,7 +73,8 @@ func relay(life context.Context, to io.Writer, from io.Reader, host cluster.Host
 		if life.Err() != nil {
 			lines.to = io.Discard
 		}
-		if _, _ = lines.Write(block[:n]); err != nil {
+		_, _ = lines.Write(block[:n])
+		if err != nil {
 			_ = lines.flush()
 			return
 		}

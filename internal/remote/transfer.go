@@ -57,7 +57,9 @@ func Download(c *op.Call, launches []cluster.Launch, folder string, names []stri
 // folderName is the host's name, with its port if only that tells it from another.
 func folderName(host cluster.Host, all []cluster.Launch) string {
 	name := host.Name
-	if slices.ContainsFunc(all, func(other cluster.Launch) bool { return other.Host.Name == name && other.Host != host }) {
+	if slices.ContainsFunc(all, func(other cluster.Launch) bool {
+		return other.Host.Name == name && other.Host != host
+	}) {
 		name = host.String()
 	}
 	return strings.ReplaceAll(name, "/", "%2F")

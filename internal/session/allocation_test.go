@@ -15,7 +15,9 @@ func TestRowsThatAreNotKeptCostNoAllocation(t *testing.T) {
 		"(combinations(range(1000, 1183), 3)) | expand | (a, b, c: a / b + c) | red +",
 	} {
 		t.Run(fmt.Sprintf("%.20s", pipeline), func(t *testing.T) {
-			if allocations := testing.AllocsPerRun(1, func() { runTier(t, pipeline, "on", false) }); allocations > rows/10 {
+			if allocations := testing.AllocsPerRun(1, func() {
+				runTier(t, pipeline, "on", false)
+			}); allocations > rows/10 {
 				t.Errorf("%s made %.0f allocations for about %d rows", pipeline, allocations, rows)
 			}
 		})

@@ -43,7 +43,8 @@ func (s *Session) RunChain(t *value.Thread, chain *syntax.Chain) (outcome Outcom
 		if link.When != syntax.Always && (link.When == syntax.OnSuccess) != (outcome.Status == 0) {
 			continue
 		}
-		if outcome.Status, err = s.runCommand(t, link.Command, Destination{Report: s.Report}); err != nil {
+		outcome.Status, err = s.runCommand(t, link.Command, Destination{Report: s.Report})
+		if err != nil {
 			return outcome, err
 		}
 		outcome.Excused = i < len(chain.Links)-1

@@ -12,9 +12,13 @@ func (s *Session) Fork(lock *value.InterpreterLock) op.Shell { return s.fork(loc
 // fork takes the input and the folders from a job's view of the session.
 func (s *Session) fork(lock *value.InterpreterLock, view op.Shell) op.Shell {
 	config := s.config
-	config.Stdin, config.Dir, config.Environ = view.Stdin(), view.Dir(), s.environ.Entries()
+	config.Stdin = view.Stdin()
+	config.Dir = view.Dir()
+	config.Environ = s.environ.Entries()
 	child := newSession(config, lock)
-	child.operators, child.output, child.stderr = s.operators, s.output, s.stderr
+	child.operators = s.operators
+	child.output = s.output
+	child.stderr = s.stderr
 	child.folders.SetStack(view.Folders().Stack())
 	*op.Service[op.Trace](&child.services) = *op.Service[op.Trace](&s.services)
 	for _, inherit := range s.operators.OnFork {

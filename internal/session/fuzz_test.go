@@ -23,7 +23,8 @@ func FuzzEvaluate(f *testing.F) {
 		f.Add("[" + g.Expression(exprgen.Pick(g, exprgen.Types...), 2) + " for _ in range(1)]")
 	}
 	for _, seed := range []string{
-		"'x' * 10 ** 12", "200 * 11 ** 7070070", "f'{1:{10 ** 12}}'", "(lambda f: f(f))(lambda f: f(f))", "re.sub(r'(a)|b', r'\\1', 'ab')",
+		"'x' * 10 ** 12", "200 * 11 ** 7070070", "f'{1:{10 ** 12}}'", "(lambda f: f(f))(lambda f: f(f))",
+		"re.sub(r'(a)|b', r'\\1', 'ab')",
 		"json.loads('[1, {\"a\": null}]')", "collections.Counter('abb').most_common(1)", "b'a b'.split()[0].hex()",
 		"datetime.date(2024, 2, 29) + datetime.timedelta(365)", "{**{1: 2}, 3: {4} | {5}}", "[x for x, *y in ['ab']]",
 	} {

@@ -64,7 +64,8 @@ func (l *library) module(name string) *value.Module {
 			WithHint(cmp.Or(textual.Suggest(name, names), "the modules are: "+strings.Join(names, " "))))
 	}
 	module := maker()
-	if l.modules[name] = module; module.Attach != nil {
+	l.modules[name] = module
+	if module.Attach != nil {
 		module.Attach(l.session)
 	}
 	return module

@@ -96,7 +96,8 @@ func (s *Session) Do(ctx context.Context, control *value.Control, work func(t *v
 	return s.do(ctx, control, s, work)
 }
 
-func (s *Session) do(ctx context.Context, control *value.Control, host value.Host, work func(t *value.Thread) error) error {
+func (s *Session) do(ctx context.Context, control *value.Control, host value.Host,
+	work func(t *value.Thread) error) error {
 	if control == nil {
 		control = &value.Control{}
 	}

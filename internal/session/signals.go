@@ -28,11 +28,13 @@ func (s *Session) ListenForSignals() {
 	s.interactive.Store(true)
 	l, jobs := op.Service[listener](&s.services), job.Of(s)
 	l.signals = make(chan os.Signal, 8)
-	signal.Notify(l.signals, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTSTP, syscall.SIGHUP, syscall.SIGTERM, syscall.SIGPIPE)
+	signal.Notify(l.signals, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTSTP, syscall.SIGHUP, syscall.SIGTERM,
+		syscall.SIGPIPE)
 	go func() {
 		for caught := range l.signals {
 			if s.Ignores(caught) {
-				_, _ = fmt.Fprintf(s.stderr, "%d is the shell itself; to end a job, use fg and then Ctrl-C\n", os.Getpid())
+				_, _ = fmt.Fprintf(s.stderr, "%d is the shell itself; to end a job, use fg and then Ctrl-C\n",
+					os.Getpid())
 				continue
 			}
 			if caught == syscall.SIGHUP || caught == syscall.SIGTERM {

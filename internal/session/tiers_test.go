@@ -60,7 +60,8 @@ var rowSources = []rowSource{
 func randomCommands(g *exprgen.Generator) string {
 	source := exprgen.Pick(g, rowSources...)
 	function := func(typ exprgen.Type) string {
-		return fmt.Sprintf("(%s: %s)", source.params, g.Expression(typ, exprgen.Pick(g, 1, 2, 3, 4), source.variables...))
+		return fmt.Sprintf("(%s: %s)", source.params,
+			g.Expression(typ, exprgen.Pick(g, 1, 2, 3, 4), source.variables...))
 	}
 	mapped := function(exprgen.Pick(g, exprgen.Types...))
 	return exprgen.Pick(g,
@@ -69,13 +70,16 @@ func randomCommands(g *exprgen.Generator) string {
 		source.stages+" | select "+function(exprgen.Bool)+" | "+mapped+" | reverse",
 		source.stages+" | select "+function(exprgen.Any)+" | (*row: (pos(), row))",
 		source.stages+" | "+function(exprgen.Ints)+" | red . +",
-		source.stages+" | "+function(exprgen.Pick(g, exprgen.Int, exprgen.Float))+" | red "+exprgen.Pick(g, "+", "max", "min"),
-		fmt.Sprintf("%s | %s | red (h, v: %s if h is not None and len(str(h)) < 99 else v)", source.stages, function(exprgen.Pick(g, exprgen.Int, exprgen.Float)),
+		source.stages+" | "+function(exprgen.Pick(g, exprgen.Int, exprgen.Float))+" | red "+
+			exprgen.Pick(g, "+", "max", "min"),
+		fmt.Sprintf("%s | %s | red (h, v: %s if h is not None and len(str(h)) < 99 else v)", source.stages,
+			function(exprgen.Pick(g, exprgen.Int, exprgen.Float)),
 			g.Expression(exprgen.Pick(g, exprgen.Int, exprgen.Float, exprgen.Ints), 2, variables("II", "h", "v")...)),
 		source.stages+" | "+function(exprgen.Loop)+" | expand",
 		// A global that is rebound between runs, and a list that changes during one.
 		"f = "+mapped+"\n"+source.stages+" | map f\nk = (k + 0.5)\n"+source.stages+" | map f\nk = (3)",
-		"shared = ([1])\n"+source.stages+" | "+mapped+" | (*row: (shared.append(pos()), shared.pop(0), row))\nshared = ((1, 2))",
+		"shared = ([1])\n"+source.stages+" | "+mapped+
+			" | (*row: (shared.append(pos()), shared.pop(0), row))\nshared = ((1, 2))",
 		source.stages+" | "+mapped+" | (*row: (weights.reverse(), codes.update({2: pos()}), row))",
 		"("+g.Expression(exprgen.Any, 4, variables("")...)+")",
 	)
@@ -99,7 +103,8 @@ func TestTiersAgree(t *testing.T) {
 				if strings.Contains(got, "compiling it failed") || strings.Contains(got, "a bug in marceau") {
 					t.Fatalf("%s\n%s", commands, got)
 				}
-				if got = runTier(t, preamble+commands, "on", false); got != want {
+				got = runTier(t, preamble+commands, "on", false)
+				if got != want {
 					t.Fatalf("%s\n%s", commands, firstDifference(want, got))
 				}
 			}

@@ -138,7 +138,8 @@ func allOf[T any](values []any) ([]T, bool) {
 	typed := make([]T, len(values))
 	for i, v := range values {
 		var ok bool
-		if typed[i], ok = v.(T); !ok {
+		typed[i], ok = v.(T)
+		if !ok {
 			return nil, false
 		}
 	}

@@ -78,7 +78,8 @@ func (r keyReader) follow(e syntax.Expr) *KeyTree {
 			return r.step(e.X, key)
 		}
 	case *syntax.Call:
-		if get, ok := e.Func.(*syntax.Attribute); ok && get.Name.ID == "get" && len(e.Args) > 0 && len(e.Keywords) == 0 {
+		if get, ok := e.Func.(*syntax.Attribute); ok && get.Name.ID == "get" && len(e.Args) > 0 &&
+			len(e.Keywords) == 0 {
 			if key, ok := keyText(e.Args[0]); ok {
 				return r.get(get.X, key, e.Args[1:])
 			}

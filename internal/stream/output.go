@@ -51,7 +51,8 @@ func (o *Output) Write(text []byte) (int, error) {
 	if len(o.buffer) == 0 {
 		o.startTimer()
 	}
-	if o.buffer = append(o.buffer, text...); len(o.buffer) >= outputBufferSize {
+	o.buffer = append(o.buffer, text...)
+	if len(o.buffer) >= outputBufferSize {
 		o.drain()
 	}
 	return len(text), o.takeError()

@@ -61,7 +61,8 @@ func AttrToCall(t *Thread, v any, name string) (function any, wantsSelf bool) {
 
 func lookup(t *Thread, v any, name string) (found any, method *Builtin, ok bool) {
 	if fields, has := v.(HasFields); has {
-		if found, ok = fields.Field(name); ok {
+		found, ok = fields.Field(name)
+		if ok {
 			return found, nil, true
 		}
 	}

@@ -72,16 +72,18 @@ func defineByteArray(m *Members) {
 		byteArrayEdit("append(self, item, /)", "Add a byte at the end.", func(data []byte, args []any) []byte {
 			return append(data, ToByte(args[1]))
 		}),
-		byteArrayEdit("insert(self, index, item, /)", "Add a byte before a position.", func(data []byte, args []any) []byte {
-			return slices.Insert(data, Positions(ToInt(args[1]), 0, 1, len(data)).Start, ToByte(args[2]))
-		}),
-		byteArrayEdit("remove(self, value, /)", "Remove the first byte with a value.", func(data []byte, args []any) []byte {
-			i := bytes.IndexByte(data, ToByte(args[1]))
-			if i < 0 {
-				panic(ValueError.New("value not found in bytearray"))
-			}
-			return slices.Delete(data, i, i+1)
-		}),
+		byteArrayEdit("insert(self, index, item, /)", "Add a byte before a position.",
+			func(data []byte, args []any) []byte {
+				return slices.Insert(data, Positions(ToInt(args[1]), 0, 1, len(data)).Start, ToByte(args[2]))
+			}),
+		byteArrayEdit("remove(self, value, /)", "Remove the first byte with a value.",
+			func(data []byte, args []any) []byte {
+				i := bytes.IndexByte(data, ToByte(args[1]))
+				if i < 0 {
+					panic(ValueError.New("value not found in bytearray"))
+				}
+				return slices.Delete(data, i, i+1)
+			}),
 		byteArrayEdit("clear(self, /)", "Remove every byte.", func([]byte, []any) []byte { return nil }),
 		byteArrayEdit("reverse(self, /)", "Reverse the bytes in place.", func(data []byte, _ []any) []byte {
 			slices.Reverse(data)

@@ -16,22 +16,27 @@ func (k textKind) defineBinary(m *Members) {
 			return k.wrap(newBytes(t, args))
 		}))
 	m.Functions(
-		Pure("fromhex(string, /)", "The bytes that pairs of hexadecimal digits stand for.", func(_ *Thread, args []any) any {
-			return k.wrap(parseHexBytes(ToStr(args[0], "fromhex() argument")))
-		}),
-		Pure("maketrans(frm, to, /)", "A table for translate that maps each byte of frm to that of to.", makeBytesTable),
+		Pure("fromhex(string, /)", "The bytes that pairs of hexadecimal digits stand for.",
+			func(_ *Thread, args []any) any {
+				return k.wrap(parseHexBytes(ToStr(args[0], "fromhex() argument")))
+			}),
+		Pure("maketrans(frm, to, /)", "A table for translate that maps each byte of frm to that of to.",
+			makeBytesTable),
 	)
 	m.Methods(
-		Pure("decode(self, /, encoding=?, errors=?)", "The text that the bytes stand for, by default in UTF-8.", func(_ *Thread, args []any) any {
-			encoding, errors := codecArgs(args[1], args[2])
-			return Decode(ToBytes(args[0]), encoding, errors)
-		}),
-		Pure("hex(self, /, sep=?, bytes_per_sep=1)", "Two hexadecimal digits for each byte.", func(_ *Thread, args []any) any {
-			return Hex(ToBytes(args[0]), args[1], ToInt(args[2]))
-		}),
-		Pure("translate(self, table, /, delete=b'')", "Without the bytes to delete, and with the rest mapped by a table.", func(_ *Thread, args []any) any {
-			return k.wrap(translateBytes(ToBytes(args[0]), args[1], ToBytes(args[2])))
-		}),
+		Pure("decode(self, /, encoding=?, errors=?)", "The text that the bytes stand for, by default in UTF-8.",
+			func(_ *Thread, args []any) any {
+				encoding, errors := codecArgs(args[1], args[2])
+				return Decode(ToBytes(args[0]), encoding, errors)
+			}),
+		Pure("hex(self, /, sep=?, bytes_per_sep=1)", "Two hexadecimal digits for each byte.",
+			func(_ *Thread, args []any) any {
+				return Hex(ToBytes(args[0]), args[1], ToInt(args[2]))
+			}),
+		Pure("translate(self, table, /, delete=b'')",
+			"Without the bytes to delete, and with the rest mapped by a table.", func(_ *Thread, args []any) any {
+				return k.wrap(translateBytes(ToBytes(args[0]), args[1], ToBytes(args[2])))
+			}),
 	)
 }
 
@@ -59,7 +64,8 @@ func parseHexBytes(s string) string {
 	var data []byte
 	for group := range strings.FieldsFuncSeq(s, isByteSpace) {
 		var err error
-		if data, err = hex.AppendDecode(data, []byte(group)); err != nil {
+		data, err = hex.AppendDecode(data, []byte(group))
+		if err != nil {
 			panic(ValueError.New("non-hexadecimal number found in fromhex() arg: %s", quoteBriefly(group)))
 		}
 	}
@@ -108,7 +114,8 @@ func makeBytesTable(_ *Thread, args []any) any {
 func translateBytes(data string, table any, deleted string) string {
 	mapped := ""
 	if table != nil {
-		if mapped = ToBytes(table); len(mapped) != byteValues {
+		mapped = ToBytes(table)
+		if len(mapped) != byteValues {
 			panic(ValueError.New("translation table must be 256 characters long"))
 		}
 	}

@@ -39,10 +39,12 @@ func Encode(s, encodingName, errors string) Bytes {
 	for offset, char := range Chars(s) {
 		CheckSize(len(data), 1)
 		var ok bool
-		if data, ok = encoding.AppendChar(data, char); ok {
+		data, ok = encoding.AppendChar(data, char)
+		if ok {
 			continue
 		}
-		if data, ok = appendUnencodable(data, encoding, char, errors); !ok {
+		data, ok = appendUnencodable(data, encoding, char, errors)
+		if !ok {
 			panic(UnicodeEncodeError.New("'%s' codec can't encode character '%s' in position %d",
 				encoding.Name, charset.AppendCode(nil, char), StrLen(s[:offset])))
 		}
@@ -66,7 +68,8 @@ func appendUnencodable(data []byte, encoding *charset.Encoding, char rune, error
 	case "xmlcharrefreplace":
 		substitute = fmt.Sprintf("&#%d;", char)
 	case "namereplace":
-		if substitute = string(charset.AppendCode(nil, char)); textual.CharName(char) != "" {
+		substitute = string(charset.AppendCode(nil, char))
+		if textual.CharName(char) != "" {
 			substitute = `\N{` + textual.CharName(char) + "}"
 		}
 	default:
@@ -91,8 +94,10 @@ func Decode(data, encodingName, errors string) string {
 		if ok && char != charset.NoChar {
 			text = AppendChar(text, char)
 		} else if !ok {
-			if text, ok = appendUndecodable(text, rest[:size], errors); !ok {
-				panic(UnicodeDecodeError.New("'%s' codec can't decode byte %#02x in position %d", encoding.Name, rest[0], len(data)-len(rest)))
+			text, ok = appendUndecodable(text, rest[:size], errors)
+			if !ok {
+				panic(UnicodeDecodeError.New("'%s' codec can't decode byte %#02x in position %d", encoding.Name,
+					rest[0], len(data)-len(rest)))
 			}
 		}
 		rest = rest[size:]

@@ -72,7 +72,8 @@ func PowFloats(a, b float64) float64 {
 	case a == 0 && b < 0 && finite:
 		panic(ZeroDivisionError.New("0.0 cannot be raised to a negative power"))
 	case a < 0 && finite && b != math.Trunc(b) && !math.IsNaN(b):
-		panic(ValueError.New("a negative number to a fractional power is complex, and complex numbers are not supported"))
+		panic(ValueError.New(
+			"a negative number to a fractional power is complex, and complex numbers are not supported"))
 	}
 	result := libm.Pow(a, b)
 	if finite && math.IsInf(result, 0) {

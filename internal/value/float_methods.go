@@ -29,23 +29,26 @@ func Float(v any) float64 {
 func init() { FloatType.Define(defineFloat) }
 
 func defineFloat(m *Members) {
-	m.Constructor(Pure("float(x=0, /)", "A floating-point number from a number or from text.", func(_ *Thread, args []any) any {
-		return Float(args[0])
-	}))
+	m.Constructor(Pure("float(x=0, /)", "A floating-point number from a number or from text.",
+		func(_ *Thread, args []any) any {
+			return Float(args[0])
+		}))
 	m.Property("real", func(_ *Thread, self any) any { return self })
 	m.Property("imag", func(*Thread, any) any { return 0.0 })
-	m.Functions(Pure("fromhex(string, /)", "The number that hexadecimal text such as '0x1.8p1' stands for.", func(_ *Thread, args []any) any {
-		return parseHexFloat(ToStr(args[0], "fromhex() argument"))
-	}))
+	m.Functions(Pure("fromhex(string, /)", "The number that hexadecimal text such as '0x1.8p1' stands for.",
+		func(_ *Thread, args []any) any {
+			return parseHexFloat(ToStr(args[0], "fromhex() argument"))
+		}))
 	m.Methods(
 		Pure("conjugate(self, /)", "The number itself.", func(_ *Thread, args []any) any { return args[0] }),
 		Pure("is_integer(self, /)", "Whether the number is whole.", func(_ *Thread, args []any) any {
 			f := args[0].(float64)
 			return f == math.Trunc(f) && !math.IsInf(f, 0)
 		}),
-		Pure("as_integer_ratio(self, /)", "The number as an exact fraction in lowest terms.", func(_ *Thread, args []any) any {
-			return integerRatio(args[0].(float64))
-		}),
+		Pure("as_integer_ratio(self, /)", "The number as an exact fraction in lowest terms.",
+			func(_ *Thread, args []any) any {
+				return integerRatio(args[0].(float64))
+			}),
 		Pure("hex(self, /)", "The number, exactly, in hexadecimal.", func(_ *Thread, args []any) any {
 			return hexFloat(args[0].(float64))
 		}),
@@ -83,7 +86,8 @@ func parseHexFloat(original string) float64 {
 	if !IsASCII(s) {
 		s = ""
 	}
-	switch s = strings.ToLower(s); s {
+	s = strings.ToLower(s)
+	switch s {
 	case "inf", "infinity":
 		return withSign(math.Inf(1), negative)
 	case "nan":

@@ -58,7 +58,8 @@ func (c *cursor) replacementField() (field replacementField) {
 	}
 	field.name = start[:len(start)-len(*c)]
 	if c.accept('!') {
-		if field.conversion = c.acceptAny("rsa"); field.conversion == 0 {
+		field.conversion = c.acceptAny("rsa")
+		if field.conversion == 0 {
 			panic(ValueError.New("expected r, s or a after '!' in format string"))
 		}
 	}
@@ -149,13 +150,15 @@ func (f *fieldFormatter) argument(name string) any {
 func init() {
 	StrType.Define(func(m *Members) {
 		m.Methods(
-			Pure("format(self, /, *args, **kwargs)", "The text with each {field} replaced by an argument.", func(t *Thread, args []any) any {
-				return FormatFields(t, args[0].(string), args[1].(Tuple), args[2])
-			}),
-			Pure("format_map(self, mapping, /)", "The text with each {name} replaced from a mapping.", func(t *Thread, args []any) any {
-				f := fieldFormatter{thread: t, named: args[1], onlyNamed: true}
-				return string(f.appendTemplate(nil, args[0].(string), 0))
-			}),
+			Pure("format(self, /, *args, **kwargs)", "The text with each {field} replaced by an argument.",
+				func(t *Thread, args []any) any {
+					return FormatFields(t, args[0].(string), args[1].(Tuple), args[2])
+				}),
+			Pure("format_map(self, mapping, /)", "The text with each {name} replaced from a mapping.",
+				func(t *Thread, args []any) any {
+					f := fieldFormatter{thread: t, named: args[1], onlyNamed: true}
+					return string(f.appendTemplate(nil, args[0].(string), 0))
+				}),
 		)
 	})
 }

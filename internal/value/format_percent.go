@@ -80,7 +80,8 @@ func itemWithoutEffect(mapping Indexable, key any) (item any) {
 	}
 	err := Detached(func(t *Thread) { item = mapping.Item(t, key) })
 	if errors.Is(err, ErrSideEffect) {
-		panic(NotImplementedError.New("%% cannot look up %s in this %s, as that has a side effect", Repr(key), TypeName(mapping)).
+		panic(NotImplementedError.New("%% cannot look up %s in this %s, as that has a side effect", Repr(key),
+			TypeName(mapping)).
 			WithHint("use str.format_map"))
 	} else if err != nil {
 		panic(err)
@@ -114,11 +115,15 @@ func (p *percent) spec() FormatSpec {
 	} else if has(' ') {
 		f.Sign = ' '
 	}
-	if f.Width = p.amount(); f.Width < 0 || left {
-		f.Width, f.Align, f.Zero = max(f.Width, -f.Width), '<', false
+	f.Width = p.amount()
+	if f.Width < 0 || left {
+		f.Width = max(f.Width, -f.Width)
+		f.Align = '<'
+		f.Zero = false
 	}
 	if p.rest.accept('.') {
-		if f.Precision = max(p.amount(), 0); f.Precision > math.MaxInt32 {
+		f.Precision = max(p.amount(), 0)
+		if f.Precision > math.MaxInt32 {
 			panic(ValueError.New("precision too big"))
 		}
 	}

@@ -33,18 +33,21 @@ func ParseFormatSpec(spec, typeName string) FormatSpec {
 	f.Alternate = rest.accept('#')
 	f.Zero = f.Fill == "" && rest.accept('0')
 	f.Width, _ = rest.number()
-	if f.Grouping = rest.acceptAny(",_"); f.Grouping != 0 && rest.acceptAny(",_") != 0 {
+	f.Grouping = rest.acceptAny(",_")
+	if f.Grouping != 0 && rest.acceptAny(",_") != 0 {
 		panic(ValueError.New("Cannot specify more than one of ',' and '_'."))
 	}
 	if rest.accept('.') {
 		var given bool
-		if f.Precision, given = rest.number(); !given {
+		f.Precision, given = rest.number()
+		if !given {
 			panic(ValueError.New("Format specifier missing precision"))
 		}
 	}
 	if rest != "" {
 		var ok bool
-		if f.Code, ok = OnlyChar(string(rest)); !ok {
+		f.Code, ok = OnlyChar(string(rest))
+		if !ok {
 			panic(ValueError.New("Invalid format specifier %s for object of type '%s'", Repr(spec), typeName))
 		}
 	}
@@ -55,7 +58,8 @@ func ParseFormatSpec(spec, typeName string) FormatSpec {
 const alignments = "<>=^"
 
 func (f *FormatSpec) checkGrouping() {
-	if f.Grouping == 0 || f.Code == 0 || strings.ContainsRune("deEfFgG%", f.Code) || f.Grouping == '_' && f.radix() != 10 {
+	if f.Grouping == 0 || f.Code == 0 || strings.ContainsRune("deEfFgG%", f.Code) ||
+		f.Grouping == '_' && f.radix() != 10 {
 		return
 	}
 	panic(ValueError.New("Cannot specify '%c' with %s.", f.Grouping, Repr(Chr(int(f.Code)))))

@@ -50,7 +50,8 @@ func HashInt(n int) int {
 	if uint(n) < HashModulus {
 		return n
 	}
-	if n %= HashModulus; n == -1 {
+	n %= HashModulus
+	if n == -1 {
 		return -2
 	}
 	return n

@@ -58,7 +58,8 @@ func PowInts(a, b int) (int, bool) {
 		if b&1 == 1 {
 			result, ok = MulInts(result, a)
 		}
-		if b >>= 1; ok && b > 0 {
+		b >>= 1
+		if ok && b > 0 {
 			a, ok = MulInts(a, a)
 		}
 	}
@@ -193,7 +194,8 @@ func bigDivide(a, b *big.Int) float64 {
 	shift := max(b.BitLen()-a.BitLen()+64, 0)
 	quotient := new(big.Int).Lsh(a, uint(shift))
 	_, remainder := quotient.QuoRem(quotient, b, new(big.Int))
-	if quotient.Abs(quotient); remainder.Sign() != 0 {
+	quotient.Abs(quotient)
+	if remainder.Sign() != 0 {
 		quotient.SetBit(quotient, 0, 1)
 	}
 	exact := new(big.Float).SetInt(quotient)

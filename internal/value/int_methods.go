@@ -53,7 +53,8 @@ func Int(v any) any {
 	}
 	text, ok := numberText(v)
 	if !ok {
-		panic(TypeError.New("int() argument must be a string, a bytes-like object or a real number, not '%s'", TypeName(v)))
+		panic(TypeError.New("int() argument must be a string, a bytes-like object or a real number, not '%s'",
+			TypeName(v)))
 	}
 	return parseIntOrRaise(v, text, 10)
 }
@@ -122,7 +123,8 @@ func defineInt(m *Members) {
 			}
 			return ones
 		}),
-		Pure("to_bytes(self, /, length=1, byteorder='big', *, signed=False)", "The integer as a number of bytes.", intToBytes),
+		Pure("to_bytes(self, /, length=1, byteorder='big', *, signed=False)", "The integer as a number of bytes.",
+			intToBytes),
 	)
 }
 
@@ -135,7 +137,10 @@ func isLittleEndian(order any) bool {
 }
 
 func intToBytes(_ *Thread, args []any) any {
-	n, length, little, signed := ToBig(args[0]), ToInt(args[1]), isLittleEndian(args[2]), Truth(args[3])
+	n := ToBig(args[0])
+	length := ToInt(args[1])
+	little := isLittleEndian(args[2])
+	signed := Truth(args[3])
 	if length < 0 {
 		panic(ValueError.New("length argument must be non-negative"))
 	}

@@ -175,7 +175,8 @@ func Unpack(t *Thread, v any, n, star int) []any {
 		panic(TypeError.New("cannot unpack non-iterable %s object", TypeName(v)))
 	} else if !ok {
 		for item := range Each(t, v) {
-			if items = Append(items, item); star < 0 && len(items) > n {
+			items = Append(items, item)
+			if star < 0 && len(items) > n {
 				break
 			}
 		}

@@ -29,7 +29,8 @@ func (m *Members) SequenceMethods() {
 			}
 			return count
 		}),
-		Pure("index(self, value, start=0, stop=9223372036854775807, /)", "The position of the first item that equals a value.",
+		Pure("index(self, value, start=0, stop=9223372036854775807, /)",
+			"The position of the first item that equals a value.",
 			func(t *Thread, args []any) any {
 				items, ok := AsItems(args[0])
 				if !ok {
@@ -56,32 +57,39 @@ func defineList(m *Members) {
 	}))
 	m.SequenceMethods()
 	m.Methods(
-		Pure("copy(self, /)", "A new list of the same items.", func(t *Thread, args []any) any { return &List{Collect(t, args[0])} }),
+		Pure("copy(self, /)", "A new list of the same items.", func(t *Thread, args []any) any {
+			return &List{Collect(t, args[0])}
+		}),
 		Mutating("pop(self, index=-1, /)", "Remove and give the item at a position.", popFromList),
 		listChange("append(self, item, /)", "Add an item at the end.", func(_ *Thread, l *List, args []any) {
 			l.Items = Append(l.Items, args[0])
 		}),
-		listChange("extend(self, iterable, /)", "Add an iterable's items at the end.", func(t *Thread, l *List, args []any) {
-			if IsIterator(args[0]) {
-				ChangeByEach(t, args[0], func(item any) { l.Items = Append(l.Items, item) })
-				return
-			}
-			more := collectForChange(t, args[0])
-			l.replace(len(l.Items), len(l.Items), more...)
-		}),
-		listChange("insert(self, index, item, /)", "Add an item before a position.", func(_ *Thread, l *List, args []any) {
-			i := Positions(ToInt(args[0]), 0, 1, len(l.Items)).Start
-			l.replace(i, i, args[1])
-		}),
-		listChange("remove(self, value, /)", "Remove the first item that equals a value.", func(_ *Thread, l *List, args []any) {
-			i := slices.IndexFunc(l.Items, func(item any) bool { return Same(item, args[0]) })
-			if i < 0 {
-				panic(errNotIn(args[0], l))
-			}
-			l.replace(i, i+1)
-		}),
+		listChange("extend(self, iterable, /)", "Add an iterable's items at the end.",
+			func(t *Thread, l *List, args []any) {
+				if IsIterator(args[0]) {
+					ChangeByEach(t, args[0], func(item any) { l.Items = Append(l.Items, item) })
+					return
+				}
+				more := collectForChange(t, args[0])
+				l.replace(len(l.Items), len(l.Items), more...)
+			}),
+		listChange("insert(self, index, item, /)", "Add an item before a position.",
+			func(_ *Thread, l *List, args []any) {
+				i := Positions(ToInt(args[0]), 0, 1, len(l.Items)).Start
+				l.replace(i, i, args[1])
+			}),
+		listChange("remove(self, value, /)", "Remove the first item that equals a value.",
+			func(_ *Thread, l *List, args []any) {
+				i := slices.IndexFunc(l.Items, func(item any) bool { return Same(item, args[0]) })
+				if i < 0 {
+					panic(errNotIn(args[0], l))
+				}
+				l.replace(i, i+1)
+			}),
 		listChange("clear(self, /)", "Remove every item.", func(_ *Thread, l *List, _ []any) { l.Items = nil }),
-		listChange("reverse(self, /)", "Reverse the list in place.", func(_ *Thread, l *List, _ []any) { slices.Reverse(l.Items) }),
+		listChange("reverse(self, /)", "Reverse the list in place.", func(_ *Thread, l *List, _ []any) {
+			slices.Reverse(l.Items)
+		}),
 		listChange("sort(self, /, *, key=None, reverse=False)", "Sort the list in place, stably.", sortList),
 		listChange("__setitem__(self, index, value, /)", "Replace an item or a slice.", setListItem),
 		listChange("__delitem__(self, index, /)", "Remove an item or a slice.", deleteListItem),
@@ -147,7 +155,8 @@ func setListItem(t *Thread, l *List, args []any) {
 		return
 	}
 	if positions.Len() != len(items) {
-		panic(ValueError.New("attempt to assign sequence of size %d to extended slice of size %d", len(items), positions.Len()))
+		panic(ValueError.New("attempt to assign sequence of size %d to extended slice of size %d", len(items),
+			positions.Len()))
 	}
 	for i, item := range items {
 		l.Items[positions.At(i)] = item

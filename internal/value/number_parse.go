@@ -50,7 +50,8 @@ func ParseInt(s string, base int) (any, bool) {
 	if !ok || digits == "" || strings.ContainsAny(digits, "+-") {
 		return nil, false
 	}
-	if digits, ok = dropUnderscores(digits, func(c byte) bool { return c != '_' }); !ok {
+	digits, ok = dropUnderscores(digits, func(c byte) bool { return c != '_' })
+	if !ok {
 		return nil, false
 	}
 	CheckIntBits(float64(len(digits)) * math.Log2(float64(base)))

@@ -21,7 +21,9 @@ func init() {
 }
 
 func defineObject(m *Members) {
-	m.Constructor(Pure("object()", "A value that equals only itself.", func(*Thread, []any) any { return NewSentinel() }))
+	m.Constructor(Pure("object()", "A value that equals only itself.", func(*Thread, []any) any {
+		return NewSentinel()
+	}))
 	m.Property("__class__", func(_ *Thread, self any) any { return TypeOf(self) })
 	m.Methods(
 		Pure("__repr__(self, /)", "The same as repr(self).", func(_ *Thread, args []any) any { return Repr(args[0]) }),
@@ -37,7 +39,8 @@ func defineType(m *Members) {
 	m.Constructor(Pure("type(object, bases=?, members=?, /)", "The type of a value.", func(_ *Thread, args []any) any {
 		switch {
 		case Given(args[2]):
-			panic(NotImplementedError.New("making a class with type() is not supported").WithHint("use o() or collections.namedtuple"))
+			panic(NotImplementedError.New("making a class with type() is not supported").
+				WithHint("use o() or collections.namedtuple"))
 		case Given(args[1]):
 			panic(TypeError.New("type() takes 1 or 3 arguments"))
 		}
@@ -72,11 +75,17 @@ func (typ *Type) lineage() (types Tuple) {
 func (m *Members) ContainerMethods() {
 	m.Methods(
 		Pure("__len__(self, /)", "The same as len(self).", func(_ *Thread, args []any) any { return Len(args[0]) }),
-		Pure("__iter__(self, /)", "The same as iter(self).", func(t *Thread, args []any) any { return Iter(t, args[0]) }),
-		Pure("__contains__(self, item, /)", "The same as item in self.", func(t *Thread, args []any) any { return Contains(t, args[0], args[1]) }),
+		Pure("__iter__(self, /)", "The same as iter(self).", func(t *Thread, args []any) any {
+			return Iter(t, args[0])
+		}),
+		Pure("__contains__(self, item, /)", "The same as item in self.", func(t *Thread, args []any) any {
+			return Contains(t, args[0], args[1])
+		}),
 	)
 	if !slices.Contains([]*Type{SetType, FrozenSetType, KeysView, ValuesView, ItemsView}, m.owner) {
-		m.Methods(Pure("__getitem__(self, key, /)", "The same as self[key].", func(t *Thread, args []any) any { return Item(t, args[0], args[1]) }))
+		m.Methods(Pure("__getitem__(self, key, /)", "The same as self[key].", func(t *Thread, args []any) any {
+			return Item(t, args[0], args[1])
+		}))
 	}
 }
 
@@ -93,7 +102,9 @@ func (it *Iterator) Advance(t *Thread) any {
 func (it *Iterator) Field(name string) (any, bool) {
 	switch name {
 	case "__next__":
-		return Pure("__next__()", "The same as next(self).", func(t *Thread, _ []any) any { return it.Advance(t) }), true
+		return Pure("__next__()", "The same as next(self).", func(t *Thread, _ []any) any {
+			return it.Advance(t)
+		}), true
 	case "__iter__":
 		return Pure("__iter__()", "The iterator itself.", func(*Thread, []any) any { return it }), true
 	}

@@ -8,7 +8,8 @@ func init() {
 }
 
 func defineRange(m *Members) {
-	m.Constructor(Pure("range(start, stop=?, step=1, /)", "Evenly spaced integers; one argument is the stop.", newRange))
+	m.Constructor(Pure("range(start, stop=?, step=1, /)", "Evenly spaced integers; one argument is the stop.",
+		newRange))
 	m.Property("start", func(_ *Thread, self any) any { return self.(Range).Start })
 	m.Property("stop", func(_ *Thread, self any) any { return self.(Range).Stop })
 	m.Property("step", func(_ *Thread, self any) any { return self.(Range).Step })
@@ -46,7 +47,8 @@ func rangeBound(v any) int {
 }
 
 func defineSlice(m *Members) {
-	m.Constructor(Pure("slice(start, stop=?, step=None, /)", "What [start:stop:step] stands for; one argument is the stop.",
+	m.Constructor(Pure("slice(start, stop=?, step=None, /)",
+		"What [start:stop:step] stands for; one argument is the stop.",
 		func(_ *Thread, args []any) any {
 			if !Given(args[1]) {
 				return &Slice{Stop: args[0]}
@@ -56,12 +58,13 @@ func defineSlice(m *Members) {
 	m.Property("start", func(_ *Thread, self any) any { return self.(*Slice).Start })
 	m.Property("stop", func(_ *Thread, self any) any { return self.(*Slice).Stop })
 	m.Property("step", func(_ *Thread, self any) any { return self.(*Slice).Step })
-	m.Methods(Pure("indices(self, length, /)", "The start, stop and step within a sequence of some length.", func(_ *Thread, args []any) any {
-		length := ToInt(args[1])
-		if length < 0 {
-			panic(ValueError.New("length should not be negative"))
-		}
-		r := args[0].(*Slice).Over(length)
-		return Tuple{r.Start, r.Stop, r.Step}
-	}))
+	m.Methods(Pure("indices(self, length, /)", "The start, stop and step within a sequence of some length.",
+		func(_ *Thread, args []any) any {
+			length := ToInt(args[1])
+			if length < 0 {
+				panic(ValueError.New("length should not be negative"))
+			}
+			r := args[0].(*Slice).Over(length)
+			return Tuple{r.Start, r.Stop, r.Step}
+		}))
 }

@@ -168,7 +168,8 @@ func (l *List) iterator(t *Thread, typ *Type) *Iterator {
 func (l *List) Reversed(t *Thread) *Iterator {
 	i := len(l.Items)
 	return NewIterator(t, ReversedType, func(*Thread) (any, bool) {
-		if i--; i < 0 || i >= len(l.Items) {
+		i--
+		if i < 0 || i >= len(l.Items) {
 			return nil, false
 		}
 		return l.Items[i], true

@@ -11,11 +11,12 @@ func init() {
 		defineSetChanges(m)
 	})
 	FrozenSetType.Define(func(m *Members) {
-		m.Constructor(Pure("frozenset(iterable=(), /)", "An unchangeable set of an iterable's items.", func(t *Thread, args []any) any {
-			s := collectSet(t, args[0])
-			s.Frozen = true
-			return s
-		}))
+		m.Constructor(Pure("frozenset(iterable=(), /)", "An unchangeable set of an iterable's items.",
+			func(t *Thread, args []any) any {
+				s := collectSet(t, args[0])
+				s.Frozen = true
+				return s
+			}))
 		defineSetQueries(m)
 	})
 }
@@ -91,7 +92,9 @@ func setOperands(op syntax.BinaryOp, args []any) []any {
 
 func defineSetQueries(m *Members) {
 	operation := func(header, help string, op syntax.BinaryOp) *Builtin {
-		return Pure(header, help, func(t *Thread, args []any) any { return args[0].(*Set).combined(t, op, setOperands(op, args)...) })
+		return Pure(header, help, func(t *Thread, args []any) any {
+			return args[0].(*Set).combined(t, op, setOperands(op, args)...)
+		})
 	}
 	comparison := func(header, help string, op syntax.CompareOp) *Builtin {
 		return Pure(header, help, func(t *Thread, args []any) any { return Compare(t, op, args[0], toSet(t, args[1])) })
@@ -104,7 +107,9 @@ func defineSetQueries(m *Members) {
 		operation("symmetric_difference(self, other, /)", "The items that are in just one of the two.", syntax.BitXor),
 		comparison("issubset(self, other, /)", "Whether the other has every item.", syntax.LessEqual),
 		comparison("issuperset(self, other, /)", "Whether the set has every item of the other.", syntax.GreaterEqual),
-		Pure("copy(self, /)", "A new set of the same items.", func(_ *Thread, args []any) any { return args[0].(*Set).Copy() }),
+		Pure("copy(self, /)", "A new set of the same items.", func(_ *Thread, args []any) any {
+			return args[0].(*Set).Copy()
+		}),
 	)
 }
 
@@ -125,9 +130,11 @@ func defineSetChanges(m *Members) {
 	}
 	m.Methods(
 		update("update(self, /, *others)", "Add the items of the others.", syntax.BitOr),
-		update("intersection_update(self, /, *others)", "Keep only the items that are in all the others.", syntax.BitAnd),
+		update("intersection_update(self, /, *others)", "Keep only the items that are in all the others.",
+			syntax.BitAnd),
 		update("difference_update(self, /, *others)", "Remove the items of the others.", syntax.Sub),
-		update("symmetric_difference_update(self, other, /)", "Keep the items that are in just one of the two.", syntax.BitXor),
+		update("symmetric_difference_update(self, other, /)", "Keep the items that are in just one of the two.",
+			syntax.BitXor),
 		Mutating("add(self, item, /)", "Add an item.", func(_ *Thread, args []any) any {
 			args[0].(*Set).Add(args[1])
 			return nil

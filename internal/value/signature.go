@@ -62,7 +62,8 @@ func (s *Signature) Bind(bound, args []any, keywords []Keyword) {
 		if !isRequired(bound[i]) {
 			continue
 		}
-		if bound[i] = s.Defaults[i]; isRequired(bound[i]) {
+		bound[i] = s.Defaults[i]
+		if isRequired(bound[i]) {
 			panic(TypeError.New("%s() missing required argument: '%s'", s.Function, s.Names[i]))
 		}
 	}

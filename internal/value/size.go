@@ -21,7 +21,8 @@ func CheckSize(count, size int) {
 
 func checkLarge(overflows bool, bytes uint64) {
 	if limit := memory.Current().Value; overflows || bytes > limit {
-		panic(MemoryError.New("the value would take more than %d MiB", limit>>20).WithHint(raiseHint(memory.ValueVariable)))
+		panic(MemoryError.New("the value would take more than %d MiB", limit>>20).
+			WithHint(raiseHint(memory.ValueVariable)))
 	}
 	if !memory.Admit(bytes) {
 		panic(errOutOfMemory())

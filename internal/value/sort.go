@@ -77,7 +77,8 @@ func mergeSort(t *Thread, entries, spare []SortEntry, less func(a, b SortEntry) 
 	}
 	mergeSort(t, entries[:middle], spare, less)
 	mergeSort(t, entries[middle:], spare, less)
-	if t.Poll(); !less(entries[middle], entries[middle-1]) {
+	t.Poll()
+	if !less(entries[middle], entries[middle-1]) {
 		return
 	}
 	left, right := spare[:copy(spare, entries[:middle])], entries[middle:]

@@ -32,7 +32,8 @@ func (s *sorter) byValue(all span, p keyPart, onTie func(span)) {
 func rankAll(all span, p keyPart, rank func(any) (uint64, bool)) (ok bool) {
 	for i := range all.entries {
 		e := &all.entries[i]
-		if e.rank, ok = rank(p.of(e.Index)); !ok {
+		e.rank, ok = rank(p.of(e.Index))
+		if !ok {
 			return false
 		}
 	}
@@ -104,7 +105,8 @@ func sharedPrefix(tied span, p keyPart, offset int) (shared int, same bool) {
 		for end < min(shared, len(text)) && text[end] == first[end] {
 			end++
 		}
-		if shared, same = end, false; shared == offset+textStep {
+		shared, same = end, false
+		if shared == offset+textStep {
 			break
 		}
 	}

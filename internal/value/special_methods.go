@@ -48,11 +48,15 @@ var binaryNames = [...]string{
 }
 
 func (types operands) binary(op syntax.BinaryOp) *Builtin {
-	return types.method(binaryNames[op], "self "+op.String()+" other", func(_ *Thread, self, other any) any { return Binary(op, self, other) })
+	return types.method(binaryNames[op], "self "+op.String()+" other", func(_ *Thread, self, other any) any {
+		return Binary(op, self, other)
+	})
 }
 
 func (types operands) reflected(op syntax.BinaryOp) *Builtin {
-	return types.method("r"+binaryNames[op], "other "+op.String()+" self", func(_ *Thread, self, other any) any { return Binary(op, other, self) })
+	return types.method("r"+binaryNames[op], "other "+op.String()+" self", func(_ *Thread, self, other any) any {
+		return Binary(op, other, self)
+	})
 }
 
 func (m *Members) arithmetic(types operands, ops ...syntax.BinaryOp) {
@@ -65,12 +69,16 @@ func (m *Members) arithmetic(types operands, ops ...syntax.BinaryOp) {
 func (m *Members) comparisons(types operands, from syntax.CompareOp) {
 	for op := from; op <= syntax.NotEqual; op++ {
 		name := [...]string{"lt", "le", "gt", "ge", "eq", "ne"}[op]
-		m.Methods(types.method(name, "self "+op.String()+" other", func(t *Thread, self, other any) any { return Compare(t, op, self, other) }))
+		m.Methods(types.method(name, "self "+op.String()+" other", func(t *Thread, self, other any) any {
+			return Compare(t, op, self, other)
+		}))
 	}
 }
 
 func (m *Members) unary(name, meaning string, apply func(self any) any) {
-	m.Methods(Pure("__"+name+"__(self, /)", "The same as "+meaning+".", func(_ *Thread, args []any) any { return apply(args[0]) }))
+	m.Methods(Pure("__"+name+"__(self, /)", "The same as "+meaning+".", func(_ *Thread, args []any) any {
+		return apply(args[0])
+	}))
 }
 
 func defineNumberOperators(m *Members, types operands) {
@@ -84,9 +92,15 @@ func defineNumberOperators(m *Members, types operands) {
 	m.unary("int", "int(self)", Int)
 	m.unary("trunc", "math.trunc(self)", Int)
 	m.Methods(
-		types.method("divmod", "divmod(self, other)", func(_ *Thread, self, other any) any { return DivMod(self, other) }),
-		types.method("rdivmod", "divmod(other, self)", func(_ *Thread, self, other any) any { return DivMod(other, self) }),
-		Pure("__round__(self, ndigits=None, /)", "The same as round(self, ndigits).", func(_ *Thread, args []any) any { return Round(args[0], args[1]) }),
+		types.method("divmod", "divmod(self, other)", func(_ *Thread, self, other any) any {
+			return DivMod(self, other)
+		}),
+		types.method("rdivmod", "divmod(other, self)", func(_ *Thread, self, other any) any {
+			return DivMod(other, self)
+		}),
+		Pure("__round__(self, ndigits=None, /)", "The same as round(self, ndigits).", func(_ *Thread, args []any) any {
+			return Round(args[0], args[1])
+		}),
 	)
 }
 

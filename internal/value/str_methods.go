@@ -4,15 +4,18 @@ import "unicode"
 
 func init() {
 	StrType.Define(func(m *Members) {
-		m.Constructor(Pure("str(object=?, encoding=?, errors=?)", "The text of a value, or of bytes in an encoding.", newStr))
+		m.Constructor(Pure("str(object=?, encoding=?, errors=?)", "The text of a value, or of bytes in an encoding.",
+			newStr))
 		m.Functions(Pure("maketrans(x, y=?, z=?, /)",
 			"A table for translate: from a dict, or mapping x's characters to y's and deleting z's.", makeStrTable))
 		m.Methods(
-			Pure("encode(self, /, encoding=?, errors=?)", "The text as bytes, by default in UTF-8.", func(_ *Thread, args []any) any {
-				encoding, errors := codecArgs(args[1], args[2])
-				return Encode(args[0].(string), encoding, errors)
-			}),
-			Pure("translate(self, table, /)", "With each character replaced by what a table has for its code.", translateStr),
+			Pure("encode(self, /, encoding=?, errors=?)", "The text as bytes, by default in UTF-8.",
+				func(_ *Thread, args []any) any {
+					encoding, errors := codecArgs(args[1], args[2])
+					return Encode(args[0].(string), encoding, errors)
+				}),
+			Pure("translate(self, table, /)", "With each character replaced by what a table has for its code.",
+				translateStr),
 		)
 	})
 }

@@ -17,7 +17,9 @@ func (k textKind) defineTests(m *Members) {
 		k.test("islower", "Whether it has cased letters, all in lower case.", casedOnlyAs(isLower)),
 		k.test("isupper", "Whether it has cased letters, all in upper case.", casedOnlyAs(isUpper)),
 		k.test("istitle", "Whether it has words, each with a capital first and none after.", isTitled),
-		Pure("isascii(self, /)", "Whether it is all ASCII.", func(_ *Thread, args []any) any { return IsASCII(k.text(args[0])) }),
+		Pure("isascii(self, /)", "Whether it is all ASCII.", func(_ *Thread, args []any) any {
+			return IsASCII(k.text(args[0]))
+		}),
 	)
 	if k.binary {
 		return
@@ -97,7 +99,8 @@ var styledDigits = [...]struct{ first, last, firstValue rune }{
 
 // DigitValue gives the value of a character that str.isdigit accepts.
 func DigitValue(char rune) (digit int, ok bool) {
-	if digit, ok = DecimalValue(char); ok || char < utf8.RuneSelf {
+	digit, ok = DecimalValue(char)
+	if ok || char < utf8.RuneSelf {
 		return digit, ok
 	}
 	for _, run := range &styledDigits {
@@ -120,7 +123,8 @@ func isNumeral(char rune) bool {
 // IsIdentifier is s.isidentifier(). A name must still be one once it is normalised.
 func IsIdentifier(s string) bool {
 	for offset, char := range s {
-		if !isName(string(char), offset == 0) || char >= utf8.RuneSelf && !isName(norm.NFKC.String(string(char)), offset == 0) {
+		if !isName(string(char), offset == 0) ||
+			char >= utf8.RuneSelf && !isName(norm.NFKC.String(string(char)), offset == 0) {
 			return false
 		}
 	}
@@ -131,7 +135,8 @@ func IsIdentifier(s string) bool {
 func isName(s string, atStart bool) bool {
 	for _, char := range s {
 		starts := char == '_' || unicode.In(char, unicode.L, unicode.Nl, unicode.Other_ID_Start)
-		continues := starts || unicode.In(char, unicode.Nd, unicode.Mn, unicode.Mc, unicode.Pc, unicode.Other_ID_Continue)
+		continues := starts ||
+			unicode.In(char, unicode.Nd, unicode.Mn, unicode.Mc, unicode.Pc, unicode.Other_ID_Continue)
 		if !continues || atStart && !starts || unicode.Is(unicode.Pattern_Syntax, char) {
 			return false
 		}

@@ -66,22 +66,29 @@ func interleave(s, filler string, count int) string {
 
 func (k textKind) defineEdits(m *Members) {
 	m.Methods(
-		Pure("strip(self, chars=None, /)", "Without white space, or the given characters, at either end.", k.stripper(true, true)),
-		Pure("lstrip(self, chars=None, /)", "Without white space, or the given characters, at the start.", k.stripper(true, false)),
-		Pure("rstrip(self, chars=None, /)", "Without white space, or the given characters, at the end.", k.stripper(false, true)),
+		Pure("strip(self, chars=None, /)", "Without white space, or the given characters, at either end.",
+			k.stripper(true, true)),
+		Pure("lstrip(self, chars=None, /)", "Without white space, or the given characters, at the start.",
+			k.stripper(true, false)),
+		Pure("rstrip(self, chars=None, /)", "Without white space, or the given characters, at the end.",
+			k.stripper(false, true)),
 		Pure("removeprefix(self, prefix, /)", "Without the prefix, if it is there.", func(_ *Thread, args []any) any {
 			return k.wrap(strings.TrimPrefix(k.text(args[0]), k.text(args[1])))
 		}),
 		Pure("removesuffix(self, suffix, /)", "Without the suffix, if it is there.", func(_ *Thread, args []any) any {
 			return k.wrap(strings.TrimSuffix(k.text(args[0]), k.text(args[1])))
 		}),
-		Pure("replace(self, old, new, count=-1, /)", "With each old, or the first count of them, replaced by new.", func(_ *Thread, args []any) any {
-			s, old, replacement, count := k.text(args[0]), k.text(args[1]), k.text(args[2]), ToInt(args[3])
-			if k.binary && old == "" {
-				return k.wrap(interleave(s, replacement, count))
-			}
-			return k.wrap(Replace(s, old, replacement, count))
-		}),
+		Pure("replace(self, old, new, count=-1, /)", "With each old, or the first count of them, replaced by new.",
+			func(_ *Thread, args []any) any {
+				s := k.text(args[0])
+				old := k.text(args[1])
+				replacement := k.text(args[2])
+				count := ToInt(args[3])
+				if k.binary && old == "" {
+					return k.wrap(interleave(s, replacement, count))
+				}
+				return k.wrap(Replace(s, old, replacement, count))
+			}),
 	)
 }
 

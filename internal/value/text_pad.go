@@ -11,14 +11,16 @@ func (k textKind) definePadding(m *Members) {
 		Pure("ljust"+parameters, "Padded on the right to a width.", k.padder(func(_, _ int) int { return 0 })),
 		Pure("rjust"+parameters, "Padded on the left to a width.", k.padder(func(spare, _ int) int { return spare })),
 		// As in Python, the odd character goes on the left when the width is odd.
-		Pure("center"+parameters, "Padded on both sides to a width.", k.padder(func(spare, width int) int { return spare/2 + spare&width&1 })),
+		Pure("center"+parameters, "Padded on both sides to a width.",
+			k.padder(func(spare, width int) int { return spare/2 + spare&width&1 })),
 		Pure("zfill(self, width, /)", "Padded to a width with zeros, after any sign.", func(_ *Thread, args []any) any {
 			s := k.text(args[0])
 			return k.wrap(insertZeros(s, max(ToInt(args[1]), 0)-k.length(s)))
 		}),
-		Pure("expandtabs(self, /, tabsize=8)", "With each tab replaced by spaces up to the next tab stop.", func(_ *Thread, args []any) any {
-			return k.wrap(k.expandTabs(k.text(args[0]), ToInt(args[1])))
-		}),
+		Pure("expandtabs(self, /, tabsize=8)", "With each tab replaced by spaces up to the next tab stop.",
+			func(_ *Thread, args []any) any {
+				return k.wrap(k.expandTabs(k.text(args[0]), ToInt(args[1])))
+			}),
 	)
 }
 
@@ -32,9 +34,12 @@ func insertZeros(s string, count int) string {
 
 func (k textKind) padder(share func(spare, width int) (before int)) Body {
 	return func(_ *Thread, args []any) any {
-		s, width, fill := k.text(args[0]), max(ToInt(args[1]), 0), " "
+		s := k.text(args[0])
+		width := max(ToInt(args[1]), 0)
+		fill := " "
 		if Given(args[2]) {
-			if fill = k.text(args[2]); k.length(fill) != 1 {
+			fill = k.text(args[2])
+			if k.length(fill) != 1 {
 				panic(TypeError.New("The fill character must be exactly one character long"))
 			}
 		}

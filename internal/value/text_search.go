@@ -16,11 +16,15 @@ func (k textKind) defineSearches(m *Members) {
 	m.Methods(
 		Pure("find(self, sub"+within, "The position of the first sub, or -1.", k.finder(strings.Index, false)),
 		Pure("rfind(self, sub"+within, "The position of the last sub, or -1.", k.finder(strings.LastIndex, false)),
-		Pure("index(self, sub"+within, "The position of the first sub, which must occur.", k.finder(strings.Index, true)),
-		Pure("rindex(self, sub"+within, "The position of the last sub, which must occur.", k.finder(strings.LastIndex, true)),
+		Pure("index(self, sub"+within, "The position of the first sub, which must occur.",
+			k.finder(strings.Index, true)),
+		Pure("rindex(self, sub"+within, "The position of the last sub, which must occur.",
+			k.finder(strings.LastIndex, true)),
 		Pure("count(self, sub"+within, "How often sub occurs, without overlaps.", k.count),
-		Pure("startswith(self, prefix"+within, "Whether it starts with prefix, or with one of a tuple.", k.affixTest(strings.HasPrefix)),
-		Pure("endswith(self, suffix"+within, "Whether it ends with suffix, or with one of a tuple.", k.affixTest(strings.HasSuffix)),
+		Pure("startswith(self, prefix"+within, "Whether it starts with prefix, or with one of a tuple.",
+			k.affixTest(strings.HasPrefix)),
+		Pure("endswith(self, suffix"+within, "Whether it ends with suffix, or with one of a tuple.",
+			k.affixTest(strings.HasSuffix)),
 	)
 }
 

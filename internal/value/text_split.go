@@ -118,7 +118,8 @@ func splitLines(s, lineEnds string, keepEnds bool) []string {
 
 func (k textKind) defineSplits(m *Members) {
 	m.Methods(
-		Pure("split(self, /, sep=None, maxsplit=-1)", "The parts between separators, or between runs of white space.", k.split),
+		Pure("split(self, /, sep=None, maxsplit=-1)", "The parts between separators, or between runs of white space.",
+			k.split),
 		Pure("rsplit(self, /, sep=None, maxsplit=-1)", "Like split, counting splits from the right.", k.rsplit),
 		Pure("splitlines(self, /, keepends=False)", "The lines, as a list.", func(_ *Thread, args []any) any {
 			s, keepEnds := k.text(args[0]), ToInt(args[1]) != 0
@@ -127,14 +128,18 @@ func (k textKind) defineSplits(m *Members) {
 			}
 			return k.list(SplitLines(s, keepEnds))
 		}),
-		Pure("partition(self, sep, /)", "What is before the first sep, sep, and what is after it.", k.partitioner(false)),
-		Pure("rpartition(self, sep, /)", "What is before the last sep, sep, and what is after it.", k.partitioner(true)),
+		Pure("partition(self, sep, /)", "What is before the first sep, sep, and what is after it.",
+			k.partitioner(false)),
+		Pure("rpartition(self, sep, /)", "What is before the last sep, sep, and what is after it.",
+			k.partitioner(true)),
 		Pure("join(self, iterable, /)", "The items, with this between them.", k.join),
 	)
 }
 
 func (k textKind) split(_ *Thread, args []any) any {
-	s, maxSplits, parts := k.text(args[0]), ToInt(args[2]), make([]string, 0, usualParts)
+	s := k.text(args[0])
+	maxSplits := ToInt(args[2])
+	parts := make([]string, 0, usualParts)
 	switch {
 	case args[1] != nil:
 		return k.list(Split(parts, s, k.text(args[1]), maxSplits))
@@ -145,7 +150,9 @@ func (k textKind) split(_ *Thread, args []any) any {
 }
 
 func (k textKind) rsplit(_ *Thread, args []any) any {
-	s, maxSplits, parts := k.text(args[0]), ToInt(args[2]), make([]string, 0, usualParts)
+	s := k.text(args[0])
+	maxSplits := ToInt(args[2])
+	parts := make([]string, 0, usualParts)
 	if args[1] == nil {
 		parts = splitAtSpaceBackwards(parts, s, maxSplits, k.isSpace())
 	} else {
@@ -209,7 +216,8 @@ func (k textKind) join(t *Thread, args []any) any {
 			part, ok = AsBytes(item)
 		}
 		if !ok {
-			panic(TypeError.New("sequence item %d: expected %s instance, %s found", i, TypeName(args[0]), TypeName(item)))
+			panic(TypeError.New("sequence item %d: expected %s instance, %s found", i, TypeName(args[0]),
+				TypeName(item)))
 		}
 		parts = append(parts, part)
 	}

@@ -71,7 +71,9 @@ func NewClass(header, help string, construct func(t *Thread, typ *Type, args []a
 	name, params, _ := strings.Cut(header, "(")
 	typ := NewType(name, nil)
 	typ.Define(func(m *Members) {
-		m.Constructor(Pure(typ.Name+"("+params, help, func(t *Thread, args []any) any { return construct(t, typ, args) }))
+		m.Constructor(Pure(typ.Name+"("+params, help, func(t *Thread, args []any) any {
+			return construct(t, typ, args)
+		}))
 	})
 	return typ
 }

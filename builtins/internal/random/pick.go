@@ -74,7 +74,8 @@ func totals(t *value.Thread, weights any, count int, accumulated bool) []float64
 			total = 0
 		}
 		total += value.ToFloat(weight)
-		if sums = append(sums, total); len(sums) > count {
+		sums = append(sums, total)
+		if len(sums) > count {
 			break
 		}
 	}
@@ -91,7 +92,10 @@ func positionAmong(sums []float64, point float64) int {
 }
 
 func choices(t *value.Thread, g *generator, args []any) any {
-	population, weights, accumulated, k := args[0], args[1], args[2] != nil, value.ToInt(args[3])
+	population := args[0]
+	weights := args[1]
+	accumulated := args[2] != nil
+	k := value.ToInt(args[3])
 	switch {
 	case accumulated && weights != nil:
 		panic(value.TypeError.New("Cannot specify both weights and cumulative weights"))
@@ -106,7 +110,8 @@ func choices(t *value.Thread, g *generator, args []any) any {
 
 func sample(t *value.Thread, g *generator, args []any) any {
 	population, k := args[0], value.ToInt(args[1])
-	if kind := value.TypeOf(population); kind.Is(value.DictType) || kind == value.SetType || kind == value.FrozenSetType {
+	if kind := value.TypeOf(population); kind.Is(value.DictType) || kind == value.SetType ||
+		kind == value.FrozenSetType {
 		panic(value.TypeError.New("Population must be a sequence").WithHint("for a dict or a set, use sorted() first"))
 	}
 	if args[2] == nil {

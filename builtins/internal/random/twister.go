@@ -26,7 +26,8 @@ func (g *twister) seed(key []uint32) {
 	i := 1
 	put := func(word uint32) {
 		s[i] = word
-		if i++; i == stateWords {
+		i++
+		if i == stateWords {
 			s[0], i = word, 1
 		}
 	}

@@ -118,7 +118,8 @@ func (s *charSet) text(negated bool) string {
 
 func (tr *translator) literal(c rune) piece {
 	var set charSet
-	if tr.add(&set, charRange{c, c}); len(set.ranges) > 1 {
+	tr.add(&set, charRange{c, c})
+	if len(set.ranges) > 1 {
 		return oneChar(set.text(false))
 	}
 	return oneChar(quoteChar(c))
@@ -136,7 +137,8 @@ func (tr *translator) class() piece {
 		if tr.peek() == '-' && tr.at+1 < len(tr.chars) && tr.chars[tr.at+1] != ']' {
 			tr.at++
 			var endsInChar bool
-			if high, endsInChar = tr.classMember(&set, start); !isChar || !endsInChar || high < low {
+			high, endsInChar = tr.classMember(&set, start)
+			if !isChar || !endsInChar || high < low {
 				panic(tr.errorAt(rangeStart, "bad character range %s", tr.since(rangeStart)))
 			}
 		}
@@ -149,7 +151,8 @@ func (tr *translator) class() piece {
 
 // classMember gives the next character, or else adds a category to the set.
 func (tr *translator) classMember(set *charSet, start int) (char rune, isChar bool) {
-	if char = tr.next(); char == end {
+	char = tr.next()
+	if char == end {
 		panic(tr.errorAt(start, "unterminated character set"))
 	} else if char != '\\' {
 		return char, true

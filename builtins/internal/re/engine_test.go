@@ -38,7 +38,9 @@ func TestRunawayMatchEndsWhenInterrupted(t *testing.T) {
 		cancel()
 	}()
 	thread := newThread(ctx)
-	err := thread.Try(func() { finder(atStart)(thread, compile(`(a|aa)+\1$`, 0), strings.Repeat("a", 99)+"b", everywhere) })
+	err := thread.Try(func() {
+		finder(atStart)(thread, compile(`(a|aa)+\1$`, 0), strings.Repeat("a", 99)+"b", everywhere)
+	})
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v, want an interrupt", err)
 	}

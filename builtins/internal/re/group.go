@@ -52,11 +52,13 @@ func (tr *translator) skipComment(start int) {
 
 // inside reads the rest of the group that opened at start.
 func (tr *translator) inside(start int) (body piece, alternatives int) {
-	if tr.depth++; tr.depth > maxGroupDepth {
+	tr.depth++
+	if tr.depth > maxGroupDepth {
 		panic(value.RecursionError.New("the pattern's groups are nested over %d deep", maxGroupDepth))
 	}
 	body, alternatives = tr.alternatives()
-	if tr.depth--; !tr.skip(')') {
+	tr.depth--
+	if !tr.skip(')') {
 		panic(tr.errorAt(start, "missing ), unterminated subpattern"))
 	}
 	return body, alternatives
@@ -102,7 +104,8 @@ func (tr *translator) lookbehind(start int) piece {
 		tr.beforeLookbehind = len(tr.groups)
 	}
 	body := tr.enclose(tr.since(start), start)
-	if tr.beforeLookbehind = outer; body.min != body.max {
+	tr.beforeLookbehind = outer
+	if body.min != body.max {
 		panic(errorType.New("look-behind requires fixed-width pattern"))
 	}
 	return piece{text: body.text}
@@ -140,7 +143,8 @@ func (tr *translator) flagLetters() flags {
 // inlineFlags reads (?i), which is for the whole pattern, or (?i-s:...).
 func (tr *translator) inlineFlags(start int, atStart bool) piece {
 	on, off := tr.flagLetters(), flags(0)
-	if class := on & classFlags; class&(class-1) != 0 || tr.isBytes && class == unicodeClasses || !tr.isBytes && class == locale {
+	if class := on & classFlags; class&(class-1) != 0 || tr.isBytes && class == unicodeClasses ||
+		!tr.isBytes && class == locale {
 		panic(tr.errorAt(tr.at, "bad inline flags: only one of 'a', 'u' (for str) and 'L' (for bytes) may be used"))
 	}
 	if tr.skip(')') {
@@ -151,8 +155,10 @@ func (tr *translator) inlineFlags(start int, atStart bool) piece {
 		return piece{}
 	}
 	if tr.skip('-') {
-		if off = tr.flagLetters(); off == 0 || off&(on|classFlags) != 0 {
-			panic(tr.errorAt(tr.at, "bad inline flags: only 'i', 'm', 's' and 'x' can be turned off, unless also turned on"))
+		off = tr.flagLetters()
+		if off == 0 || off&(on|classFlags) != 0 {
+			panic(tr.errorAt(tr.at,
+				"bad inline flags: only 'i', 'm', 's' and 'x' can be turned off, unless also turned on"))
 		}
 	}
 	if !tr.skip(':') {

@@ -65,7 +65,8 @@ func (m *match) Item(_ *value.Thread, key any) any { return m.captured(m.spanOf(
 // Repr implements value.Representable.
 func (m *match) Repr(p *value.Printer) {
 	all := m.spans[0]
-	p.Text(fmt.Sprintf("<re.Match object; span=(%d, %d), match=%s>", all.start, all.stop, clippedRepr(m.captured(all, nil), 50)))
+	p.Text(fmt.Sprintf("<re.Match object; span=(%d, %d), match=%s>", all.start, all.stop,
+		clippedRepr(m.captured(all, nil), 50)))
 }
 
 func init() {
@@ -94,11 +95,19 @@ func defineMatchProperties(members *value.Members) {
 
 func defineMatchMethods(members *value.Members) {
 	method := func(header, help string, body func(m *match, arg any) any) {
-		members.Methods(value.Pure(header, help, func(_ *value.Thread, args []any) any { return body(args[0].(*match), args[1]) }))
+		members.Methods(value.Pure(header, help, func(_ *value.Thread, args []any) any {
+			return body(args[0].(*match), args[1])
+		}))
 	}
-	method("start(self, group=0, /)", "Where a group starts, or -1.", func(m *match, key any) any { return m.spanOf(key).start })
-	method("end(self, group=0, /)", "Where a group ends, or -1.", func(m *match, key any) any { return m.spanOf(key).stop })
-	method("span(self, group=0, /)", "Where a group starts and ends.", func(m *match, key any) any { return m.spanOf(key).tuple() })
+	method("start(self, group=0, /)", "Where a group starts, or -1.", func(m *match, key any) any {
+		return m.spanOf(key).start
+	})
+	method("end(self, group=0, /)", "Where a group ends, or -1.", func(m *match, key any) any {
+		return m.spanOf(key).stop
+	})
+	method("span(self, group=0, /)", "Where a group starts and ends.", func(m *match, key any) any {
+		return m.spanOf(key).tuple()
+	})
 	method("groups(self, default=None)", "What each group matched.", func(m *match, otherwise any) any {
 		return m.allCaptured(m.spans[1:], otherwise)
 	})
@@ -113,7 +122,8 @@ func defineMatchMethods(members *value.Members) {
 		replacement := m.pattern.parseTemplate(source)
 		return m.like(string(replacement.expand(nil, &m.indexed, m.spans)))
 	})
-	members.Methods(value.Pure("group(self, group=0, /, *more)", "What a group matched, or a tuple for several.", matchGroup))
+	members.Methods(value.Pure("group(self, group=0, /, *more)", "What a group matched, or a tuple for several.",
+		matchGroup))
 }
 
 func matchGroup(t *value.Thread, args []any) any {

@@ -51,14 +51,16 @@ func New() *value.Module {
 		}),
 	)
 	for _, search := range searches {
-		m.Functions(value.Pure(search.name+"(pattern, string, flags=0)", search.help, func(t *value.Thread, args []any) any {
-			return search.run(t, compile(args[0], args[2]), args[1], everywhere)
-		}))
+		m.Functions(value.Pure(search.name+"(pattern, string, flags=0)", search.help,
+			func(t *value.Thread, args []any) any {
+				return search.run(t, compile(args[0], args[2]), args[1], everywhere)
+			}))
 	}
 	for _, edit := range edits {
-		m.Functions(value.Pure(edit.name+"(pattern, "+edit.params+", flags=0)", edit.help, func(t *value.Thread, args []any) any {
-			return edit.run(t, compile(args[0], args[len(args)-1]), args[1:])
-		}))
+		m.Functions(value.Pure(edit.name+"(pattern, "+edit.params+", flags=0)", edit.help,
+			func(t *value.Thread, args []any) any {
+				return edit.run(t, compile(args[0], args[len(args)-1]), args[1:])
+			}))
 	}
 	for _, known := range flagNames {
 		m.Set(known.name, int(known.flag))
@@ -73,9 +75,10 @@ func init() { patternType.Define(definePattern) }
 
 func definePattern(m *value.Members) {
 	for _, search := range searches {
-		m.Methods(value.Pure(search.name+"(self, /, string, pos=0, endpos=0x7fffffffffffffff)", search.help, func(t *value.Thread, args []any) any {
-			return search.run(t, args[0].(*pattern), args[1], window{value.ToInt(args[2]), value.ToInt(args[3])})
-		}))
+		m.Methods(value.Pure(search.name+"(self, /, string, pos=0, endpos=0x7fffffffffffffff)", search.help,
+			func(t *value.Thread, args []any) any {
+				return search.run(t, args[0].(*pattern), args[1], window{value.ToInt(args[2]), value.ToInt(args[3])})
+			}))
 	}
 	for _, edit := range edits {
 		m.Methods(value.Pure(edit.name+"(self, /, "+edit.params+")", edit.help, func(t *value.Thread, args []any) any {

@@ -84,7 +84,8 @@ func (r *reader) name(terminator rune) string {
 
 func isIdentifier(name string) bool {
 	for i, c := range name {
-		if c != '_' && !unicode.In(c, unicode.L, unicode.Nl) && (i == 0 || !unicode.In(c, unicode.Nd, unicode.Mn, unicode.Mc, unicode.Pc)) {
+		if c != '_' && !unicode.In(c, unicode.L, unicode.Nl) &&
+			(i == 0 || !unicode.In(c, unicode.Nd, unicode.Mn, unicode.Mc, unicode.Pc)) {
 			return false
 		}
 	}

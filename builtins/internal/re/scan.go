@@ -51,7 +51,8 @@ func (s *scan) next(t *value.Thread, buffer []span) []span {
 	if len(spans) == 0 {
 		return nil
 	}
-	if s.from, s.mode = spans[0].stop, anywhere; spans[0].start == s.from {
+	s.from, s.mode = spans[0].stop, anywhere
+	if spans[0].start == s.from {
 		s.mode = advancing
 	}
 	return spans
@@ -119,7 +120,8 @@ func (s *scan) cut(t *value.Thread, limit int, visit func(before string, spans [
 	var spans []span
 	done := 0
 	for ; limit == 0 || count < limit; count++ {
-		if spans = s.next(t, spans); spans == nil {
+		spans = s.next(t, spans)
+		if spans == nil {
 			break
 		}
 		visit(s.slice(done, spans[0].start), spans)
@@ -149,7 +151,8 @@ func substitute(t *value.Thread, p *pattern, args []any) (result any, count int)
 	defer s.close()
 	var built []byte
 	rest, count := s.cut(t, value.ToInt(args[2]), func(before string, spans []span) {
-		if built = append(built, before...); !isFunction {
+		built = append(built, before...)
+		if !isFunction {
 			built = replacement.expand(built, &s.indexed, spans)
 		} else if returned := value.Call(t, function, s.match(spans)); returned != nil {
 			built = append(built, p.replacementText(returned).data...)

@@ -83,7 +83,10 @@ func loadSubject(x text) *subject {
 		return s
 	}
 	value.CheckSize(len(x.data), 1)
-	s.text, s.offsets, s.chars, s.isASCII = x, nil, x.appendChars(s.chars[:0]), value.IsASCII(x.data)
+	s.text = x
+	s.offsets = nil
+	s.chars = x.appendChars(s.chars[:0])
+	s.isASCII = value.IsASCII(x.data)
 	if len(s.chars) < len(x.data) {
 		s.offsets = make([]int32, 0, len(s.chars)+1)
 		for offset := range x.data {

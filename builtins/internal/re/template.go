@@ -20,7 +20,8 @@ type templatePart struct {
 func (p *pattern) replacementText(v any) text {
 	x, ok := asText(v)
 	if !ok || x.isBytes != p.source.isBytes {
-		panic(value.TypeError.New("the replacement must be %s, not %s", value.TypeName(p.source.like("")), value.TypeName(v)))
+		panic(value.TypeError.New("the replacement must be %s, not %s", value.TypeName(p.source.like("")),
+			value.TypeName(v)))
 	}
 	return x
 }

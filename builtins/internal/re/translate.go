@@ -60,7 +60,8 @@ const (
 func oneChar(text string) piece { return piece{text: text, width: width{1, 1}} }
 
 func translate(source text, given flags, forASCII bool) (string, *translator) {
-	tr := &translator{reader: newReader(source), flags: given, forASCII: forASCII, names: &value.Dict{}, beforeLookbehind: -1}
+	tr := &translator{reader: newReader(source), flags: given, forASCII: forASCII, names: &value.Dict{},
+		beforeLookbehind: -1}
 	whole, _ := tr.alternatives()
 	if tr.peek() != end {
 		panic(tr.errorAt(tr.at, "unbalanced parenthesis"))

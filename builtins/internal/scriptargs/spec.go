@@ -63,7 +63,9 @@ func flagMaker(k kind) value.Body {
 				s.spellings = append(s.spellings, value.Str(spelling))
 			}
 		}
-		slices.SortStableFunc(s.spellings, func(a, b string) int { return value.BoolToInt(isLong(a)) - value.BoolToInt(isLong(b)) })
+		slices.SortStableFunc(s.spellings, func(a, b string) int {
+			return value.BoolToInt(isLong(a)) - value.BoolToInt(isLong(b))
+		})
 		return s
 	}
 }

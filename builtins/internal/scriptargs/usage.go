@@ -47,7 +47,8 @@ func (all specs) help() string {
 	}
 	var text strings.Builder
 	for _, s := range listed {
-		text.WriteString(strings.TrimRight(fmt.Sprintf("  %-*s  %s", width, s.synopsis(", "), s.description()), " ") + "\n")
+		text.WriteString(strings.TrimRight(fmt.Sprintf("  %-*s  %s", width, s.synopsis(", "), s.description()), " ") +
+			"\n")
 	}
 	return text.String()
 }

@@ -90,15 +90,17 @@ func defineEnviron(m *value.Members) {
 		value.IO("keys(self)", "The names, sorted.", view(value.KeysView)),
 		value.IO("values(self)", "The values.", view(value.ValuesView)),
 		value.IO("items(self)", "The (name, value) pairs.", view(value.ItemsView)),
-		value.IO("copy(self)", "The variables, as a new dict.", on(func(e *environ, _ []any) any { return e.snapshot() })),
+		value.IO("copy(self)", "The variables, as a new dict.",
+			on(func(e *environ, _ []any) any { return e.snapshot() })),
 		value.Mutating("pop(self, key, default=?)", "Remove a variable, and give its value.",
 			on(func(e *environ, args []any) any { return e.pop(args[0], args[1]) })),
-		value.Mutating("setdefault(self, key, value)", "A variable, which is first set if it is not.", on(func(e *environ, args []any) any {
-			if !e.Contains(args[0]) {
-				e.set(args[0], args[1])
-			}
-			return e.get(args[0], nil)
-		})),
+		value.Mutating("setdefault(self, key, value)", "A variable, which is first set if it is not.",
+			on(func(e *environ, args []any) any {
+				if !e.Contains(args[0]) {
+					e.set(args[0], args[1])
+				}
+				return e.get(args[0], nil)
+			})),
 		value.Mutating("__setitem__(self, key, value)", "Set a variable.", on(func(e *environ, args []any) any {
 			e.set(args[0], args[1])
 			return nil
@@ -107,13 +109,14 @@ func defineEnviron(m *value.Members) {
 			e.pop(args[0], value.Absent)
 			return nil
 		})),
-		value.Mutating("update(self, /, *other, **variables)", "Set variables, given as to dict().", func(t *value.Thread, args []any) any {
-			given := value.DictType.Call(t, args[1].(value.Tuple), value.Keywords(args[2].(*value.Dict)))
-			for name, text := range given.(*value.Dict).All() {
-				args[0].(*environ).set(name, text)
-			}
-			return nil
-		}),
+		value.Mutating("update(self, /, *other, **variables)", "Set variables, given as to dict().",
+			func(t *value.Thread, args []any) any {
+				given := value.DictType.Call(t, args[1].(value.Tuple), value.Keywords(args[2].(*value.Dict)))
+				for name, text := range given.(*value.Dict).All() {
+					args[0].(*environ).set(name, text)
+				}
+				return nil
+			}),
 	)
 }
 

@@ -17,13 +17,17 @@ func addReading(m *value.Module) {
 		value.Pure("fsencode(filename)", "A path as bytes.", func(_ *value.Thread, args []any) any {
 			return value.Bytes(value.ToPath(args[0]))
 		}),
-		value.Pure("fsdecode(filename)", "A path as a string.", func(_ *value.Thread, args []any) any { return value.ToPath(args[0]) }),
-		file.OnPath("stat(path, *, follow_symlinks=True)", "A file's metadata.", func(t *value.Thread, path string, args []any) any {
-			return file.StatResult(file.Stat(t, path, value.Truth(args[0])))
+		value.Pure("fsdecode(filename)", "A path as a string.", func(_ *value.Thread, args []any) any {
+			return value.ToPath(args[0])
 		}),
-		file.OnPath("lstat(path)", "The metadata of a file, or of a link itself.", func(t *value.Thread, path string, _ []any) any {
-			return file.StatResult(file.Stat(t, path, false))
-		}),
+		file.OnPath("stat(path, *, follow_symlinks=True)", "A file's metadata.",
+			func(t *value.Thread, path string, args []any) any {
+				return file.StatResult(file.Stat(t, path, value.Truth(args[0])))
+			}),
+		file.OnPath("lstat(path)", "The metadata of a file, or of a link itself.",
+			func(t *value.Thread, path string, _ []any) any {
+				return file.StatResult(file.Stat(t, path, false))
+			}),
 		file.OnPath("readlink(path)", "What a link points to.", func(t *value.Thread, path string, _ []any) any {
 			return file.ReadLink(t, path)
 		}),
@@ -44,10 +48,14 @@ func like(argument any, text string) any {
 
 func addChanging(m *value.Module) {
 	pair := func(name, help string, act func(t *value.Thread, from, to string)) *value.Builtin {
-		return file.Action(name+"(src, dst)", help, func(t *value.Thread, path string, args []any) { act(t, path, value.ToPath(args[0])) })
+		return file.Action(name+"(src, dst)", help, func(t *value.Thread, path string, args []any) {
+			act(t, path, value.ToPath(args[0]))
+		})
 	}
 	single := func(name, help string, act func(path string) error) *value.Builtin {
-		return file.Action(name+"(path)", help, func(t *value.Thread, path string, _ []any) { file.Check(path, act(t.Path(path))) })
+		return file.Action(name+"(path)", help, func(t *value.Thread, path string, _ []any) {
+			file.Check(path, act(t.Path(path)))
+		})
 	}
 	m.Functions(
 		pair("rename", "Move a file, replacing any at dst.", file.Rename),
@@ -72,9 +80,10 @@ func addChanging(m *value.Module) {
 			func(t *value.Thread, path string, args []any) {
 				file.Check(path, unix.Chown(t.Path(path), value.ToInt(args[0]), value.ToInt(args[1])))
 			}),
-		file.Action("truncate(path, length)", "Cut or extend a file to a size.", func(t *value.Thread, path string, args []any) {
-			file.Check(path, unix.Truncate(t.Path(path), int64(value.ToInt(args[0]))))
-		}),
+		file.Action("truncate(path, length)", "Cut or extend a file to a size.",
+			func(t *value.Thread, path string, args []any) {
+				file.Check(path, unix.Truncate(t.Path(path), int64(value.ToInt(args[0]))))
+			}),
 		file.Action("utime(path, times=None)", "Set a file's (access, modification) times, by default to now.", utime),
 	)
 }
@@ -85,7 +94,8 @@ func utime(t *value.Thread, path string, args []any) {
 		for _, v := range value.Unpack(t, args[0], 2, -1) {
 			moment := value.ToFloat(v)
 			whole := math.Floor(moment)
-			times = append(times, unix.Timespec{Sec: int64(value.ToInt(value.Truncate(whole))), Nsec: int64((moment - whole) * 1e9)})
+			times = append(times,
+				unix.Timespec{Sec: int64(value.ToInt(value.Truncate(whole))), Nsec: int64((moment - whole) * 1e9)})
 		}
 	}
 	file.Check(path, unix.UtimesNanoAt(unix.AT_FDCWD, t.Path(path), times, 0))

@@ -23,7 +23,8 @@ func addListing(m *value.Module) {
 		file.OnPath("walk(top, topdown=True, onerror=None, followlinks=False)",
 			"For each folder of a tree: its path, the names of its folders, and those of the rest.",
 			func(t *value.Thread, top string, args []any) any {
-				w := &treeWalk{topDown: value.Truth(args[0]), onError: args[1], followLinks: value.Truth(args[2]), next: top}
+				w := &treeWalk{topDown: value.Truth(args[0]), onError: args[1], followLinks: value.Truth(args[2]),
+					next: top}
 				return value.NewIterator(t, walkType, w.step)
 			}),
 	)
@@ -53,7 +54,8 @@ func (w *treeWalk) step(t *value.Thread) (any, bool) {
 	for w.next != "" || len(w.open) > 0 {
 		t.Poll()
 		if path := w.next; path != "" {
-			if w.next = ""; w.enter(t, path) && w.topDown {
+			w.next = ""
+			if w.enter(t, path) && w.topDown {
 				return w.open[len(w.open)-1].row(), true
 			}
 			continue
@@ -62,7 +64,8 @@ func (w *treeWalk) step(t *value.Thread) (any, bool) {
 		folder := w.open[last]
 		if folder.done < len(folder.folders.Items) {
 			inner := join(folder.path, value.ToPath(folder.folders.Items[folder.done]))
-			if folder.done++; w.followLinks || !file.Is(t, inner, unix.S_IFLNK) {
+			folder.done++
+			if w.followLinks || !file.Is(t, inner, unix.S_IFLNK) {
 				w.next = inner
 			}
 		} else if w.open = slices.Delete(w.open, last, last+1); !w.topDown {

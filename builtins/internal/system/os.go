@@ -77,7 +77,8 @@ func addProcess(m *value.Module) {
 	)
 }
 
-var unameClass = value.NewTupleClass("posix.uname_result", []string{"sysname", "nodename", "release", "version", "machine"})
+var unameClass = value.NewTupleClass("posix.uname_result",
+	[]string{"sysname", "nodename", "release", "version", "machine"})
 
 func uname(*value.Thread, []any) any {
 	var u unix.Utsname
@@ -85,7 +86,8 @@ func uname(*value.Thread, []any) any {
 		panic(value.NewOSError(err))
 	}
 	text := unix.ByteSliceToString
-	return unameClass.New(text(u.Sysname[:]), text(u.Nodename[:]), text(u.Release[:]), text(u.Version[:]), text(u.Machine[:]))
+	return unameClass.New(text(u.Sysname[:]), text(u.Nodename[:]), text(u.Release[:]), text(u.Version[:]),
+		text(u.Machine[:]))
 }
 
 func urandom(_ *value.Thread, args []any) any {

@@ -29,7 +29,9 @@ func NewPath() *value.Module {
 // addTextual adds the functions that only look at a path's text.
 func addTextual(m *value.Module) {
 	one := func(name, help string, f func(string) string) *value.Builtin {
-		return value.Pure(name+"(p)", help, func(_ *value.Thread, args []any) any { return like(args[0], f(value.ToPath(args[0]))) })
+		return value.Pure(name+"(p)", help, func(_ *value.Thread, args []any) any {
+			return like(args[0], f(value.ToPath(args[0])))
+		})
 	}
 	two := func(name, help string, f func(string) (string, string)) *value.Builtin {
 		return value.Pure(name+"(p)", help, func(_ *value.Thread, args []any) any {
@@ -42,20 +44,23 @@ func addTextual(m *value.Module) {
 		one("dirname", "What precedes the last slash.", dirname),
 		one("normpath", "The path without needless slashes, . and .. parts.", normalise),
 		one("normcase", "The path as it is, since case counts.", func(path string) string { return path }),
-		two("split", "The pair of dirname and basename.", func(path string) (string, string) { return dirname(path), basename(path) }),
+		two("split", "The pair of dirname and basename.", func(path string) (string, string) {
+			return dirname(path), basename(path)
+		}),
 		two("splitext", "The path without its extension, and the extension.", splitExtension),
 		two("splitdrive", "An empty drive, and the path.", func(path string) (string, string) { return "", path }),
 		value.Pure("isabs(s)", "Whether a path starts at the root.", func(_ *value.Thread, args []any) any {
 			return filepath.IsAbs(value.ToPath(args[0]))
 		}),
-		value.Pure("join(a, *p)", "Paths joined by slashes; an absolute one starts afresh.", func(t *value.Thread, args []any) any {
-			path := value.ToPath(args[0])
-			for next := range value.Each(t, args[1]) {
-				path = join(path, value.ToPath(next))
-				value.CheckSize(len(path), 1)
-			}
-			return like(args[0], path)
-		}),
+		value.Pure("join(a, *p)", "Paths joined by slashes; an absolute one starts afresh.",
+			func(t *value.Thread, args []any) any {
+				path := value.ToPath(args[0])
+				for next := range value.Each(t, args[1]) {
+					path = join(path, value.ToPath(next))
+					value.CheckSize(len(path), 1)
+				}
+				return like(args[0], path)
+			}),
 		value.Pure("commonprefix(m)", "The longest text that all the paths start with.", commonPrefix),
 		value.Pure("commonpath(paths)", "The deepest path that holds all the paths.", commonPath),
 	)
@@ -114,7 +119,8 @@ func commonPath(t *value.Thread, args []any) any {
 		if strings.HasPrefix(string(path), "//") {
 			path = path[1:]
 		}
-		if common = cmp.Or(common, path); common.IsAbsolute() != path.IsAbsolute() {
+		common = cmp.Or(common, path)
+		if common.IsAbsolute() != path.IsAbsolute() {
 			panic(value.ValueError.New("Can't mix absolute and relative paths"))
 		}
 		common = file.Common(common, path)
@@ -131,15 +137,18 @@ func commonPath(t *value.Thread, args []any) any {
 // addResolving adds the functions that make a path from the current folder or the environment.
 func addResolving(m *value.Module) {
 	m.Functions(
-		file.OnPath("abspath(path)", "The path from the root, normalised.", func(t *value.Thread, path string, _ []any) any {
-			return absolute(t, path)
-		}),
+		file.OnPath("abspath(path)", "The path from the root, normalised.",
+			func(t *value.Thread, path string, _ []any) any {
+				return absolute(t, path)
+			}),
 		file.OnPath("realpath(filename, *, strict=False)", "The path from the root, without links.",
 			func(t *value.Thread, path string, args []any) any { return file.Resolve(t, path, value.Truth(args[0])) }),
-		file.OnPath("relpath(path, start=None)", "The way to a path from a folder, by default the current one.", relative),
+		file.OnPath("relpath(path, start=None)", "The way to a path from a folder, by default the current one.",
+			relative),
 		file.OnPath("expanduser(path)", "The path with a home folder for its leading ~.",
 			func(t *value.Thread, path string, _ []any) any { return account.ExpandTilde(t.Host.Environ(), path) }),
-		file.OnPath("expandvars(path)", "The path with values for $NAME and ${NAME}, where they are set.", expandVariables),
+		file.OnPath("expandvars(path)", "The path with values for $NAME and ${NAME}, where they are set.",
+			expandVariables),
 	)
 }
 
@@ -172,19 +181,37 @@ func expandVariables(t *value.Thread, path string, _ []any) any {
 // addQuestions adds the functions that look at a file.
 func addQuestions(m *value.Module) {
 	ask := func(name, help string, answer func(t *value.Thread, path string) any) {
-		m.Functions(file.OnPath(name+"(path)", help, func(t *value.Thread, path string, _ []any) any { return answer(t, path) }))
+		m.Functions(file.OnPath(name+"(path)", help, func(t *value.Thread, path string, _ []any) any {
+			return answer(t, path)
+		}))
 	}
-	ask("exists", "Whether a path leads to anything.", func(t *value.Thread, path string) any { return file.Exists(t, path, true) })
+	ask("exists", "Whether a path leads to anything.", func(t *value.Thread, path string) any {
+		return file.Exists(t, path, true)
+	})
 	ask("lexists", "Whether a path exists, even as a dangling link.", func(t *value.Thread, path string) any {
 		return file.Exists(t, path, false)
 	})
-	ask("isfile", "Whether it is a regular file.", func(t *value.Thread, path string) any { return file.Is(t, path, unix.S_IFREG) })
-	ask("isdir", "Whether it is a folder.", func(t *value.Thread, path string) any { return file.Is(t, path, unix.S_IFDIR) })
-	ask("islink", "Whether it is a symbolic link.", func(t *value.Thread, path string) any { return file.Is(t, path, unix.S_IFLNK) })
-	ask("ismount", "Whether a file system starts here.", func(t *value.Thread, path string) any { return file.IsMount(t, path) })
-	ask("getsize", "The size in bytes.", func(t *value.Thread, path string) any { return int(file.Stat(t, path, true).Size) })
-	ask("getatime", "When it was last read.", func(t *value.Thread, path string) any { return file.Seconds(file.Stat(t, path, true).Atim) })
-	ask("getmtime", "When it was last written.", func(t *value.Thread, path string) any { return file.Seconds(file.Stat(t, path, true).Mtim) })
+	ask("isfile", "Whether it is a regular file.", func(t *value.Thread, path string) any {
+		return file.Is(t, path, unix.S_IFREG)
+	})
+	ask("isdir", "Whether it is a folder.", func(t *value.Thread, path string) any {
+		return file.Is(t, path, unix.S_IFDIR)
+	})
+	ask("islink", "Whether it is a symbolic link.", func(t *value.Thread, path string) any {
+		return file.Is(t, path, unix.S_IFLNK)
+	})
+	ask("ismount", "Whether a file system starts here.", func(t *value.Thread, path string) any {
+		return file.IsMount(t, path)
+	})
+	ask("getsize", "The size in bytes.", func(t *value.Thread, path string) any {
+		return int(file.Stat(t, path, true).Size)
+	})
+	ask("getatime", "When it was last read.", func(t *value.Thread, path string) any {
+		return file.Seconds(file.Stat(t, path, true).Atim)
+	})
+	ask("getmtime", "When it was last written.", func(t *value.Thread, path string) any {
+		return file.Seconds(file.Stat(t, path, true).Mtim)
+	})
 	ask("getctime", "When its metadata last changed.", func(t *value.Thread, path string) any {
 		return file.Seconds(file.Stat(t, path, true).Ctim)
 	})

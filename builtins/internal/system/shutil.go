@@ -35,14 +35,16 @@ func NewShutil() *value.Module {
 	}
 	m := value.NewModule("shutil",
 		transfer("copyfile", "Copy a file's contents.", false, copyContents),
-		transfer("copy", "Copy a file with its permissions, to a path or into a folder.", true, func(t *value.Thread, from, to string) {
-			copyContents(t, from, to)
-			copyMode(t, from, to)
-		}),
+		transfer("copy", "Copy a file with its permissions, to a path or into a folder.", true,
+			func(t *value.Thread, from, to string) {
+				copyContents(t, from, to)
+				copyMode(t, from, to)
+			}),
 		transfer("copy2", "The same as copy, but it keeps the times too.", true, copyFile),
-		transfer("copytree", "Copy a folder to a new path, following links.", false, func(t *value.Thread, from, to string) {
-			copyTree(t, from, to, false)
-		}),
+		transfer("copytree", "Copy a folder to a new path, following links.", false,
+			func(t *value.Thread, from, to string) {
+				copyTree(t, from, to, false)
+			}),
 		file.OnPath("move(src, dst)", "Move a file or a folder, to a path or into a folder.", move),
 		file.Action("rmtree(path, ignore_errors=False)", "Remove a folder and all that is in it.",
 			func(t *value.Thread, path string, args []any) {
@@ -128,7 +130,8 @@ func move(t *value.Thread, from string, args []any) any {
 	to := value.ToPath(written)
 	if file.Is(t, to, unix.S_IFDIR) {
 		to = join(to, basename(strings.TrimRight(from, "/")))
-		if written = to; file.Exists(t, to, false) {
+		written = to
+		if file.Exists(t, to, false) {
 			panic(shutilError.New("Destination path %s already exists", value.Repr(to)))
 		}
 	}

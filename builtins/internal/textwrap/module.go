@@ -21,15 +21,18 @@ func New() *value.Module {
 		value.Pure("fill(text, width=70, "+options, fillHelp, func(t *value.Thread, args []any) any {
 			return newWrapper(args[1:]).fill(t, toText(args[0]))
 		}),
-		value.Pure("shorten(text, width, "+options, "Text cut to a width, at the end of a word.", func(t *value.Thread, args []any) any {
-			w := newWrapper(args[1:])
-			w.maxLines = 1
-			return w.fill(t, strings.Join(value.SplitFields(nil, toText(args[0]), -1), " "))
-		}),
-		value.Pure("dedent(text)", "Without the indentation that all lines share.", func(_ *value.Thread, args []any) any {
-			return dedent(toText(args[0]))
-		}),
-		value.Pure("indent(text, prefix, predicate=None)", "With a prefix on each line that is not blank, or that predicate picks.", indent),
+		value.Pure("shorten(text, width, "+options, "Text cut to a width, at the end of a word.",
+			func(t *value.Thread, args []any) any {
+				w := newWrapper(args[1:])
+				w.maxLines = 1
+				return w.fill(t, strings.Join(value.SplitFields(nil, toText(args[0]), -1), " "))
+			}),
+		value.Pure("dedent(text)", "Without the indentation that all lines share.",
+			func(_ *value.Thread, args []any) any {
+				return dedent(toText(args[0]))
+			}),
+		value.Pure("indent(text, prefix, predicate=None)",
+			"With a prefix on each line that is not blank, or that predicate picks.", indent),
 	)
 	m.Types(wrapperType)
 	return m
@@ -49,9 +52,10 @@ func (*wrapper) Type() *value.Type { return wrapperType }
 
 func init() {
 	wrapperType.Define(func(m *value.Members) {
-		m.Constructor(value.Pure("TextWrapper(width=70, "+options, "Settings for wrap and fill.", func(_ *value.Thread, args []any) any {
-			return newWrapper(args)
-		}))
+		m.Constructor(value.Pure("TextWrapper(width=70, "+options, "Settings for wrap and fill.",
+			func(_ *value.Thread, args []any) any {
+				return newWrapper(args)
+			}))
 		m.Property("width", func(_ *value.Thread, self any) any { return self.(*wrapper).width })
 		m.Methods(
 			value.Pure("wrap(self, text)", wrapHelp, func(t *value.Thread, args []any) any {

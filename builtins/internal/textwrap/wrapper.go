@@ -40,7 +40,8 @@ func newWrapper(args []any) *wrapper {
 
 // indent gives the indent of a line, counted from zero, and the room after it.
 func (w *wrapper) indent(line int) (indent string, room int) {
-	if indent = w.laterIndent; line <= 0 {
+	indent = w.laterIndent
+	if line <= 0 {
 		indent = w.firstIndent
 	}
 	return indent, w.width - value.StrLen(indent)
@@ -50,7 +51,8 @@ func (w *wrapper) check() {
 	if w.width <= 0 {
 		panic(value.ValueError.New("invalid width %d (must be > 0)", w.width))
 	}
-	if _, room := w.indent(w.maxLines - 1); w.maxLines != math.MaxInt && value.StrLen(value.StripLeft(w.placeholder)) > room {
+	if _, room := w.indent(w.maxLines - 1); w.maxLines != math.MaxInt &&
+		value.StrLen(value.StripLeft(w.placeholder)) > room {
 		panic(value.ValueError.New("placeholder too large for max width"))
 	}
 }
@@ -67,7 +69,8 @@ func (w *wrapper) wrap(t *value.Thread, text string) []string {
 		}
 		indent, room := w.indent(len(lines))
 		var line []chunk
-		if line, left = w.takeLine(left, room); len(line) == 0 {
+		line, left = w.takeLine(left, room)
+		if len(line) == 0 {
 			continue
 		}
 		joined := slices.Concat(line...)

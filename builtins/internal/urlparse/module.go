@@ -11,41 +11,48 @@ import (
 )
 
 var (
-	splitResult  = value.NewTupleClass("SplitResult", []string{"scheme", "netloc", "path", "query", "fragment"})
-	parseResult  = value.NewTupleClass("ParseResult", []string{"scheme", "netloc", "path", "params", "query", "fragment"})
+	splitResult = value.NewTupleClass("SplitResult", []string{"scheme", "netloc", "path", "query", "fragment"})
+	parseResult = value.NewTupleClass("ParseResult",
+		[]string{"scheme", "netloc", "path", "params", "query", "fragment"})
 	defragResult = value.NewTupleClass("DefragResult", []string{"url", "fragment"})
 )
 
 // New makes the module.
 func New() *value.Module {
 	m := value.NewModule("urllib.parse",
-		value.Pure("urlsplit(url, scheme='', allow_fragments=True)", "A URL's scheme, netloc, path, query and fragment.", func(_ *value.Thread, args []any) any {
-			u := split(toText(args[0]), toText(args[1]), value.Truth(args[2]))
-			return splitResult.New(u.scheme, u.netloc, u.path, u.query, u.fragment)
-		}),
-		value.Pure("urlparse(url, scheme='', allow_fragments=True)", "Like urlsplit, with the path's ;params apart.", func(_ *value.Thread, args []any) any {
-			u := parse(toText(args[0]), toText(args[1]), value.Truth(args[2]))
-			return parseResult.New(u.scheme, u.netloc, u.path, u.params, u.query, u.fragment)
-		}),
-		value.Pure("urlunsplit(components)", "A URL from the five parts that urlsplit gives.", func(t *value.Thread, args []any) any {
-			return fromParts(value.Unpack(t, args[0], len(splitResult.Fields), -1)).String()
-		}),
-		value.Pure("urlunparse(components)", "A URL from the six parts that urlparse gives.", func(t *value.Thread, args []any) any {
-			return fromParts(value.Unpack(t, args[0], len(parseResult.Fields), -1)).String()
-		}),
-		value.Pure("urljoin(base, url, allow_fragments=True)", "Where a link on the page at base leads.", func(_ *value.Thread, args []any) any {
-			return join(toText(args[0]), toText(args[1]), value.Truth(args[2]))
-		}),
-		value.Pure("urldefrag(url)", "A URL without its fragment, and the fragment.", func(_ *value.Thread, args []any) any {
-			text := toText(args[0])
-			if !strings.Contains(text, "#") {
-				return defragResult.New(text, "")
-			}
-			u := parse(text, "", true)
-			fragment := u.fragment
-			u.fragment = ""
-			return defragResult.New(u.String(), fragment)
-		}),
+		value.Pure("urlsplit(url, scheme='', allow_fragments=True)",
+			"A URL's scheme, netloc, path, query and fragment.", func(_ *value.Thread, args []any) any {
+				u := split(toText(args[0]), toText(args[1]), value.Truth(args[2]))
+				return splitResult.New(u.scheme, u.netloc, u.path, u.query, u.fragment)
+			}),
+		value.Pure("urlparse(url, scheme='', allow_fragments=True)", "Like urlsplit, with the path's ;params apart.",
+			func(_ *value.Thread, args []any) any {
+				u := parse(toText(args[0]), toText(args[1]), value.Truth(args[2]))
+				return parseResult.New(u.scheme, u.netloc, u.path, u.params, u.query, u.fragment)
+			}),
+		value.Pure("urlunsplit(components)", "A URL from the five parts that urlsplit gives.",
+			func(t *value.Thread, args []any) any {
+				return fromParts(value.Unpack(t, args[0], len(splitResult.Fields), -1)).String()
+			}),
+		value.Pure("urlunparse(components)", "A URL from the six parts that urlparse gives.",
+			func(t *value.Thread, args []any) any {
+				return fromParts(value.Unpack(t, args[0], len(parseResult.Fields), -1)).String()
+			}),
+		value.Pure("urljoin(base, url, allow_fragments=True)", "Where a link on the page at base leads.",
+			func(_ *value.Thread, args []any) any {
+				return join(toText(args[0]), toText(args[1]), value.Truth(args[2]))
+			}),
+		value.Pure("urldefrag(url)", "A URL without its fragment, and the fragment.",
+			func(_ *value.Thread, args []any) any {
+				text := toText(args[0])
+				if !strings.Contains(text, "#") {
+					return defragResult.New(text, "")
+				}
+				u := parse(text, "", true)
+				fragment := u.fragment
+				u.fragment = ""
+				return defragResult.New(u.String(), fragment)
+			}),
 	)
 	m.Functions(quotingFunctions()...)
 	m.Functions(queryFunctions()...)
@@ -63,7 +70,8 @@ func toText(v any) string {
 
 func fromParts(parts []any) url {
 	last := len(parts) - 1
-	u := url{scheme: toText(parts[0]), netloc: toText(parts[1]), path: toText(parts[2]), query: toText(parts[last-1]), fragment: toText(parts[last])}
+	u := url{scheme: toText(parts[0]), netloc: toText(parts[1]), path: toText(parts[2]), query: toText(parts[last-1]),
+		fragment: toText(parts[last])}
 	if len(parts) == len(parseResult.Fields) {
 		u.params = toText(parts[3])
 	}

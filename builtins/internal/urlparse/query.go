@@ -9,27 +9,32 @@ import (
 func queryFunctions() []*value.Builtin {
 	const parameters = "(qs, keep_blank_values=False, strict_parsing=False, encoding='utf-8', errors='replace', max_num_fields=None, separator='&')"
 	return []*value.Builtin{
-		value.Pure("parse_qsl"+parameters, "A query's names and values, as a list of pairs.", func(_ *value.Thread, args []any) any {
-			return value.ListOf(parseQuery(args))
-		}),
-		value.Pure("parse_qs"+parameters, "A query as a dict, with a list of values for each name.", func(_ *value.Thread, args []any) any {
-			fields := &value.Dict{}
-			for _, pair := range parseQuery(args) {
-				place, added := fields.Insert(pair[0])
-				if added {
-					*place = &value.List{}
+		value.Pure("parse_qsl"+parameters, "A query's names and values, as a list of pairs.",
+			func(_ *value.Thread, args []any) any {
+				return value.ListOf(parseQuery(args))
+			}),
+		value.Pure("parse_qs"+parameters, "A query as a dict, with a list of values for each name.",
+			func(_ *value.Thread, args []any) any {
+				fields := &value.Dict{}
+				for _, pair := range parseQuery(args) {
+					place, added := fields.Insert(pair[0])
+					if added {
+						*place = &value.List{}
+					}
+					values := (*place).(*value.List)
+					values.Items = append(values.Items, pair[1])
 				}
-				values := (*place).(*value.List)
-				values.Items = append(values.Items, pair[1])
-			}
-			return fields
-		}),
-		value.Pure("urlencode(query, doseq=False, safe='', encoding=None, errors=None, quote_via=?)", "A query from a dict or from pairs.", encodeQuery),
+				return fields
+			}),
+		value.Pure("urlencode(query, doseq=False, safe='', encoding=None, errors=None, quote_via=?)",
+			"A query from a dict or from pairs.", encodeQuery),
 	}
 }
 
 func parseQuery(args []any) []value.Tuple {
-	query, keepBlanks, strict := toText(args[0]), value.Truth(args[1]), value.Truth(args[2])
+	query := toText(args[0])
+	keepBlanks := value.Truth(args[1])
+	strict := value.Truth(args[2])
 	if query == "" {
 		return nil
 	}

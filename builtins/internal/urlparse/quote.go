@@ -11,15 +11,18 @@ import (
 func quotingFunctions() []*value.Builtin {
 	const decoding = "(string, encoding='utf-8', errors='replace')"
 	return []*value.Builtin{
-		value.Pure("quote(string, safe='/', encoding=None, errors=None)", "With %XX for each byte that is not safe in a URL.", func(_ *value.Thread, args []any) any {
-			return quote(toData(args[0], args[2], args[3]), value.ToPath(args[1]), false)
-		}),
-		value.Pure("quote_plus(string, safe='', encoding=None, errors=None)", "Like quote, with + for a space, as in a query.", func(_ *value.Thread, args []any) any {
-			return quote(toData(args[0], args[2], args[3]), value.ToPath(args[1]), true)
-		}),
-		value.Pure("quote_from_bytes(bs, safe='/')", "Like quote, for bytes only.", func(_ *value.Thread, args []any) any {
-			return quote(value.ToBytes(args[0]), value.ToPath(args[1]), false)
-		}),
+		value.Pure("quote(string, safe='/', encoding=None, errors=None)",
+			"With %XX for each byte that is not safe in a URL.", func(_ *value.Thread, args []any) any {
+				return quote(toData(args[0], args[2], args[3]), value.ToPath(args[1]), false)
+			}),
+		value.Pure("quote_plus(string, safe='', encoding=None, errors=None)",
+			"Like quote, with + for a space, as in a query.", func(_ *value.Thread, args []any) any {
+				return quote(toData(args[0], args[2], args[3]), value.ToPath(args[1]), true)
+			}),
+		value.Pure("quote_from_bytes(bs, safe='/')", "Like quote, for bytes only.",
+			func(_ *value.Thread, args []any) any {
+				return quote(value.ToBytes(args[0]), value.ToPath(args[1]), false)
+			}),
 		value.Pure("unquote"+decoding, "With each %XX decoded.", func(_ *value.Thread, args []any) any {
 			c := newCodec(args[1], args[2], "replace")
 			if data, ok := value.AsBytes(args[0]); ok {
@@ -27,9 +30,11 @@ func quotingFunctions() []*value.Builtin {
 			}
 			return c.unquote(value.ToStr(args[0], "unquote() argument"))
 		}),
-		value.Pure("unquote_plus"+decoding, "Like unquote, with a space for each +.", func(_ *value.Thread, args []any) any {
-			return newCodec(args[1], args[2], "replace").unquotePlus(value.ToStr(args[0], "unquote_plus() argument"))
-		}),
+		value.Pure("unquote_plus"+decoding, "Like unquote, with a space for each +.",
+			func(_ *value.Thread, args []any) any {
+				return newCodec(args[1], args[2], "replace").unquotePlus(value.ToStr(args[0],
+					"unquote_plus() argument"))
+			}),
 		value.Pure("unquote_to_bytes(string)", "Like unquote, giving bytes.", func(_ *value.Thread, args []any) any {
 			return value.Bytes(unescape(toData(args[0], nil, nil)))
 		}),

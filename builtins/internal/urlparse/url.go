@@ -61,7 +61,8 @@ func checkNetloc(netloc string) {
 	}
 	for _, char := range netloc {
 		if char > '~' && strings.ContainsAny(norm.NFKC.String(string(char)), "/?#@:") {
-			panic(value.ValueError.New("netloc %s contains invalid characters under NFKC normalization", value.Repr(netloc)))
+			panic(value.ValueError.New("netloc %s contains invalid characters under NFKC normalization",
+				value.Repr(netloc)))
 		}
 	}
 }
@@ -124,7 +125,10 @@ func join(baseText, link string, allowFragments bool) string {
 		return link
 	case u.netloc != "":
 	case u.path == "" && u.params == "":
-		u.netloc, u.path, u.params, u.query = base.netloc, base.path, base.params, cmp.Or(u.query, base.query)
+		u.netloc = base.netloc
+		u.path = base.path
+		u.params = base.params
+		u.query = cmp.Or(u.query, base.query)
 	default:
 		u.netloc, u.path = base.netloc, resolvePath(base.path, u.path)
 	}

@@ -110,7 +110,8 @@ func (u units) decodeChar(data string) (char rune, size int, ok bool) {
 	if len(data) < 2*u.size {
 		return 0, len(data), false
 	}
-	if char = utf16.DecodeRune(char, u.read(data[u.size:])); char == utf8.RuneError {
+	char = utf16.DecodeRune(char, u.read(data[u.size:]))
+	if char == utf8.RuneError {
 		return 0, u.size, false
 	}
 	return char, 2 * u.size, true
@@ -141,7 +142,8 @@ func multibyte(name string, e encoding.Encoding) *Encoding {
 				if n == 0 && errors.Is(err, transform.ErrShortSrc) {
 					continue
 				}
-				if char, width := utf8.DecodeRune(decoded[:n]); width == n && (char != utf8.RuneError || data[:size] == replacement) {
+				if char, width := utf8.DecodeRune(decoded[:n]); width == n &&
+					(char != utf8.RuneError || data[:size] == replacement) {
 					return char, size, true
 				}
 				return 0, 1, false

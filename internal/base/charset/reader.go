@@ -50,7 +50,8 @@ func (d *decoder) Transform(out, in []byte, atEOF bool) (written, read int, err 
 			out[written] = 0xff
 			written, data = written+1, data[size:]
 		case !valid:
-			err = fmt.Errorf("the byte %#02x at offset %d is not valid %s", data[0], d.offset+len(in)-len(data), d.encoding.Name)
+			err = fmt.Errorf("the byte %#02x at offset %d is not valid %s", data[0], d.offset+len(in)-len(data),
+				d.encoding.Name)
 		default:
 			if char != NoChar {
 				written += utf8.EncodeRune(out[written:], char)

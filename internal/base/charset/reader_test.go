@@ -22,9 +22,11 @@ func TestReader(t *testing.T) {
 		if !ok {
 			t.Fatalf("%s is unknown", test.encoding)
 		}
-		for _, source := range []io.Reader{strings.NewReader(test.data), iotest.OneByteReader(strings.NewReader(test.data))} {
+		for _, source := range []io.Reader{strings.NewReader(test.data),
+			iotest.OneByteReader(strings.NewReader(test.data))} {
 			got, err := io.ReadAll(encoding.NewReader(source))
-			if string(got) != test.want || (err == nil) != (test.fault == "") || err != nil && !strings.Contains(err.Error(), test.fault) {
+			if string(got) != test.want || (err == nil) != (test.fault == "") ||
+				err != nil && !strings.Contains(err.Error(), test.fault) {
 				t.Errorf("%+v: got %q, %v", test, got, err)
 			}
 		}

@@ -37,7 +37,8 @@ var registry = sync.OnceValue(func() names {
 	n.add("gb18030", multibyte("gb18030", simplifiedchinese.GB18030))
 	n.add("big5 cp950 ms950", multibyte("big5", traditionalchinese.Big5))
 	n.add("unicodeescape", &Encoding{Name: "unicode_escape", DecodeChar: decodeEscape, AppendChar: appendEscape})
-	n.add("rawunicodeescape", &Encoding{Name: "raw_unicode_escape", DecodeChar: decodeRawEscape, AppendChar: appendRawEscape})
+	n.add("rawunicodeescape",
+		&Encoding{Name: "raw_unicode_escape", DecodeChar: decodeRawEscape, AppendChar: appendRawEscape})
 	return n
 })
 
@@ -56,8 +57,10 @@ func (n names) addCodePages() {
 		"037": charmap.CodePage037, "437": charmap.CodePage437, "850": charmap.CodePage850, "852": charmap.CodePage852,
 		"855": charmap.CodePage855, "858": charmap.CodePage858, "860": charmap.CodePage860, "862": charmap.CodePage862,
 		"863": charmap.CodePage863, "865": charmap.CodePage865, "866": charmap.CodePage866, "874": charmap.Windows874,
-		"1140": charmap.CodePage1140, "1250": charmap.Windows1250, "1251": charmap.Windows1251, "1252": charmap.Windows1252,
-		"1253": charmap.Windows1253, "1254": charmap.Windows1254, "1255": charmap.Windows1255, "1256": charmap.Windows1256,
+		"1140": charmap.CodePage1140, "1250": charmap.Windows1250, "1251": charmap.Windows1251,
+		"1252": charmap.Windows1252,
+		"1253": charmap.Windows1253, "1254": charmap.Windows1254, "1255": charmap.Windows1255,
+		"1256": charmap.Windows1256,
 		"1257": charmap.Windows1257, "1258": charmap.Windows1258,
 	} {
 		n.add("cp"+number+" windows"+number+" ibm"+number+" "+number, codePage("cp"+number, page))

@@ -40,7 +40,8 @@ func TestSumIsTheNearestFloat(t *testing.T) {
 }
 
 func BenchmarkFunctions(b *testing.B) {
-	for name, f := range map[string]func(float64) float64{"exp": Exp, "log": Log, "sin": Sin, "atan": Atan, "pow": Exp2} {
+	for name, f := range map[string]func(float64) float64{"exp": Exp, "log": Log, "sin": Sin, "atan": Atan,
+		"pow": Exp2} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				f(1.2345)

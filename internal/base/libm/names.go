@@ -11,5 +11,6 @@ var Functions = map[string]func(float64) float64{
 
 // Roundings holds, by Python's name, the functions from a float to an int.
 var Roundings = map[string]func(float64) float64{
-	"int": math.Trunc, "math.trunc": math.Trunc, "math.floor": math.Floor, "math.ceil": math.Ceil, "round": math.RoundToEven,
+	"int": math.Trunc, "math.trunc": math.Trunc, "math.floor": math.Floor, "math.ceil": math.Ceil,
+	"round": math.RoundToEven,
 }

@@ -11,11 +11,13 @@ func (s *Sum) Add(x float64) bool {
 	kept := s.parts[:0]
 	for _, part := range s.parts {
 		both := sum(x, part)
-		if x = both.hi; both.lo != 0 {
+		x = both.hi
+		if both.lo != 0 {
 			kept = append(kept, both.lo)
 		}
 	}
-	if s.parts = kept; x != 0 {
+	s.parts = kept
+	if x != 0 {
 		s.parts = append(s.parts, x)
 	}
 	return IsFinite(x)

@@ -70,7 +70,9 @@ func hugeAngle(x float64) angle {
 
 func (a angle) sin() wide {
 	table := sines()
-	s, c, r := table[a.step&(fullCircle-1)], table[(a.step+fullCircle/4)&(fullCircle-1)], a.rest.hi
+	s := table[a.step&(fullCircle-1)]
+	c := table[(a.step+fullCircle/4)&(fullCircle-1)]
+	r := a.rest.hi
 	square := r * r
 	sinTail := a.rest.lo - r*square*(1./6-square*(1./120-square*(1./5040)))
 	cosTail := -r*a.rest.lo - square*(1./2-square*(1./24-square*(1./720-square*(1./40320))))

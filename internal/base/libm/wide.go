@@ -63,7 +63,8 @@ func series(x wide, first, step int) (total wide) {
 	term := wide{1, 0}
 	for n := range terms {
 		if n >= first && (n-first)%step == 0 {
-			if total = total.plus(term); step == 2 {
+			total = total.plus(term)
+			if step == 2 {
 				term = term.negated()
 			}
 		}

@@ -126,8 +126,10 @@ func (o *Odometer) fillProduct(columns [][]int, room int) int {
 		position, size, run := o.positions[j], o.sizes[j], left
 		for i := range column {
 			column[i] = position
-			if run--; run == 0 {
-				if run, position = period, position+1; position == size {
+			run--
+			if run == 0 {
+				run, position = period, position+1
+				if position == size {
 					position = 0
 				}
 			}
@@ -140,7 +142,8 @@ func (o *Odometer) fillProduct(columns [][]int, room int) int {
 
 func (o *Odometer) nextProduct() bool {
 	for i := len(o.positions) - 1; i >= 0; i-- {
-		if o.positions[i]++; o.positions[i] < o.sizes[i] {
+		o.positions[i]++
+		if o.positions[i] < o.sizes[i] {
 			return true
 		}
 		o.positions[i] = 0

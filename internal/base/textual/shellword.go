@@ -45,7 +45,8 @@ func (d ShellDialect) Split(text string) (words []string, err error) {
 			cut = d.cutVerbatim
 		}
 		var word string
-		if word, text, err = cut(text); err != nil {
+		word, text, err = cut(text)
+		if err != nil {
 			return nil, err
 		}
 		words = append(words, word)
@@ -87,7 +88,8 @@ func (d ShellDialect) cutWord(text string) (word, rest string, err error) {
 func (d ShellDialect) cutVerbatim(text string) (word, rest string, err error) {
 	end := 0
 	if text[0] == '\'' || text[0] == '"' {
-		if end = strings.IndexByte(text[1:], text[0]) + 2; end == 1 {
+		end = strings.IndexByte(text[1:], text[0]) + 2
+		if end == 1 {
 			return "", "", errOpenQuote
 		}
 	} else {

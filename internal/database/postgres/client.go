@@ -74,7 +74,9 @@ func shuffleHosts(config *pgconn.Config, attempts []*pgconn.FallbackConfig) {
 	slices.SortStableFunc(attempts, func(a, b *pgconn.FallbackConfig) int {
 		return cmp.Compare(ranks[name(a)], ranks[name(b)])
 	})
-	config.Host, config.Port, config.TLSConfig = attempts[0].Host, attempts[0].Port, attempts[0].TLSConfig
+	config.Host = attempts[0].Host
+	config.Port = attempts[0].Port
+	config.TLSConfig = attempts[0].TLSConfig
 	config.Fallbacks = attempts[1:]
 }
 

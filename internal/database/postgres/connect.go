@@ -93,7 +93,8 @@ func resolve(t *value.Thread, given map[string]string) (map[string]string, error
 	}
 	settings["dbname"] = cmp.Or(settings["dbname"], settings["user"])
 	settings["host"] = cmp.Or(settings["host"], settings["hostaddr"])
-	settings["application_name"] = cmp.Or(settings["application_name"], settings["fallback_application_name"], "marceau")
+	settings["application_name"] = cmp.Or(settings["application_name"], settings["fallback_application_name"],
+		"marceau")
 	if settings["requiressl"] == "1" {
 		settings["sslmode"] = cmp.Or(settings["sslmode"], "require")
 	}
@@ -118,7 +119,8 @@ func configure(settings map[string]string) (*pgconn.Config, error) {
 	config, err := pgconn.ParseConfig(text.String())
 	if failure, ok := errors.AsType[*pgconn.ParseConfigError](err); ok {
 		failure.ConnString = "" // It holds the password.
-		return nil, errors.New(strings.Replace(failure.Error(), "cannot parse ``", "the connection's settings are wrong", 1))
+		return nil, errors.New(strings.Replace(failure.Error(), "cannot parse ``",
+			"the connection's settings are wrong", 1))
 	} else if err != nil {
 		return nil, err
 	}
@@ -129,7 +131,9 @@ func configure(settings map[string]string) (*pgconn.Config, error) {
 	config.BuildContextWatcherHandler = func(conn *pgconn.PgConn) ctxwatch.Handler {
 		return &pgconn.CancelRequestContextWatcherHandler{Conn: conn, DeadlineDelay: cancelTimeout}
 	}
-	config.AfterConnect = func(ctx context.Context, conn *pgconn.PgConn) error { return conn.Exec(ctx, formats).Close() }
+	config.AfterConnect = func(ctx context.Context, conn *pgconn.PgConn) error {
+		return conn.Exec(ctx, formats).Close()
+	}
 	return config, nil
 }
 
@@ -149,7 +153,8 @@ func connect(t *value.Thread, given map[string]string, warn func(string)) (*pgco
 	}
 	conn, err := pgconn.ConnectConfig(t.Context(), config)
 	if err != nil {
-		return nil, fmt.Errorf("cannot connect to the database %s as %s: %s", config.Database, config.User, lastAttempt(err))
+		return nil, fmt.Errorf("cannot connect to the database %s as %s: %s", config.Database, config.User,
+			lastAttempt(err))
 	}
 	return conn, nil
 }

@@ -68,7 +68,8 @@ func decodeBytes(text string) any {
 // decodeInterval leaves months and years as text, since they have no fixed length.
 func decodeInterval(text string) (result any) {
 	var interval pgtype.Interval
-	if result = text; interval.Scan(text) == nil && interval.Months == 0 {
+	result = text
+	if interval.Scan(text) == nil && interval.Months == 0 {
 		const microsPerDay = int64(24 * time.Hour / time.Microsecond)
 		days, micros := int64(interval.Days)+interval.Microseconds/microsPerDay, interval.Microseconds%microsPerDay
 		_ = value.Try(func() { result = datetime.NewDelta(int(days), int(micros)) })
@@ -103,7 +104,8 @@ func readArray(text string, element database.Decoder) (list *value.List, rest st
 			if end < 0 {
 				end = len(rest)
 			}
-			if text, rest = rest[:end], rest[end:]; text != "NULL" {
+			text, rest = rest[:end], rest[end:]
+			if text != "NULL" {
 				item = element(text)
 			}
 		}

@@ -38,7 +38,8 @@ func appendParameter(text []byte, v any, wanted slot) ([]byte, uint32) {
 	}
 	if items, isSequence := value.AsItems(v); isSequence {
 		array := arrayWriter{text: text, wanted: slot{oid: wanted.element}}
-		if array.write(items, value.Nesting{}); wanted.isArray {
+		array.write(items, value.Nesting{})
+		if wanted.isArray {
 			return array.text, wanted.oid
 		}
 		return array.text, arrayOf(array.element)
@@ -140,7 +141,8 @@ func arrayOf(element uint32) uint32 {
 		pgtype.Float8OID: pgtype.Float8ArrayOID, pgtype.NumericOID: pgtype.NumericArrayOID,
 		pgtype.DateOID: pgtype.DateArrayOID, pgtype.IntervalOID: pgtype.IntervalArrayOID,
 		pgtype.TimestampOID: pgtype.TimestampArrayOID, pgtype.TimestamptzOID: pgtype.TimestamptzArrayOID,
-		pgtype.TimeOID: pgtype.TimeArrayOID, pgtype.TimetzOID: pgtype.TimetzArrayOID, pgtype.JSONOID: pgtype.JSONArrayOID,
+		pgtype.TimeOID: pgtype.TimeArrayOID, pgtype.TimetzOID: pgtype.TimetzArrayOID,
+		pgtype.JSONOID: pgtype.JSONArrayOID,
 	}
 	return arrays[element]
 }

@@ -88,7 +88,8 @@ func (l *link) attempt(work func() error) (refusal *pgconn.PgError, err error) {
 	if err := protect("SAVEPOINT marceau"); err != nil {
 		return nil, err
 	}
-	if err = work(); err == nil {
+	err = work()
+	if err == nil {
 		return nil, protect("RELEASE marceau")
 	}
 	refusal, refused := errors.AsType[*pgconn.PgError](err)
@@ -102,7 +103,8 @@ func mark(n int) string { return "$" + strconv.Itoa(n) }
 
 // describe prepares SQL. An untyped parameter whose place implies no type, as
 // in concat(%s), is taken as text.
-func (l *link) describe(sql string, types []uint32) (d *pgconn.StatementDescription, refusal *pgconn.PgError, err error) {
+func (l *link) describe(sql string,
+	types []uint32) (d *pgconn.StatementDescription, refusal *pgconn.PgError, err error) {
 	types = slices.Clone(types)
 	for {
 		refusal, err = l.attempt(func() (err error) {
@@ -114,7 +116,8 @@ func (l *link) describe(sql string, types []uint32) (d *pgconn.StatementDescript
 		}
 		n := 0
 		_, after, _ := strings.Cut(refusal.Message, "$")
-		if _, _ = fmt.Sscanf(after, "%d", &n); n < 1 || n > len(types) || types[n-1] != untyped {
+		_, _ = fmt.Sscanf(after, "%d", &n)
+		if n < 1 || n > len(types) || types[n-1] != untyped {
 			return nil, refusal, nil
 		}
 		types[n-1] = pgtype.TextOID
@@ -133,7 +136,8 @@ func (l *link) slots(source *sqltext.Statement) ([]slot, error) {
 		return slots, err
 	}
 	for i, oid := range d.ParamOIDs[:len(slots)] {
-		if slots[i], err = l.lookUp(oid); err != nil {
+		slots[i], err = l.lookUp(oid)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -39,7 +39,8 @@ func startLoader(l *link, source *statement, failed func()) *loader {
 	ld := &loader{link: l, source: source, queue: make(chan execution, batchRows), done: make(chan struct{})}
 	go func() {
 		defer close(ld.done)
-		if ld.err = ld.load(); ld.err != nil {
+		ld.err = ld.load()
+		if ld.err != nil {
 			failed()
 		}
 	}()
@@ -104,7 +105,8 @@ func (l *loader) send(batch []execution, rows int) (changed, position int, err e
 	var parsed *plan
 	for group := range slices.Chunk(batch, rows) {
 		size := 1
-		if len(group) == rows && !slices.ContainsFunc(group, func(e execution) bool { return !slices.Equal(e.types, group[0].types) }) {
+		if len(group) == rows &&
+			!slices.ContainsFunc(group, func(e execution) bool { return !slices.Equal(e.types, group[0].types) }) {
 			size = rows
 		}
 		for merged := range slices.Chunk(group, size) {

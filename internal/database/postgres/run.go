@@ -43,7 +43,8 @@ func Start(request database.Request, settings map[string]string) (database.Run, 
 
 // wait does work without the lock.
 func (r *run) wait(work func() error) (err error) {
-	if r.Thread.Wait(func() { err = work() }); err != nil {
+	r.Thread.Wait(func() { err = work() })
+	if err != nil {
 		return cmp.Or(r.Thread.Interrupted(), explain(err))
 	}
 	return nil
@@ -120,7 +121,8 @@ func (r *run) enqueue(s *statement, e execution) error {
 // Flush implements database.Run.
 func (r *run) Flush() error {
 	finishing := r.loader
-	if r.loader = nil; finishing == nil {
+	r.loader = nil
+	if finishing == nil {
 		return nil
 	}
 	close(finishing.queue)
@@ -148,7 +150,8 @@ func (r *run) execute(s *statement, e execution) (changed int, err error) {
 	}); err != nil {
 		return 0, database.Blame(err, e.row)
 	}
-	if s.silent = len(p.columns) == 0; !s.silent {
+	s.silent = len(p.columns) == 0
+	if !s.silent {
 		if err := r.emit(s, p, results); err != nil {
 			abandon := time.AfterFunc(lingering, r.cancel)
 			r.Thread.Wait(func() { _, _ = results.Close() })
@@ -172,7 +175,8 @@ func (r *run) emit(s *statement, p *plan, results *pgconn.ResultReader) error {
 	}
 	for {
 		more := false
-		if r.Thread.Wait(func() { more = results.NextRow() }); !more {
+		r.Thread.Wait(func() { more = results.NextRow() })
+		if !more {
 			return nil
 		}
 		fields := make(value.Tuple, len(p.decoders))

@@ -17,7 +17,8 @@ const attachFlags = lib.SQLITE_OPEN_CREATE | lib.SQLITE_OPEN_URI
 // locateFile rewrites an ATTACH or a VACUUM INTO so that its file is an ordinary
 // one, found from dir. Left to itself, SQLite would start from the process's
 // folder, and would keep the file in memory if the main database is there.
-func (c *connection) locateFile(ctx context.Context, statement *sqltext.Statement, stored []any, dir string) (*sqltext.Statement, []any, error) {
+func (c *connection) locateFile(ctx context.Context, statement *sqltext.Statement, stored []any,
+	dir string) (*sqltext.Statement, []any, error) {
 	nameQuery, rest := statement.SplitFile()
 	if nameQuery == nil {
 		return statement, stored, nil
@@ -29,7 +30,8 @@ func (c *connection) locateFile(ctx context.Context, statement *sqltext.Statemen
 	defer cur.finalize()
 	defer cur.stop()
 	var fields value.Tuple
-	if err = cur.start(stored[:nameQuery.Parameters]); err == nil {
+	err = cur.start(stored[:nameQuery.Parameters])
+	if err == nil {
 		fields, err = cur.next(ctx)
 	}
 	if len(fields) != 1 {

@@ -58,7 +58,8 @@ func (cs *Connections) connect(memory *Memory, path string, create bool) (c *con
 	defer cs.mutex.Unlock()
 	c = &connection{reading: map[*cursor]bool{}, writing: map[*run]bool{}}
 	if path != "" {
-		if c.file, err = findFile(path, create); err != nil {
+		c.file, err = findFile(path, create)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -87,7 +88,8 @@ func findFile(path string, create bool) (fs.FileInfo, error) {
 		if h, failure := openHandle(path, lib.SQLITE_OPEN_CREATE); failure == nil {
 			h.close()
 		}
-		if info, err = os.Stat(path); err != nil {
+		info, err = os.Stat(path)
+		if err != nil {
 			err = cmp.Or(unix.Access(filepath.Dir(path), unix.W_OK), err) // SQLite does not say why.
 		}
 	}
@@ -103,7 +105,8 @@ func findFile(path string, create bool) (fs.FileInfo, error) {
 // patiently repeats an attempt while another connection is in its way.
 func patiently(ctx context.Context, attempt func() error) error {
 	err := attempt()
-	for waited := time.Duration(0); errors.Is(err, errBusy) && waited < lockTimeout && ctx.Err() == nil; waited += retryDelay {
+	for waited := time.Duration(0); errors.Is(err, errBusy) && waited < lockTimeout &&
+		ctx.Err() == nil; waited += retryDelay {
 		time.Sleep(retryDelay)
 		err = attempt()
 	}
@@ -138,7 +141,8 @@ func (m *Memory) connect() (h *handle, release func(), err error) {
 	}
 	if m.keeper == nil {
 		m.name = fmt.Sprintf("file:/marceau-%d?vfs=memdb", memories.Add(1))
-		if m.keeper, err = openHandle(m.name, attachFlags); err != nil {
+		m.keeper, err = openHandle(m.name, attachFlags)
+		if err != nil {
 			return nil, nil, err
 		}
 	}

@@ -65,7 +65,8 @@ func (r *run) use(work func(ctx context.Context) error) (err error) {
 	r.locked(func() {
 		r.working.Store(true)
 		defer r.working.Store(false)
-		if err = r.Thread.Interrupted(); err == nil && r.undone {
+		err = r.Thread.Interrupted()
+		if err == nil && r.undone {
 			err = errUndone
 		} else if err == nil {
 			err = work(r.Thread.Context())
@@ -119,8 +120,10 @@ func (r *run) begin(statement *sqltext.Statement, args []any) (cur *cursor, chan
 		if err != nil {
 			return err
 		}
-		if cur = r.cursors[statement]; cur == nil {
-			if cur, err = r.conn.compile(ctx, located); err != nil {
+		cur = r.cursors[statement]
+		if cur == nil {
+			cur, err = r.conn.compile(ctx, located)
+			if err != nil {
 				return err
 			}
 			r.cursors[statement] = cur
@@ -171,7 +174,8 @@ func (r *run) emit(cur *cursor, row *stream.Row) error {
 		var fields value.Tuple
 		var columns []string
 		if err := r.use(func(ctx context.Context) (err error) {
-			if fields, err = cur.next(ctx); cur.sink == nil {
+			fields, err = cur.next(ctx)
+			if cur.sink == nil {
 				for i := range fields {
 					name, declared := cur.describe(i)
 					columns, cur.restorers = append(columns, name), append(cur.restorers, restorerFor(declared))

@@ -101,11 +101,13 @@ func (s *Script) check() error {
 		return errors.New("a transaction cannot span commands: each sql stage makes its own")
 	}
 	for _, statement := range s.Statements {
-		if statement.Parameters > 0 && slices.ContainsFunc(statement.tokens, func(t token) bool { return isNumberedParameter(t.text) }) {
+		if statement.Parameters > 0 &&
+			slices.ContainsFunc(statement.tokens, func(t token) bool { return isNumberedParameter(t.text) }) {
 			return ErrForeignParameter
 		}
 		if statement.Verb == "copy" && statement.has("stdin", "stdout") {
-			return errors.New("COPY with STDIN or STDOUT is not supported: pipe rows into an INSERT, or out of a SELECT")
+			return errors.New(
+				"COPY with STDIN or STDOUT is not supported: pipe rows into an INSERT, or out of a SELECT")
 		}
 	}
 	return nil

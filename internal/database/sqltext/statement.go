@@ -27,7 +27,8 @@ func newStatement(tokens []token, first int) *Statement {
 	for _, t := range tokens {
 		switch t.kind {
 		case parameter:
-			if s.Parameters++; !inCondition {
+			s.Parameters++
+			if !inCondition {
 				s.Conditions++
 			}
 		case word:

@@ -92,7 +92,8 @@ func (d Dialect) commentLength(text string) int {
 		case "/*":
 			depth, i = depth+1, i+1
 		case "*/":
-			if depth, i = depth-1, i+1; depth == 0 {
+			depth, i = depth-1, i+1
+			if depth == 0 {
 				return i + 1
 			}
 		}
@@ -153,5 +154,6 @@ func wordLength(text string) int {
 
 func isWordByte(char byte) bool {
 	letter := char | ' '
-	return 'a' <= letter && letter <= 'z' || '0' <= char && char <= '9' || char == '_' || char == '$' || char >= utf8.RuneSelf
+	return 'a' <= letter && letter <= 'z' || '0' <= char && char <= '9' || char == '_' || char == '$' ||
+		char >= utf8.RuneSelf
 }

@@ -37,10 +37,12 @@ func sales(name string, count int) func(dir string) error {
 var (
 	accessLog = lines("access.log", "", 1_000_000, func(i int, r *rand.Rand) string {
 		return fmt.Sprintf(`192.0.2.%d - - [05/Mar/2024:10:%02d:%02d +0000] "GET /page/%d HTTP/1.1" %d %d`,
-			r.IntN(256), i/60%60, i%60, r.IntN(1+r.IntN(2000)), []int{200, 200, 200, 404, 500}[r.IntN(5)], r.IntN(90000))
+			r.IntN(256), i/60%60, i%60, r.IntN(1+r.IntN(2000)), []int{200, 200, 200, 404, 500}[r.IntN(5)],
+			r.IntN(90000))
 	})
 	events = lines("events.jsonl", "", 500_000, func(i int, r *rand.Rand) string {
-		return fmt.Sprintf(`{"id": %d, "kind": "%s", "user": {"name": "user%d", "active": true}, "order": {"total": %d, "tags": ["a", "b"]}}`,
+		return fmt.Sprintf(
+			`{"id": %d, "kind": "%s", "user": {"name": "user%d", "active": true}, "order": {"total": %d, "tags": ["a", "b"]}}`,
 			i, []string{"buy", "view", "leave"}[r.IntN(3)], r.IntN(10000), r.IntN(1000))
 	})
 )
@@ -72,22 +74,28 @@ func dataWork() []workload {
 	const sumByRegion = `NR > 1 { if (!($3 in sum)) order[n++] = $3; sum[$3] += $5 } END { for (i = 0; i < n; i++) print order[i], sum[order[i]] }`
 	csvPeers := []peer{
 		awk(`BEGIN { FS = "," } `+sumByRegion, "sales.csv"),
-		{"Miller", []string{"mlr", "--icsv", "--onidx", "stats1", "-a", "sum", "-f", "units", "-g", "region", "sales.csv"}},
+		{"Miller", []string{"mlr", "--icsv", "--onidx", "stats1", "-a", "sum", "-f", "units", "-g", "region",
+			"sales.csv"}},
 	}
 	return []workload{
 		{"CSV, 1M rows: sum by key", "read -c -s sales.csv" + unitsByRegion, sales("sales.csv", 1_000_000), csvPeers},
 		{"The same, by heading", "read -ch sales.csv | (r: (r.region, int(r.units))) | red . + | write -f '{} {}'",
 			sales("sales.csv", 1_000_000), csvPeers[:1]},
-		{"Log, 1M lines: top five", `read access.log | (s: s.split()) | select (*f: f[8] == '404') | (*f: (f[6], 1)) | red . + |
+		{"Log, 1M lines: top five",
+			`read access.log | (s: s.split()) | select (*f: f[8] == '404') | (*f: (f[6], 1)) | red . + |
 			sort (page, n: (-n, page)) | head 5 | write -f '{1} {0}'`, accessLog, []peer{
-			shell("gawk", `gawk '$9 == 404 { n[$7]++ } END { for (page in n) print n[page], page }' access.log | sort -k1,1nr -k2 | head -5`),
-		}},
-		{"JSON Lines, 500k: sum a nested field", "read --jsonl events.jsonl | select (e: e.kind == 'buy') | (e: e.order.total) | red +",
-			events, []peer{
-				{"jq", []string{"jq", "-n", `reduce (inputs | select(.kind == "buy") | .order.total) as $n (0; . + $n)`, "events.jsonl"}},
-				pythons("import json", "print(sum(e['order']['total'] for e in map(json.loads, open('events.jsonl')) if e['kind'] == 'buy'))")[1],
+				shell("gawk", `gawk '$9 == 404 { n[$7]++ } END { for (page in n) print n[page], page }' access.log | sort -k1,1nr -k2 | head -5`),
 			}},
-		{"Sort 1M lines", "read shuffled.txt | sort", shuffled("shuffled.txt", 1_000_000), []peer{{"GNU sort", []string{"sort", "shuffled.txt"}}}},
+		{"JSON Lines, 500k: sum a nested field",
+			"read --jsonl events.jsonl | select (e: e.kind == 'buy') | (e: e.order.total) | red +",
+			events, []peer{
+				{"jq", []string{"jq", "-n",
+					`reduce (inputs | select(.kind == "buy") | .order.total) as $n (0; . + $n)`, "events.jsonl"}},
+				pythons("import json",
+					"print(sum(e['order']['total'] for e in map(json.loads, open('events.jsonl')) if e['kind'] == 'buy'))")[1],
+			}},
+		{"Sort 1M lines", "read shuffled.txt | sort", shuffled("shuffled.txt", 1_000_000),
+			[]peer{{"GNU sort", []string{"sort", "shuffled.txt"}}}},
 		{"Sum the sizes of 50k files", "ls -fr tree | (f: f.size) | red +", tree, []peer{
 			shell("find and gawk", `find tree -type f -printf '%s\n' | gawk '{ s += $1 } END { print s }'`),
 		}},

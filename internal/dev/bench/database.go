@@ -38,6 +38,7 @@ func (b *bench) database() {
 			sql '%s'
 			read -c -s load.csv | sql 'insert into sales values (%%s, %%s, %%s, %%s, %%s, %%s)'
 			sql '%s'`, reset, check),
-		peers: []peer{{`psql's \copy`, []string{server.Psql, "-qAt", "-c", reset, "-c", `\copy sales from load.csv csv header`, "-c", check}}},
+		peers: []peer{{`psql's \copy`,
+			[]string{server.Psql, "-qAt", "-c", reset, "-c", `\copy sales from load.csv csv header`, "-c", check}}},
 	}})
 }

@@ -38,10 +38,12 @@ func main() {
 }
 
 func (b *bench) run() (err error) {
-	if b.marceau, err = filepath.Abs(b.marceau); err != nil {
+	b.marceau, err = filepath.Abs(b.marceau)
+	if err != nil {
 		return err
 	}
-	if b.dir, err = os.MkdirTemp("", "marceau-bench-"); err != nil {
+	b.dir, err = os.MkdirTemp("", "marceau-bench-")
+	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(b.dir)) }()

@@ -29,7 +29,9 @@ func (b *bench) once(command ...string) (result, error) {
 	defer func() { _, _ = output.Close(), os.Remove(output.Name()) }()
 	var complaints bytes.Buffer
 	process := exec.Command(command[0], command[1:]...)
-	process.Dir, process.Stdout, process.Stderr = b.dir, output, &complaints
+	process.Dir = b.dir
+	process.Stdout = output
+	process.Stderr = &complaints
 	process.Env = append(append(os.Environ(), "LC_ALL=C"), b.env...)
 	start := time.Now()
 	if err := process.Run(); err != nil {
@@ -112,7 +114,8 @@ func (b *bench) measure(w workload) ([]string, error) {
 		if theirs.answer != ours.answer {
 			return nil, fmt.Errorf("%s gives another answer", p.name)
 		}
-		cells = append(cells, fmt.Sprintf("%s %s (%.1f×)", p.name, seconds(theirs.elapsed), theirs.elapsed.Seconds()/ours.elapsed.Seconds()))
+		cells = append(cells, fmt.Sprintf("%s %s (%.1f×)", p.name, seconds(theirs.elapsed),
+			theirs.elapsed.Seconds()/ours.elapsed.Seconds()))
 	}
 	return []string{w.name, seconds(ours.elapsed), fmt.Sprint(ours.memoryMB, " MB"), strings.Join(cells, ", ")}, nil
 }

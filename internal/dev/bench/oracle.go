@@ -53,7 +53,8 @@ func (b *bench) oracle() {
 	var differences []error
 	for i, expression := range expressions {
 		if want[i] != got[i] {
-			differences = append(differences, fmt.Errorf("%s\n  CPython: %s\n  marceau: %s", expression, want[i], got[i]))
+			differences = append(differences,
+				fmt.Errorf("%s\n  CPython: %s\n  marceau: %s", expression, want[i], got[i]))
 		}
 	}
 	t := table{section: section, headings: []string{"Generated expressions", "Same value or exception"}}
@@ -66,10 +67,13 @@ func (b *bench) oracle() {
 // answers gives each value that a process prints, or the name in each error.
 func answers(process *exec.Cmd, input string) []string {
 	var output bytes.Buffer
-	process.Stdin, process.Stdout, process.Stderr = strings.NewReader(input), &output, &output
+	process.Stdin = strings.NewReader(input)
+	process.Stdout = &output
+	process.Stderr = &output
 	_ = process.Run() // Expressions that raise make it fail; a crash shows as missing answers.
 	var found []string
-	for _, match := range regexp.MustCompile(`(?m)^(?:= (.*)|<stdin>:\S+ map: (\w+))`).FindAllStringSubmatch(output.String(), -1) {
+	for _, match := range regexp.MustCompile(
+		`(?m)^(?:= (.*)|<stdin>:\S+ map: (\w+))`).FindAllStringSubmatch(output.String(), -1) {
 		found = append(found, match[1]+match[2])
 	}
 	return found

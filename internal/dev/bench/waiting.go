@@ -145,7 +145,8 @@ func (b *bench) waits(t *table, name string, runs int, measure func() (time.Dura
 	times := make([]time.Duration, runs)
 	for i := range times {
 		var err error
-		if times[i], err = measure(); err != nil {
+		times[i], err = measure()
+		if err != nil {
 			b.fail(name, err)
 			return
 		}

@@ -24,7 +24,8 @@ var buildDir string
 // that uses this one calls it from TestMain.
 func Main(m *testing.M) {
 	var err error
-	if buildDir, err = os.MkdirTemp("", "marceau-e2e-"); err != nil {
+	buildDir, err = os.MkdirTemp("", "marceau-e2e-")
+	if err != nil {
 		panic(err)
 	}
 	defer os.RemoveAll(buildDir)
@@ -57,7 +58,8 @@ var binary = sync.OnceValues(func() (string, error) {
 		return "", err
 	}
 	path := filepath.Join(buildDir, "marceau")
-	build := exec.Command("go", "build", fmt.Sprint("-race=", raceEnabled), "-buildvcs=false", "-o", path, "./cmd/marceau")
+	build := exec.Command("go", "build", fmt.Sprint("-race=", raceEnabled), "-buildvcs=false", "-o", path,
+		"./cmd/marceau")
 	build.Dir = root()
 	if output, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building marceau: %w\n%s", err, output)

@@ -69,7 +69,8 @@ func runCase(t *testing.T, body string, unordered bool) {
 func prepare(t *testing.T, sandbox *Sandbox, body string) map[string]string {
 	sections := map[string]string{}
 	eachPart(body, sectionHeading, func(heading, text string) {
-		if text = strings.TrimRight(text, "\n"); text != "" {
+		text = strings.TrimRight(text, "\n")
+		if text != "" {
 			text += "\n"
 		}
 		switch kind, name, _ := strings.Cut(heading, " "); kind {

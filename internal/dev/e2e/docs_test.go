@@ -22,7 +22,8 @@ func consoleSteps(t *testing.T, page string) []step {
 		line = strings.TrimPrefix(line, indent)
 		switch last := len(steps) - 1; {
 		case !inBlock:
-			if inBlock = strings.TrimSpace(line) == "```console"; inBlock {
+			inBlock = strings.TrimSpace(line) == "```console"
+			if inBlock {
 				indent, _, _ = strings.Cut(line, "`")
 				blockStart = len(steps)
 			}
@@ -49,6 +50,7 @@ func showsOutput(s step, got string) bool {
 	tidy := func(text string) string {
 		return strings.TrimRight(spacesAtLineEnd.ReplaceAllString(text, ""), "\n") + "\n"
 	}
-	pattern := strings.NewReplacer("\n"+`\.\.\.`+"\n", `\n(.*\n)?`, `\.\.\.`, ".*").Replace(regexp.QuoteMeta(tidy(s.want)))
+	pattern := strings.NewReplacer("\n"+`\.\.\.`+"\n", `\n(.*\n)?`, `\.\.\.`,
+		".*").Replace(regexp.QuoteMeta(tidy(s.want)))
 	return regexp.MustCompile(`(?s)^` + pattern + `$`).MatchString(tidy(got))
 }

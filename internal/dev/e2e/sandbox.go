@@ -35,7 +35,8 @@ func New(tb testing.TB) *Sandbox {
 	tb.Helper()
 	top, err := filepath.EvalSymlinks(tb.TempDir())
 	s := &Sandbox{Home: filepath.Join(top, "home"), Dir: filepath.Join(top, "cwd"), tb: tb}
-	if err = errors.Join(err, os.Mkdir(s.Home, 0o755), os.Mkdir(s.Dir, 0o755)); err != nil {
+	err = errors.Join(err, os.Mkdir(s.Home, 0o755), os.Mkdir(s.Dir, 0o755))
+	if err != nil {
 		tb.Fatal(err)
 	}
 	s.Env = []string{
@@ -55,7 +56,8 @@ func New(tb testing.TB) *Sandbox {
 func (s *Sandbox) WriteFile(name, content string) string {
 	s.tb.Helper()
 	path := filepath.Join(s.Dir, name)
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)); err != nil {
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755),
+		os.WriteFile(path, []byte(content), 0o644)); err != nil {
 		s.tb.Fatal(err)
 	}
 	return path
@@ -101,7 +103,9 @@ func (s *Sandbox) Session(commands []string) []string {
 func (s *Sandbox) run(stdin string, stdout, stderr *strings.Builder, args []string) (status int) {
 	s.tb.Helper()
 	cmd := s.Command(args...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), stdout, stderr
+	cmd.Stdin = strings.NewReader(stdin)
+	cmd.Stdout = stdout
+	cmd.Stderr = stderr
 	err := cmd.Run()
 	if cmd.ProcessState == nil {
 		s.tb.Fatal(err)
@@ -116,7 +120,8 @@ func (s *Sandbox) run(stdin string, stdout, stderr *strings.Builder, args []stri
 // CheckNoCrash fails the test if what marceau printed shows a Go panic or a data race.
 func CheckNoCrash(tb testing.TB, printed string) {
 	tb.Helper()
-	if at := regexp.MustCompile(`(?m)^goroutine \d+ |runtime error:|WARNING: DATA RACE|a bug in marceau`).FindStringIndex(printed); at != nil {
+	if at := regexp.MustCompile(
+		`(?m)^goroutine \d+ |runtime error:|WARNING: DATA RACE|a bug in marceau`).FindStringIndex(printed); at != nil {
 		tb.Errorf("Go's own failure reached the user:\n%.4000s", printed[max(0, at[0]-500):])
 	}
 }

@@ -21,7 +21,8 @@ gen 1000 | sql 'insert into numbered (n) values (%s)'
 gen 1000 | (n: '5') | sql 'insert into spans values (%s)'
 sql 'select (table total), (select count(distinct n) from sums), (select count(distinct no) from numbered)'
 sql 'select count(distinct x) from spans'`, "(1000, 1000, 1000)\n1")
-	s.check(`gen 1000 | (n: (n, 501 if n == 500 else None)) | sql 'insert into tree values (%s, %s)'`, "", "row: (500, 501)")
+	s.check(`gen 1000 | (n: (n, 501 if n == 500 else None)) | sql 'insert into tree values (%s, %s)'`, "",
+		"row: (500, 501)")
 
 	// The rows of one statement share a command number.
 	s.psql("create table plain (n int unique, parent int references tree, id serial, at timestamp default now())")

@@ -42,7 +42,8 @@ func postgresTLS(s postgresShell) {
 	before, after := time.Now().Add(-time.Hour), time.Now().Add(time.Hour)
 	root := &x509.Certificate{
 		SerialNumber: big.NewInt(1), Subject: pkix.Name{CommonName: "root"}, NotBefore: before, NotAfter: after,
-		IsCA: true, BasicConstraintsValid: true, SubjectKeyId: []byte{1}, KeyUsage: x509.KeyUsageCertSign | x509.KeyUsageCRLSign,
+		IsCA: true, BasicConstraintsValid: true, SubjectKeyId: []byte{1},
+		KeyUsage: x509.KeyUsageCertSign | x509.KeyUsageCRLSign,
 	}
 	leaf := &x509.Certificate{
 		SerialNumber: big.NewInt(2), Subject: pkix.Name{CommonName: "server"}, NotBefore: before, NotAfter: after,
@@ -57,7 +58,8 @@ func postgresTLS(s postgresShell) {
 	for name, serial := range map[string]int64{"revoked.crl": 2, "other.crl": 3} {
 		der, err = x509.CreateRevocationList(rand.Reader, &x509.RevocationList{
 			Number: big.NewInt(1), ThisUpdate: before, NextUpdate: after,
-			RevokedCertificateEntries: []x509.RevocationListEntry{{SerialNumber: big.NewInt(serial), RevocationTime: before}},
+			RevokedCertificateEntries: []x509.RevocationListEntry{{SerialNumber: big.NewInt(serial),
+				RevocationTime: before}},
 		}, root, key)
 		s.WriteFile(name, string(encode("X509 CRL", der, err)))
 	}

@@ -98,24 +98,31 @@ func postgresValues(s postgresShell) {
 		{"float8", "0.1 + 0.2"}, {"float8", "float('-inf')"}, {"bytea", `b'\x00\xff'`}, {"bytea", "b''"},
 		{"date", "date(1, 2, 3)"}, {"date", "'infinity'"}, {"time", "time(1, 2, 3, 40)"},
 		{"timetz", "time(1, 2, tzinfo=timezone(timedelta(hours=-3)))"},
-		{"timestamp", "datetime(2024, 2, 29, 1, 2, 3, 456000)"}, {"timestamptz", "datetime(2024, 1, 2, tzinfo=timezone.utc)"},
+		{"timestamp", "datetime(2024, 2, 29, 1, 2, 3, 456000)"},
+		{"timestamptz", "datetime(2024, 1, 2, tzinfo=timezone.utc)"},
 		{"interval", "timedelta(days=-400, microseconds=1)"}, {"interval", "'1 year 2 mons'"},
 		{"interval", "timedelta(microseconds=-1)"}, {"interval", "timedelta(hours=5)"},
-		{"json", "o(b=[1, None, 2**70], a=Decimal('0.12345678901234567890123'))"}, {"jsonb", "[1.5, True, 'x']"}, {"jsonb", "7"},
+		{"json", "o(b=[1, None, 2**70], a=Decimal('0.12345678901234567890123'))"}, {"jsonb", "[1.5, True, 'x']"},
+		{"jsonb", "7"},
 		{"int[]", "[[1, None], [3, 4]]"}, {"text[]", `['NULL', None, '', 'a,"\\}']`}, {"mood[]", "['sad']"},
 		{"date[]", "[]"}, {"jsonb[]", "[[1], o(a=1)]"}, {"bytea[]", `[b'\\']`}, {"amount[]", "[Decimal('1.50')]"},
 	} {
-		script += fmt.Sprintf("v = (%s)\nsql 'create table t%d (x %s); insert into t%[2]d values (%%s)' (v)\n", column.value, i, column.typ)
+		script += fmt.Sprintf("v = (%s)\nsql 'create table t%d (x %s); insert into t%[2]d values (%%s)' (v)\n",
+			column.value, i, column.typ)
 		script += fmt.Sprintf("sql 'select x, 0 from t%d' | select (x, _: repr(x) != repr(v)) | (x, _: (x, v))\n", i)
 	}
 	s.check(script, "")
-	s.check("sql 'select %s::numeric, %s' (0.1 + 0.2) (10**30) | (a, b: (str(a), b == 10**30))", "('0.30000000000000004', True)")
+	s.check("sql 'select %s::numeric, %s' (0.1 + 0.2) (10**30) | (a, b: (str(a), b == 10**30))",
+		"('0.30000000000000004', True)")
 }
 
 func postgresParameters(s postgresShell) {
-	s.check(`sql 'select %s, %s, %s, %s, %s' (1) (1.5) a (None) ([1, 2**40])`, "(1, 1.5, 'a', None, [1, 1099511627776])")
-	s.check(`sql "select concat(%s, %s), %s is null, repeat('x', %s), 2 = any(%s)" a b c (2) ([1, 2])`, "('ab', False, 'xx', True)")
-	s.check(`sql (r"select $a$ %s; ' $a$, E'\'%s', '%%', 7 %% 4, /* /* %s */ %s */ %s") "'; --"`, `(" %s; ' ", "'%s", '%', 3, "'; --")`)
+	s.check(`sql 'select %s, %s, %s, %s, %s' (1) (1.5) a (None) ([1, 2**40])`,
+		"(1, 1.5, 'a', None, [1, 1099511627776])")
+	s.check(`sql "select concat(%s, %s), %s is null, repeat('x', %s), 2 = any(%s)" a b c (2) ([1, 2])`,
+		"('ab', False, 'xx', True)")
+	s.check(`sql (r"select $a$ %s; ' $a$, E'\'%s', '%%', 7 %% 4, /* /* %s */ %s */ %s") "'; --"`,
+		`(" %s; ' ", "'%s", '%', 3, "'; --")`)
 	s.check(`([1, 'a', 2.5, None]) | expand | sql --headings 'select %s as x' | (r: repr(r.x))`, "1\n'a'\n2.5\nNone")
 	s.check(`sql 'select $1, %s' 1`, "", "write each parameter as %s")
 	s.check(`sql 'select nope'`, "", `column "nope" does not exist`)
@@ -132,7 +139,8 @@ func postgresBatches(s postgresShell) {
 	s.psql("create table t (id serial, n int unique, x numeric, note text); create table tally (key int primary key, n int)")
 	s.check(`gen 20000 | (n: (n, [n, n / 2, None][n // 1000 % 3], 'x' * 20000 if n == 7777 else None)) | sql 'insert into t (n, x, note) values (%s, %s, %s)'
 sql 'select count(*), count(x), max(length(note)), bool_and(id = n + 1) from t'`, "(20000, 14000, 20000, True)")
-	s.check(`gen 9000 20000 | (n: 5 if n == 27654 else n) | sql 'insert into t (n) values (%s)'`, "", "already exists", "row: 5\n")
+	s.check(`gen 9000 20000 | (n: 5 if n == 27654 else n) | sql 'insert into t (n) values (%s)'`, "", "already exists",
+		"row: 5\n")
 	s.await("select count(*) from t", "20000")
 	s.check(`gen 3000 | (n: n % 3) | sql 'insert into tally values (%s, 1) on conflict (key) do update set n = tally.n + 1'
 gen 300 | (n: n % 3) | sql 'update tally set n = n + 1 where key = %s'
@@ -167,7 +175,8 @@ func postgresCommits(s postgresShell) {
 
 func postgresLogins(s postgresShell) {
 	p := s.server
-	s.check(fmt.Sprintf("sql -d (database('postgres', password='not %s')) 'select 1'", p.Password), "", "password authentication failed")
+	s.check(fmt.Sprintf("sql -d (database('postgres', password='not %s')) 'select 1'", p.Password), "",
+		"password authentication failed")
 	s.check(fmt.Sprintf("sql -d '%s?sslmode=odd' 'select 1'", p.URL()), "", "sslmode is invalid")
 	s.check("import os\nset = (os.environ.update(PGAPPNAME='renamed'))\nsql 'show application_name'", "renamed")
 
@@ -175,8 +184,10 @@ func postgresLogins(s postgresShell) {
 	s.check("sql -d '"+p.URL()+"' 'select 1'", "1")
 	s.check(fmt.Sprintf("db = (database('psycopg2', '%s', '%s', '%s', '%s', %d))\nfork 1 (| i: sql -d db 'select 2' |)",
 		p.Database, p.User, p.Password, p.Dir, p.Port), "2")
-	need(s.t, os.WriteFile(filepath.Join(s.Home, ".pgpass"), fmt.Appendf(nil, "*:%d:*:%s:%s\n", p.Port, p.User, p.Password), 0o600))
-	need(s.t, os.WriteFile(filepath.Join(s.Home, ".pg_service.conf"), fmt.Appendf(nil, "[shop]\nuser=%s\ndbname=%s\n", p.User, p.Database), 0o600))
+	need(s.t, os.WriteFile(filepath.Join(s.Home, ".pgpass"),
+		fmt.Appendf(nil, "*:%d:*:%s:%s\n", p.Port, p.User, p.Password), 0o600))
+	need(s.t, os.WriteFile(filepath.Join(s.Home, ".pg_service.conf"),
+		fmt.Appendf(nil, "[shop]\nuser=%s\ndbname=%s\n", p.User, p.Database), 0o600))
 	s.check("sql -d 'postgres://?service=shop' 'select current_user'", p.User)
 }
 

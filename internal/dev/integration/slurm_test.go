@@ -58,7 +58,8 @@ func TestSlurm(t *testing.T) {
 		"the job is turned down": {"args=['--partition=other']", "partition"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			expect(t, newBox(t), fmt.Sprintf("@(slurm(%s)) (| (1) |)", fault.arguments), "", "slurm-1: no worker started", fault.says)
+			expect(t, newBox(t), fmt.Sprintf("@(slurm(%s)) (| (1) |)", fault.arguments), "",
+				"slurm-1: no worker started", fault.says)
 		})
 	}
 }

@@ -34,7 +34,8 @@ func testTwoHosts(t *testing.T, newBox func(*testing.T) *e2e.Sandbox, define str
 		expect(t, newBox(t), define+splitQueens, "352\n")
 	})
 	t.Run("every byte passes", func(t *testing.T) {
-		expect(t, newBox(t), define+"data = (bytes(range(256)) * 4000)\n@lab (| (data) |) | map (h, d: d == data)", "True\nTrue\n")
+		expect(t, newBox(t), define+"data = (bytes(range(256)) * 4000)\n@lab (| (data) |) | map (h, d: d == data)",
+			"True\nTrue\n")
 	})
 	t.Run("head stops the workers", func(t *testing.T) { workers.CheckHead(t, newBox(t), define) })
 	t.Run("an interrupt stops the workers", func(t *testing.T) { workers.CheckInterrupt(t, newBox(t), define) })

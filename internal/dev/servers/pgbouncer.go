@@ -27,7 +27,8 @@ func (p *Postgres) StartPgBouncer() (pooler *Process, port int, err error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	if port, err = FreePort(); err != nil {
+	port, err = FreePort()
+	if err != nil {
 		return nil, 0, err
 	}
 	for name, text := range map[string]string{

@@ -50,10 +50,12 @@ func startPostgres(initdb string) (*Postgres, error) {
 	}
 	bin := filepath.Dir(initdb)
 	p := &Postgres{User: "tester", Password: rand.Text(), Database: "postgres", Psql: filepath.Join(bin, "psql")}
-	if p.Dir, err = os.MkdirTemp("", "marceau-pg-"); err != nil {
+	p.Dir, err = os.MkdirTemp("", "marceau-pg-")
+	if err != nil {
 		return nil, err
 	}
-	if err = p.create(bin); err == nil {
+	err = p.create(bin)
+	if err == nil {
 		err = p.start(bin)
 	}
 	if err != nil {
@@ -113,7 +115,8 @@ func (p *Postgres) leaveRoot() error {
 }
 
 func (p *Postgres) start(bin string) (err error) {
-	if p.Port, err = FreePort(); err != nil {
+	p.Port, err = FreePort()
+	if err != nil {
 		return err
 	}
 	port := strconv.Itoa(p.Port)

@@ -55,7 +55,8 @@ func StartSlurm() (*Slurm, error) {
 		return nil, err
 	}
 	s := &Slurm{dir: dir}
-	if err = s.configure(); err == nil {
+	err = s.configure()
+	if err == nil {
 		err = s.start()
 	}
 	if err != nil {
@@ -91,7 +92,8 @@ func (s *Slurm) configure() error {
 	return errors.Join(
 		os.Chmod(s.dir, 0o755), // munged wants its socket within everyone's reach.
 		os.WriteFile(s.path("munge.key"), []byte(rand.Text()+rand.Text()), 0o600),
-		os.WriteFile(s.path("slurm.conf"), fmt.Appendf(nil, slurmConfig, s.dir, machine, ports[0], ports[1], ports[2]), 0o644))
+		os.WriteFile(s.path("slurm.conf"), fmt.Appendf(nil, slurmConfig, s.dir, machine, ports[0], ports[1], ports[2]),
+			0o644))
 }
 
 func (s *Slurm) start() error {
@@ -103,7 +105,8 @@ func (s *Slurm) start() error {
 	}
 	for _, node := range []string{"n1", "n2"} {
 		if err == nil {
-			err = s.serve(s.prints("[idle]", "sinfo", "--noheader", "--format=[%t]", "--nodes="+node), "slurmd", "-D", "-N", node)
+			err = s.serve(s.prints("[idle]", "sinfo", "--noheader", "--format=[%t]", "--nodes="+node), "slurmd", "-D",
+				"-N", node)
 		}
 	}
 	return err

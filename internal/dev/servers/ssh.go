@@ -57,7 +57,8 @@ func StartSSH(home, identity, searchPath string) (*SSH, error) {
 		return nil, err
 	}
 	s := &SSH{Home: home, Identity: identity}
-	if s.Port, err = FreePort(); err != nil {
+	s.Port, err = FreePort()
+	if err != nil {
 		return nil, err
 	}
 	if os.Geteuid() == 0 {
@@ -98,8 +99,10 @@ func WriteSSHClient(dir string, known ...*SSH) error {
 		}
 		knownHosts = fmt.Appendf(knownHosts, "[127.0.0.1]:%d %s", s.Port, key)
 	}
-	config := fmt.Sprintf("UserKnownHostsFile %s/known_hosts\nGlobalKnownHostsFile none\nIdentitiesOnly yes\nIdentityAgent none\n", dir)
-	script := fmt.Sprintf("#!/bin/sh\nexec %s -F %s \"$@\"\n", textual.ShellQuote(ssh), textual.ShellQuote(dir+"/ssh_config"))
+	config := fmt.Sprintf(
+		"UserKnownHostsFile %s/known_hosts\nGlobalKnownHostsFile none\nIdentitiesOnly yes\nIdentityAgent none\n", dir)
+	script := fmt.Sprintf("#!/bin/sh\nexec %s -F %s \"$@\"\n", textual.ShellQuote(ssh),
+		textual.ShellQuote(dir+"/ssh_config"))
 	return errors.Join(
 		os.WriteFile(filepath.Join(dir, "known_hosts"), knownHosts, 0o600),
 		os.WriteFile(filepath.Join(dir, "ssh_config"), []byte(config), 0o600),

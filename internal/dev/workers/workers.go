@@ -61,7 +61,8 @@ func awaitExits(t *testing.T, ids []string) {
 	if len(ids) != processes {
 		t.Fatalf("the process ids are %q", ids)
 	}
-	for deadline := time.Now().Add(time.Minute); slices.ContainsFunc(ids, isRunning); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(time.Minute); slices.ContainsFunc(ids,
+		isRunning); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("some of the processes %v are still running", ids)
 		}

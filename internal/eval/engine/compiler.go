@@ -61,7 +61,9 @@ func compileFunction(lambda *syntax.Lambda) *code {
 	}
 	c.expression(lambda.Body)
 	compiled := c.finish(lambda.Source)
-	compiled.lambda, compiled.signature, compiled.loops = lambda, signatureOf(lambda, nil), mayLoop(lambda.Body)
+	compiled.lambda = lambda
+	compiled.signature = signatureOf(lambda, nil)
+	compiled.loops = mayLoop(lambda.Body)
 	return compiled
 }
 

@@ -167,7 +167,8 @@ func (f *Function) isHot() bool {
 		} else if !f.code.loops && earlier >= hotCalls {
 			needed = breakEvenCalls
 		}
-		if f.calls++; f.calls >= needed {
+		f.calls++
+		if f.calls >= needed {
 			f.kernel = f.globals.Specialise(f)
 			f.code.kernels.Add(1)
 		}

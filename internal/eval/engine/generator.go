@@ -78,7 +78,8 @@ func (c *compiler) makeGenerator(e *syntax.Comprehension) {
 	inner := compileGenerator(e)
 	cells := c.pushCells(inner)
 	c.apply(1+len(inner.free), func(m *machine, operands []any) any {
-		return startGenerator(m, inner, &Generator{Syntax: e, Over: operands[0], Cells: cells(operands), Globals: m.globals})
+		return startGenerator(m, inner,
+			&Generator{Syntax: e, Over: operands[0], Cells: cells(operands), Globals: m.globals})
 	})
 }
 

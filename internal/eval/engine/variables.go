@@ -73,7 +73,8 @@ type Globals struct {
 
 // NewGlobals makes an empty namespace.
 func NewGlobals(library Library, lock *value.InterpreterLock) *Globals {
-	return &Globals{library: library, lock: lock, cells: map[string]*Cell{}, assigned: map[string]bool{}, deferred: map[string]Loader{}}
+	return &Globals{library: library, lock: lock, cells: map[string]*Cell{}, assigned: map[string]bool{},
+		deferred: map[string]Loader{}}
 }
 
 func (g *Globals) cell(name string) *Cell {

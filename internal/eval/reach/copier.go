@@ -94,6 +94,7 @@ func (c *Copier) errIterator(it *value.Iterator) *value.Exception {
 	if c.variable != "" {
 		holder = "the variable " + c.variable + " holds"
 	}
-	return value.TypeError.New("%s an iterator (%s), which cannot be copied to run elsewhere", holder, value.TypeName(it)).
+	return value.TypeError.New("%s an iterator (%s), which cannot be copied to run elsewhere", holder,
+		value.TypeName(it)).
 		WithHint("make a list of it first")
 }

@@ -58,7 +58,8 @@ func (u *uses) inPipeline(p *syntax.Pipeline, bound []string) {
 		for _, redirect := range stage.Stderr {
 			u.inArg(redirect.Target, bound)
 		}
-		if name, _ := stage.Name.Literal(); (name == "load" || name == "store") && slices.ContainsFunc(stage.Args, isComputed) {
+		if name, _ := stage.Name.Literal(); (name == "load" || name == "store") &&
+			slices.ContainsFunc(stage.Args, isComputed) {
 			u.add(everything, true, nil)
 		}
 	}

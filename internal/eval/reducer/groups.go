@@ -94,7 +94,8 @@ func (g *Groups) AddBatch(t *value.Thread, b *stream.Batch, next *int, to int) {
 	if g.only != nil && len(g.reducers) == 1 && g.addColumn(b, next, to) {
 		return
 	}
-	if b.Class != nil || len(b.Columns) < len(g.reducers) || b.Single && (b.Columns[0].Kind == stream.Values || b.Columns[0].Kind == stream.StrLists) {
+	if b.Class != nil || len(b.Columns) < len(g.reducers) ||
+		b.Single && (b.Columns[0].Kind == stream.Values || b.Columns[0].Kind == stream.StrLists) {
 		for ; *next < to; *next++ {
 			g.Add(t, stream.Of(b.Value(*next)))
 		}

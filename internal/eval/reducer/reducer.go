@@ -59,7 +59,8 @@ var steps = map[string]step{
 
 // Names lists the reducers, with one percentile to stand for them all.
 func Names() []string {
-	return slices.Concat(slices.Sorted(maps.Keys(steps)), []string{"concat", "count"}, slices.Sorted(maps.Keys(summaries)), []string{"p90"})
+	return slices.Concat(slices.Sorted(maps.Keys(steps)), []string{"concat", "count"},
+		slices.Sorted(maps.Keys(summaries)), []string{"p90"})
 }
 
 // Named finds one of marcel's reducers, or gives nil.

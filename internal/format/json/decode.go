@@ -147,7 +147,8 @@ func (d *Decoder) constant() any {
 
 // open steps into an array or an object, and says whether it holds anything.
 func (d *Decoder) open(closer byte) bool {
-	if d.depth++; d.depth > value.MaxNesting {
+	d.depth++
+	if d.depth > value.MaxNesting {
 		d.fail(TooDeep, d.at)
 	}
 	d.at++
@@ -156,7 +157,8 @@ func (d *Decoder) open(closer byte) bool {
 
 // more steps over a comma, or else out of the array or the object.
 func (d *Decoder) more(closer byte) bool {
-	if d.steps++; d.steps%pollEvery == 0 && d.Poll != nil {
+	d.steps++
+	if d.steps%pollEvery == 0 && d.Poll != nil {
 		d.Poll()
 	}
 	c := d.peek()
@@ -186,7 +188,8 @@ func (d *Decoder) object(wanted *stream.KeyTree) any {
 		name := d.key()
 		var inner *stream.KeyTree
 		if wanted != nil {
-			if inner = wanted.Key(name.boxed.(string)); inner == nil {
+			inner = wanted.Key(name.boxed.(string))
+			if inner == nil {
 				d.pass()
 				continue
 			}

@@ -253,7 +253,8 @@ func (e *Encoder) begin(bracket string) {
 }
 
 func (e *Encoder) close(count int, bracket string) {
-	if e.level--; count > 0 {
+	e.level--
+	if count > 0 {
 		e.newLine()
 	}
 	e.write(bracket)

@@ -14,10 +14,12 @@ import (
 func FuzzDecode(f *testing.F) {
 	for _, seed := range []string{
 		``, ` null `, `[1, -0, 2.5e-3, 1E400, 123456789012345678901234567890]`, `{"a": {"b": [true, false]}, "a": 2}`,
-		`"\u00e9\ud83d\ude00\n\/"`, `"\ud83d"`, `"\udc80"`, `"\udcc3\udca9"`, "\"\xff\xed\xa0\x80\"", `"\u12"`, `"\`, "\"\t\"",
+		`"\u00e9\ud83d\ude00\n\/"`, `"\ud83d"`, `"\udc80"`, `"\udcc3\udca9"`, "\"\xff\xed\xa0\x80\"", `"\u12"`, `"\`,
+		"\"\t\"",
 		`{"k": [0, -1, 12.5e3, {"k": "\n"}], "\u006b": 01}`,
 		"\"\\ud800\xf2\"", "\"\xed\xb2\x80\"",
-		`[1,]`, `{"a" 1}`, `{,}`, `01`, `-`, `1.`, `1e+`, `[NaN, -Infinity]`, `{} {}`, "\ufeff1", "[\x00]", strings.Repeat("[", 1001),
+		`[1,]`, `{"a" 1}`, `{,}`, `01`, `-`, `1.`, `1e+`, `[NaN, -Infinity]`, `{} {}`, "\ufeff1", "[\x00]",
+		strings.Repeat("[", 1001),
 	} {
 		f.Add(seed)
 	}
@@ -31,7 +33,8 @@ func FuzzDecode(f *testing.F) {
 		if _, sparseErr := d.DecodeOnly(text, &stream.KeyTree{}); fmt.Sprint(sparseErr) != fmt.Sprint(err) {
 			t.Fatalf("Decode(%q) gave the error %v, but DecodeOnly %v", text, err, sparseErr)
 		}
-		comparable := !strings.Contains(text, "NaN") && !strings.Contains(text, "Infinity") && (err == nil || refusal.Reason != TooDeep)
+		comparable := !strings.Contains(text, "NaN") && !strings.Contains(text, "Infinity") &&
+			(err == nil || refusal.Reason != TooDeep)
 		if valid := stdjson.Valid([]byte(text)); comparable && valid != (err == nil) {
 			t.Fatalf("Decode(%q) gave the error %v, but encoding/json says valid is %v", text, err, valid)
 		}

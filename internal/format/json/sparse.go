@@ -15,7 +15,8 @@ func (d *Decoder) DecodeOnly(text string, wanted *stream.KeyTree) (v any, err er
 		d.fail("Unexpected UTF-8 BOM (decode using utf-8-sig)", 0)
 	}
 	decoded := d.part(wanted)
-	if d.peek(); d.at < len(text) {
+	d.peek()
+	if d.at < len(text) {
 		d.fail(ExtraData, d.at)
 	}
 	return decoded, nil

@@ -18,7 +18,8 @@ func BenchmarkRead(b *testing.B) {
 		{"text", Text, "%d GET /index.html 200 %d\n"},
 		{"csv", Table, "%d,north,Ida Lovell,%d,some text here\n"},
 		{"quoted", Table, `%d,"north","Ida Lovell",%d,"some, text here"` + "\n"},
-		{"jsonl", JSONLines, `{"id": %d, "kind": "sale", "user": {"name": "Ida", "score": %d}, "tags": ["a", "b"]}` + "\n"},
+		{"jsonl", JSONLines,
+			`{"id": %d, "kind": "sale", "user": {"name": "Ida", "score": %d}, "tags": ["a", "b"]}` + "\n"},
 	} {
 		b.Run(test.name, func(b *testing.B) {
 			var data strings.Builder

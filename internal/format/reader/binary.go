@@ -6,7 +6,8 @@ import "strings"
 func refuseForeign(head string) error {
 	switch {
 	case strings.HasPrefix(head, "PK\x03\x04"):
-		return advise("save the sheet as CSV, or unpack the archive", "it is a spreadsheet workbook or a zip archive, not text")
+		return advise("save the sheet as CSV, or unpack the archive",
+			"it is a spreadsheet workbook or a zip archive, not text")
 	case strings.HasPrefix(head, "\xd0\xcf\x11\xe0"):
 		return advise("save the sheet as CSV", "it is a spreadsheet workbook, not text")
 	case strings.HasPrefix(head, "\xfd7zXZ\x00"):

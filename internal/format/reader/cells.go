@@ -65,7 +65,8 @@ func (r *record) splitQuoted(text string, d *dialect) (rest string) {
 				return rest
 			}
 			cell, text = d.unescape(opened[1:closing]), d.skipPadding(opened[closing+1:])
-			if end = len(start) - len(text); end <= len(line) {
+			end = len(start) - len(text)
+			if end <= len(line) {
 				line = line[end:]
 			} else if text == "" || isLineEnd(text[0]) || strings.HasPrefix(text, d.separator) {
 				spanned, _ := countLines(start[:end])
@@ -78,7 +79,9 @@ func (r *record) splitQuoted(text string, d *dialect) (rest string) {
 			r.quotedFirst = r.quotedFirst || len(r.cells) == 0
 		}
 		plain, after, found := strings.Cut(line, d.separator)
-		text, line, more = text[len(line)-len(after):], after, found
+		text = text[len(line)-len(after):]
+		line = after
+		more = found
 		if end == 0 {
 			cell = plain
 		} else if plain != "" {

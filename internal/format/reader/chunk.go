@@ -99,7 +99,8 @@ func fillText(c *chunk, b *stream.Batch) {
 	suspect := c.transcoded && !utf8.ValidString(c.text)
 	for text, number := c.text, c.line; text != ""; number++ {
 		var line string
-		if line, text = c.cutLine(text); suspect && !utf8.ValidString(line) {
+		line, text = c.cutLine(text)
+		if suspect && !utf8.ValidString(line) {
 			c.reject(b, number, c.errEncoding())
 		} else {
 			strs, b.Lines = append(strs, line), append(b.Lines, number)

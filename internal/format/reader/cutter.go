@@ -48,7 +48,8 @@ func (c *cutter) scanPlain(data []byte, limit int) (length int) {
 	if c.separator != "" && c.quotes != NoQuotes {
 		quote = indexQuote(data[from:limit])
 	}
-	if c.at = limit; quote >= 0 {
+	c.at = limit
+	if quote >= 0 {
 		limit = from + quote
 		c.at = limit + 1
 		if c.startsCell(data, limit) {

@@ -26,7 +26,8 @@ func (d *decoder) transcoded() bool { return d.encoding != nil }
 // Read implements io.Reader.
 func (d *decoder) Read(into []byte) (n int, err error) {
 	if d.text == nil {
-		if d.text, err = d.open(); err != nil {
+		d.text, err = d.open()
+		if err != nil {
 			return 0, err
 		}
 	}
@@ -52,7 +53,8 @@ func (d *decoder) open() (io.Reader, error) {
 	if err := refuseForeign(head); err != nil && d.options.Format != Text {
 		return nil, err
 	}
-	if d.encoding = d.options.Encoding; d.encoding == nil {
+	d.encoding = d.options.Encoding
+	if d.encoding == nil {
 		d.encoding = findEncoding(head, d.options.Format)
 	}
 	if d.encoding == nil && d.options.Format != Text && looksBinary(head) {
@@ -139,7 +141,8 @@ func looksWide(head string, high int, format Format) bool {
 		case low == 0:
 			others++
 		case head[i+high] == 0:
-			if ascii++; isLineEnd(low) {
+			ascii++
+			if isLineEnd(low) {
 				lineEnds++
 			}
 		case low < utf8.RuneSelf && head[i+high] < utf8.RuneSelf:

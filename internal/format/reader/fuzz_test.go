@@ -24,7 +24,8 @@ type trickle struct {
 }
 
 func (r *trickle) Read(into []byte) (int, error) {
-	if r.waiting = !r.waiting; r.waiting {
+	r.waiting = !r.waiting
+	if r.waiting {
 		return 0, errNotYet
 	}
 	return r.decodedReader.Read(into[:min(len(into), r.step)])
@@ -61,7 +62,8 @@ func appendRows(rows []stream.Row, b *stream.Batch) []stream.Row {
 	odd := b.Odd
 	for i := 0; i <= b.Len(); i++ {
 		for ; len(odd) > 0 && odd[0].Before == i; odd = odd[1:] {
-			if rows = append(rows, odd[0].Row); odd[0].Err != nil {
+			rows = append(rows, odd[0].Row)
+			if odd[0].Err != nil {
 				rows[len(rows)-1].Value = "error: " + odd[0].Err.Error()
 			}
 		}
@@ -110,7 +112,8 @@ func FuzzCSV(f *testing.F) {
 		for _, options := range []Options{{Format: JSON}, {Format: Table}, {Format: Table, Headings: UseHeadings}} {
 			checkOrder(t, readAll(t, data, options, int(choice)%3))
 		}
-		if utf8.ValidString(data) && !strings.ContainsAny(data, "\x00\x03\x18\ufeff") && !strings.HasPrefix(data, "BZh") {
+		if utf8.ValidString(data) && !strings.ContainsAny(data, "\x00\x03\x18\ufeff") &&
+			!strings.HasPrefix(data, "BZh") {
 			checkRoundTrip(t, data)
 			if !strings.Contains(data, "\r") {
 				compareWithLibrary(t, data)

@@ -80,7 +80,8 @@ func (s *Source) document() func() (stream.Chunk, error) {
 		whole.text = strings.Join(parts, "")
 		s.next = func() (stream.Chunk, error) { return nil, io.EOF }
 		// A first line too long for the sample is only now seen to be whole.
-		if first, rest := cutLine(whole.text); len(first) >= maxSample && strings.Trim(rest, jsonSpace) != "" && isJSONLines(first) {
+		if first, rest := cutLine(whole.text); len(first) >= maxSample && strings.Trim(rest, jsonSpace) != "" &&
+			isJSONLines(first) {
 			return &jsonLines{chunk{block: whole, source: s}}, nil
 		}
 		return &chunk{whole, s, fillDocument}, nil
@@ -214,7 +215,8 @@ func (c *jsonLines) FillOnly(b *stream.Batch, wanted *stream.KeyTree) {
 		var line string
 		line, text = c.cutLine(text)
 		// Files that were joined each bring their byte order mark.
-		switch line = strings.TrimPrefix(line, byteOrderMark); {
+		line = strings.TrimPrefix(line, byteOrderMark)
+		switch {
 		case line == "" || line[0] <= ' ' && strings.Trim(line, jsonSpace) == "":
 		case suspect && !utf8.ValidString(line):
 			c.reject(b, number, c.errEncoding())

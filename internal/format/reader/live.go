@@ -57,7 +57,8 @@ func startPump(ctx context.Context, input *decoder) *pump {
 				buffers[i] = make([]byte, blockSize)
 			}
 			n, err := input.Read(buffers[i])
-			if send(piece{data: buffers[i][:n], err: err}); err != nil {
+			send(piece{data: buffers[i][:n], err: err})
+			if err != nil {
 				return
 			}
 		}

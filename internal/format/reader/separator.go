@@ -41,7 +41,8 @@ func usualWidth(lines []sampleLine) (width, count int) {
 	width = 1
 	for _, line := range lines {
 		n := max(len(line.cells), 1)
-		if counts[n]++; counts[n] >= count {
+		counts[n]++
+		if counts[n] >= count {
 			width, count = n, counts[n]
 		}
 	}
@@ -114,7 +115,8 @@ func findSeparator(sample string, d dialect) (string, error) {
 	}
 	slices.SortStableFunc(rivals, func(a, b candidate) int { return cmp.Or(b.compare(a), b.width-a.width) })
 	best, comma := rivals[0], try(sample, d.with(","))
-	if best.compare(comma) <= 0 && (best.divided < comma.divided || !explainsCommas(best.lines)) && !best.isWiderThan(comma) {
+	if best.compare(comma) <= 0 && (best.divided < comma.divided || !explainsCommas(best.lines)) &&
+		!best.isWiderThan(comma) {
 		return ",", nil
 	}
 	if len(rivals) > 1 && best.compare(rivals[1]) == 0 && best.width == rivals[1].width {
@@ -148,7 +150,8 @@ func explainsCommas(lines []sampleLine) bool {
 // isProse says whether a space follows every separator, as it does punctuation.
 func isProse(lines []sampleLine) bool {
 	return !slices.ContainsFunc(lines, func(l sampleLine) bool {
-		return len(l.cells) > 1 && slices.ContainsFunc(l.cells[1:], func(cell string) bool { return !strings.HasPrefix(cell, " ") })
+		return len(l.cells) > 1 &&
+			slices.ContainsFunc(l.cells[1:], func(cell string) bool { return !strings.HasPrefix(cell, " ") })
 	})
 }
 

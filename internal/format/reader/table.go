@@ -32,7 +32,8 @@ func FirstRecord(ctx context.Context, input io.Reader, separator string) []strin
 	s := Open(ctx, Input{Reader: input}, Options{Format: Table})
 	defer s.Close()
 	sample, err := s.blocks.sample(func(string) bool { return true })
-	if lines := survey(repair(sample), dialect{separator: separator}); err == nil && len(lines) > 0 && lines[0].err == nil {
+	if lines := survey(repair(sample), dialect{separator: separator}); err == nil && len(lines) > 0 &&
+		lines[0].err == nil {
 		return lines[0].cells
 	}
 	return nil
@@ -47,7 +48,8 @@ func (s *Source) startTable() (stream.Chunk, error) {
 	given := dialect{separator: s.options.Separator, quotes: s.options.Quotes, comment: s.options.Comment}
 	t, skip := &table{dialect: given, headings: s.options.Headings}, 0
 	if declared := declaredSeparator(sample); declared != "" {
-		if skip = 1; t.separator == "" {
+		skip = 1
+		if t.separator == "" {
 			t.separator = declared
 		}
 	}
@@ -66,7 +68,8 @@ func (s *Source) surveyTable(t *table) error {
 	}
 	sample = repair(sample)
 	if t.separator == "" {
-		if t.separator, err = findSeparator(sample, t.dialect); err != nil {
+		t.separator, err = findSeparator(sample, t.dialect)
+		if err != nil {
 			return err
 		}
 	}
@@ -84,7 +87,8 @@ func (s *Source) surveyTable(t *table) error {
 	titles := 0
 	t.rowNames = hasRowNames(lines, t.separator)
 	if s.options.Skip == nil && !t.rowNames {
-		if titles, err = countTitleLines(lines, s.blocks.line, t.separator); err != nil {
+		titles, err = countTitleLines(lines, s.blocks.line, t.separator)
+		if err != nil {
 			return err
 		}
 	}
@@ -106,7 +110,8 @@ func (t *table) hasRow(sample string) bool {
 		lines = lines[titles:]
 	}
 	// What seems one heading above one cell may be a title above headings with another separator.
-	return len(lines) > 2 || len(lines) == 2 && (len(lines[0].cells) > 1 || !strings.ContainsAny(lines[1].cells[0], rivalSeparators))
+	return len(lines) > 2 ||
+		len(lines) == 2 && (len(lines[0].cells) > 1 || !strings.ContainsAny(lines[1].cells[0], rivalSeparators))
 }
 
 // readHeadings takes one record, which is the headings unless it is blank.
@@ -118,7 +123,8 @@ func (s *Source) readHeadings(t *table) error {
 	c := &chunk{block: next, source: s}
 	text, suspect := c.decoded()
 	var r record
-	switch r.split(text, &t.dialect); {
+	r.split(text, &t.dialect)
+	switch {
 	case r.isBlank():
 		return nil
 	case t.headings == SkipHeadings:
@@ -132,7 +138,8 @@ func (s *Source) readHeadings(t *table) error {
 		if t.rowNames {
 			r.cells = slices.Insert(r.cells, 0, "")
 		}
-		if t.width = len(r.cells); s.input.Label != nil {
+		t.width = len(r.cells)
+		if s.input.Label != nil {
 			r.cells = slices.Insert(r.cells, 0, "LABEL")
 		}
 		t.class = value.NewTableClass(r.cells)
@@ -159,7 +166,8 @@ func (t *table) fill(c *chunk, b *stream.Batch) {
 	var r record
 	for line := c.line; text != ""; {
 		if quick && !t.isComment(text) {
-			if length := t.splitQuickly(text, columns, len(b.Lines)); length > 0 && !t.mayRepeat(columns, len(b.Lines)) {
+			if length := t.splitQuickly(text, columns, len(b.Lines)); length > 0 &&
+				!t.mayRepeat(columns, len(b.Lines)) {
 				text, b.Lines = text[length:], append(b.Lines, line)
 				line++
 				continue
@@ -235,7 +243,8 @@ func (t *table) place(c *chunk, b *stream.Batch, columns []stream.Column, r *rec
 	switch {
 	case r.err != nil:
 		c.reject(b, line, r.err)
-	case len(r.cells) == 0, t.headings != NoHeadings && !r.quotedFirst && (r.filled() == 0 || t.width > 1 && r.isBlank()):
+	case len(r.cells) == 0,
+		t.headings != NoHeadings && !r.quotedFirst && (r.filled() == 0 || t.width > 1 && r.isBlank()):
 	case len(r.cells) == t.width, t.class != nil && len(r.cells) > t.width && r.fits(t.width):
 		for i := range columns {
 			columns[i].Strs[len(b.Lines)] = r.cells[i]

@@ -42,7 +42,8 @@ func countTitleLines(lines []sampleLine, first int, separator string) (int, erro
 		return 0, nil
 	case couldBeLists(titles, body, separator):
 		upper, lower := first+titles[0].before, first+body[0].before
-		return 0, advise(fmt.Sprintf("if it has one column, use --skip %d --delimiter tab; if not, --skip %d", upper-1, lower-1),
+		return 0, advise(fmt.Sprintf("if it has one column, use --skip %d --delimiter tab; if not, --skip %d", upper-1,
+			lower-1),
 			"its headings could be on line %d or on line %d", upper, lower)
 	case !areTitles(titles, body):
 		return 0, errDoubt(first+titles[0].before, first+body[0].before)
@@ -51,7 +52,8 @@ func countTitleLines(lines []sampleLine, first int, separator string) (int, erro
 }
 
 func errLikelyLower(upper, lower int) error {
-	return advise(fmt.Sprintf("line %d is the likelier: use --skip %d; for the other, --skip %d", lower, lower-1, upper-1),
+	return advise(fmt.Sprintf("line %d is the likelier: use --skip %d; for the other, --skip %d", lower, lower-1,
+		upper-1),
 		"its headings could be on line %d or on line %d", upper, lower)
 }
 
@@ -124,7 +126,9 @@ func findLaterHeadings(lines []sampleLine, width int) int {
 // findAfterComments is findLaterHeadings for lines that start with #, and happen to
 // hold the separator. Some programs do write their headings so.
 func findAfterComments(lines []sampleLine) int {
-	later := slices.IndexFunc(lines, func(l sampleLine) bool { return len(l.cells) == 0 || !strings.HasPrefix(l.cells[0], "# ") })
+	later := slices.IndexFunc(lines, func(l sampleLine) bool {
+		return len(l.cells) == 0 || !strings.HasPrefix(l.cells[0], "# ")
+	})
 	if later <= 0 || !couldBeHeadings(lines[later].cells) || !headsNumbers(lines[later:]) {
 		return 0
 	}

@@ -15,7 +15,8 @@ func repair(text string) string {
 	for text != "" {
 		_, rest := cutLine(text)
 		line := text[:len(text)-len(rest)]
-		if text = rest; utf8.ValidString(line) {
+		text = rest
+		if utf8.ValidString(line) {
 			repaired = append(repaired, line...)
 			continue
 		}

@@ -35,7 +35,8 @@ const (
 
 func newCell(v any) cell {
 	c := cell{text: diag.Escape(value.Str(v)), kind: textCell}
-	if c.width = len(c.text); !value.IsASCII(c.text) {
+	c.width = len(c.text)
+	if !value.IsASCII(c.text) {
 		c.width = uniseg.StringWidth(c.text)
 	}
 	switch v.(type) {

@@ -25,7 +25,8 @@ func (c *Chart) Add(row stream.Row) {
 	}
 	last := fields[len(fields)-1]
 	if _, isText := last.(string); isText {
-		panic(value.TypeError.New("a bar's last field must be a number, not str").WithHint("convert it, as with number(text)"))
+		panic(value.TypeError.New("a bar's last field must be a number, not str").
+			WithHint("convert it, as with number(text)"))
 	}
 	number := value.ToFloat(last)
 	if math.IsNaN(number) || math.IsInf(number, 0) {

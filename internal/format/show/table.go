@@ -190,7 +190,8 @@ func (t *Table) headingLines() []string {
 	for i, c := range t.columns {
 		headings[i] = c.heading
 	}
-	if t.headed = len(t.columns); t.begun {
+	t.headed = len(t.columns)
+	if t.begun {
 		return []string{"", t.emphasise(t.line(headings))}
 	}
 	return []string{t.emphasise(t.line(headings))}
@@ -211,7 +212,8 @@ func (t *Table) line(cells []cell) string {
 			line.WriteString(gap)
 		}
 		start, right := line.Len(), c.kind == numberCell || !t.columns[i].hasText
-		if line.WriteString(c.padded(t.columns[i].width, right)); c.text != "" && right {
+		line.WriteString(c.padded(t.columns[i].width, right))
+		if c.text != "" && right {
 			end = line.Len()
 		} else if c.text != "" {
 			end = start + len(c.text)

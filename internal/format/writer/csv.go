@@ -93,7 +93,8 @@ func (w *CSV) appendFirst(text []byte, record *value.Dict, named *value.NamedTup
 		text = w.appendLine(text, headings)
 	}
 	text = w.appendLine(text, cells)
-	if w.columns, w.cells = columns, cells; named != nil {
+	w.columns, w.cells = columns, cells
+	if named != nil {
 		w.class = named.Class
 	}
 	return text

@@ -47,12 +47,14 @@ func (c completer) paths(wanted filter) []line.Choice {
 			case isFolder(entry, path):
 				choices = append(choices, line.Choice{Text: c.withName(prefix, name) + "/", Label: name + "/"})
 			case wanted(path):
-				choices = append(choices, line.Choice{Text: c.withName(prefix, name), Ending: c.openQuote + " ", Label: name})
+				choices = append(choices,
+					line.Choice{Text: c.withName(prefix, name), Ending: c.openQuote + " ", Label: name})
 			}
 		}
 		return choices
 	}
-	if exact := offer(func(name string) bool { return strings.HasPrefix(name, prefix) }); len(exact) > 0 || c.current.quoted {
+	if exact := offer(func(name string) bool { return strings.HasPrefix(name, prefix) }); len(exact) > 0 ||
+		c.current.quoted {
 		return exact
 	}
 	return offer(func(name string) bool { return strings.HasPrefix(strings.ToLower(name), strings.ToLower(prefix)) })
@@ -88,7 +90,8 @@ func quote(text, open string) string {
 		case open == `'` && char == '\'', open == `"` && strings.ContainsRune("\"\\$`", char):
 			plain = open + `\` + plain + open
 		case open != "":
-		case char == '\n', unicode.IsSpace(char) && strings.HasSuffix(text, plain): // A backslash might continue the line.
+		case char == '\n',
+			unicode.IsSpace(char) && strings.HasSuffix(text, plain): // A backslash might continue the line.
 			plain = "'" + plain + "'"
 		case needsBackslash(char):
 			plain = `\` + plain

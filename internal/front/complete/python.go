@@ -17,7 +17,9 @@ func (c completer) inPython() (start int, choices []line.Choice) {
 	if last := tokens[len(tokens)-1]; last.End == start {
 		switch last.Kind {
 		case lex.Name, lex.Keyword:
-			tokens, prefix, start = tokens[:len(tokens)-1], last.Text, last.Start
+			tokens = tokens[:len(tokens)-1]
+			prefix = last.Text
+			start = last.Start
 		case lex.Operator, lex.ExprOpen, lex.FieldOpen:
 		default:
 			return start, nil

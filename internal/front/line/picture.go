@@ -49,7 +49,8 @@ func (p *picture) addInLine(text string, style Style) {
 func (p *picture) addEntry(spans []Span, cursor int, mark Span) {
 	addMarked := func(text string, style Style) {
 		for text := range strings.Lines(text) {
-			if p.add(Span{text, style}); strings.HasSuffix(text, "\n") {
+			p.add(Span{text, style})
+			if strings.HasSuffix(text, "\n") {
 				p.add(mark)
 			}
 		}
@@ -57,7 +58,8 @@ func (p *picture) addEntry(spans []Span, cursor int, mark Span) {
 	p.cursor = len(p.cells)
 	for _, span := range spans {
 		cut := max(0, min(cursor, len(span.Text)))
-		if addMarked(span.Text[:cut], span.Style); cursor > 0 {
+		addMarked(span.Text[:cut], span.Style)
+		if cursor > 0 {
 			p.cursor = len(p.cells)
 		}
 		addMarked(span.Text[cut:], span.Style)
@@ -85,7 +87,9 @@ func (p *picture) wrap(width int) (rows []row, cursor point) {
 			if column < width { // Terminals differ over a wide character in the last column.
 				current.cells = append(current.cells, cell{text: " ", width: 1})
 			}
-			rows, current, column = append(rows, row{current.cells, true}), row{}, 0
+			rows = append(rows, row{current.cells, true})
+			current = row{}
+			column = 0
 		}
 	}
 	for i := range len(p.cells) + 1 {

@@ -37,7 +37,8 @@ func (p *Plain) Read(prompt []Span, draft string) (string, error) {
 			p.show(Span{Text: "\n"})
 			return "", err
 		}
-		if text += typed; !p.hooks.Unfinished(text) {
+		text += typed
+		if !p.hooks.Unfinished(text) {
 			expanded := p.hooks.Expand(text)
 			if expanded != text {
 				p.show(Span{Text: expanded + "\n"})

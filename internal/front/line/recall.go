@@ -40,7 +40,8 @@ func (e *Editor) entriesWith(prefix string) []string {
 	for entry := range e.hooks.Recent() {
 		if strings.HasPrefix(entry, prefix) && !seen[entry] {
 			seen[entry] = true
-			if entries = append(entries, entry); len(entries) == maxRecalled {
+			entries = append(entries, entry)
+			if len(entries) == maxRecalled {
 				break
 			}
 		}
@@ -88,7 +89,8 @@ func (e *Editor) insertLastWord() {
 	}
 	skip := last.back
 	for entry := range e.hooks.Recent() {
-		if skip--; skip < 0 {
+		skip--
+		if skip < 0 {
 			word := e.hooks.LastWord(entry)
 			e.buffer.replace(e.buffer.cursor-len(last.text), word)
 			last.text, last.back = word, last.back+1

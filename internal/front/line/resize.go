@@ -42,7 +42,8 @@ func (e *Editor) cursorColumn() (column int, answered bool) {
 		if _, err := fmt.Sscanf(sent, "\x1b[%d;%dR", &row, &column); err == nil {
 			return column - 1, true
 		}
-		if typed.WriteString(sent); sent == "" {
+		typed.WriteString(sent)
+		if sent == "" {
 			break
 		}
 	}

@@ -44,7 +44,8 @@ func (e *Editor) find(query string, skip int) {
 		if s.index(entry) < 0 {
 			continue
 		}
-		if seen[entry] = true; len(seen) > skip {
+		seen[entry] = true
+		if len(seen) > skip {
 			s.skipped, s.failing = skip, false
 			e.buffer.set(entry, len(entry))
 			return

@@ -71,7 +71,8 @@ func TestSetPrompt(t *testing.T) {
 func TestPromptColors(t *testing.T) {
 	s := open(t, sandbox(t))
 	v := s.Run("(set_prompt('a', Color(5, 0, 0), 'b', lambda: Color(0, 0, 5), '$ '))")
-	if v.Color(0, v.Row) != nil || v.Color(1, v.Row) != ansi.IndexedColor(196) || v.Color(2, v.Row) != ansi.IndexedColor(21) {
+	if v.Color(0, v.Row) != nil || v.Color(1, v.Row) != ansi.IndexedColor(196) ||
+		v.Color(2, v.Row) != ansi.IndexedColor(21) {
 		t.Errorf("the colours are wrong in %q", s.Received())
 	}
 }
@@ -80,7 +81,9 @@ func TestStartupFile(t *testing.T) {
 	box := sandbox(t)
 	writeInHome(box, startupFile, "(set_prompt('$ '))\n(1 / 0)\ngreeting = hello\nexit\n")
 	s := open(t, box)
-	s.Wait("the failure", func(v screen.View) bool { return strings.Contains(strings.Join(v.Rows, ""), "startup.marcel:2:") })
+	s.Wait("the failure", func(v screen.View) bool {
+		return strings.Contains(strings.Join(v.Rows, ""), "startup.marcel:2:")
+	})
 	runAll(s, "(greeting)", "(greeting)")
 	s.WaitRows("hello", "$ (greeting)", "hello", "$")
 	writeInHome(box, startupFile, "greeting = changed\n")

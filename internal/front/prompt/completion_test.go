@@ -62,7 +62,8 @@ func TestCompletion(t *testing.T) {
 
 func TestCompletedNamesReachTheirFiles(t *testing.T) {
 	box := sandbox(t)
-	names := []string{"a b", "space ", "it's", `say "x"`, "$HOME`", `back\slash`, "(1|2)&;<>", "*?[a]", "line\nend", "日本 語", "“odd”", "\x1b[2J"}
+	names := []string{"a b", "space ", "it's", `say "x"`, "$HOME`", `back\slash`, "(1|2)&;<>", "*?[a]", "line\nend",
+		"日本 語", "“odd”", "\x1b[2J"}
 	for i, name := range names {
 		box.WriteFile(fmt.Sprintf("%02d%s", i, name), fmt.Sprintln("found", i))
 	}

@@ -101,7 +101,9 @@ func TestEntryTallerThanTheScreen(t *testing.T) {
 	s.Paste(entry.String())
 	s.WaitRows("> (39)", ">")
 	s.Type(strings.Repeat(screen.Up, 40))
-	s.Wait("the first line", func(v screen.View) bool { return v.Row == 0 && v.Rows[0] == "$ (0)" && v.Rows[23] == "> (23)" })
+	s.Wait("the first line", func(v screen.View) bool {
+		return v.Row == 0 && v.Rows[0] == "$ (0)" && v.Rows[23] == "> (23)"
+	})
 }
 
 func TestCursorOnWrappedLines(t *testing.T) {
@@ -143,7 +145,8 @@ func TestOutputWithoutALineEndStays(t *testing.T) {
 func TestRandomKeys(t *testing.T) {
 	box := sandbox(t)
 	writeInHome(box, historyFile, "marceau history 1\n\"gen 1 |\\nsort 日\"\n\"s \\xff\"\n")
-	keys := []string{screen.AltEnter, screen.Tab, screen.ShiftTab, screen.Backspace, screen.Delete, screen.Up, screen.Down,
+	keys := []string{screen.AltEnter, screen.Tab, screen.ShiftTab, screen.Backspace, screen.Delete, screen.Up,
+		screen.Down,
 		screen.Left, screen.Right, "\x1bb", "\x1bf", "\x1bd", "\x1b.", "\x1b\x7f", "\x1b[200~\xe6\t\x1b[201~",
 		"\x97", "\u0301", "👩", "(|", "|)", "f'{", `\ `}
 	for _, char := range `gs 日()'"\|.=#-~$>` {

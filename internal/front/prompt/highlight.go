@@ -38,7 +38,8 @@ func (e *editor) Highlight(text string) (spans []line.Span) {
 		if token.Head && token.Kind == lex.Bare {
 			style = e.headStyle(tokens, i)
 		}
-		spans = append(spans, line.Span{Text: text[done:token.Start]}, line.Span{Text: text[token.Start:token.End], Style: style})
+		spans = append(spans, line.Span{Text: text[done:token.Start]},
+			line.Span{Text: text[token.Start:token.End], Style: style})
 		done = token.End
 	}
 	unread := line.Span{Text: text[done:]}
@@ -52,7 +53,8 @@ func tokenStyle(token lex.Token) line.Style {
 	switch token.Kind {
 	case lex.Comment:
 		return commentStyle
-	case lex.SingleQuoted, lex.DoubleQuoted, lex.ShellEscaped, lex.String, lex.Bytes, lex.FStringOpen, lex.FStringClose, lex.FormatText:
+	case lex.SingleQuoted, lex.DoubleQuoted, lex.ShellEscaped, lex.String, lex.Bytes, lex.FStringOpen,
+		lex.FStringClose, lex.FormatText:
 		return stringStyle
 	case lex.Number:
 		return numberStyle

@@ -31,7 +31,8 @@ func (e *editor) LastWord(text string) string { return complete.LastWord(text) }
 // Expand implements line.Hooks.
 func (e *editor) Expand(text string) string {
 	var expanded string
-	if expanded, e.recallFailure = e.history.Expand(text); e.recallFailure != nil {
+	expanded, e.recallFailure = e.history.Expand(text)
+	if e.recallFailure != nil {
 		return text
 	}
 	return expanded

@@ -40,7 +40,8 @@ func (w *worker) feed(c *op.Call) error {
 			return err
 		}
 		perRow := time.Since(began)/time.Duration(len(rows)) + 1
-		if size = max(1, min(int(batchTime/perRow), batchGrowth*len(rows), maxBatchRows)); !early {
+		size = max(1, min(int(batchTime/perRow), batchGrowth*len(rows), maxBatchRows))
+		if !early {
 			w.want(size)
 		}
 	}

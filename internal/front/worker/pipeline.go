@@ -30,7 +30,8 @@ func (w *worker) rowSender(last *syntax.Stage) stream.Sink {
 	encoder := codec.Encoder{Options: codec.Options{ForExport: true}}
 	var payload, frame []byte
 	return func(row stream.Row) (err error) {
-		if payload, err = encoder.AppendRow(payload[:0], row); err != nil {
+		payload, err = encoder.AppendRow(payload[:0], row)
+		if err != nil {
 			return blamed.Reject(row, err)
 		}
 		frame = wire.Frame{Kind: wire.Rows, Payload: payload}.Append(frame[:0])

@@ -50,7 +50,8 @@ func serve(ctx context.Context, input io.Reader, output io.Writer, machine strin
 		life: life, frames: make(chan wire.Frame, framesAhead), output: stream.NewOutput(output),
 		classes: map[string]*value.TupleClass{},
 	}
-	config.Stdout, config.Stderr = wire.Writer{To: w.output, Kind: wire.Stdout}, wire.Writer{To: w.output, Kind: wire.Stderr}
+	config.Stdout, config.Stderr = wire.Writer{To: w.output, Kind: wire.Stdout}, wire.Writer{To: w.output,
+		Kind: wire.Stderr}
 	w.session, w.command = session.New(config), &op.Command{Report: w.report}
 	go func() {
 		w.receive(wire.NewReader(input))
@@ -95,7 +96,8 @@ func (w *worker) next() (wire.Frame, error) {
 
 func (w *worker) work(t *value.Thread) (err error) {
 	var request wire.Frame
-	if t.Wait(func() { request, err = w.next() }); err != nil {
+	t.Wait(func() { request, err = w.next() })
+	if err != nil {
 		return err
 	} else if len(request.Payload) == 0 {
 		return wire.ErrUnexpected(request.Kind)

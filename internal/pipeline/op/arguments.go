@@ -44,7 +44,8 @@ func (c *Call) Bind() error {
 	}
 	for i := range c.arguments {
 		if argument := &c.arguments[i]; argument.hasValue {
-			if argument.Value, err = c.Resolve(argument.Syntax, argument.kind); err != nil {
+			argument.Value, err = c.Resolve(argument.Syntax, argument.kind)
+			if err != nil {
 				return err
 			}
 		}
@@ -81,7 +82,8 @@ func (c *Call) bindFlags(args []syntax.Arg) (operands []syntax.Arg, err error) {
 		word := args[0]
 		args = args[1:]
 		for i, spelling := range spellings {
-			if args, err = c.bindFlag(word, spelling, i == len(spellings)-1, args); err != nil {
+			args, err = c.bindFlag(word, spelling, i == len(spellings)-1, args)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -112,7 +114,9 @@ func (c *Call) bindFlag(word syntax.Arg, spelling string, last bool, rest []synt
 	switch {
 	case flag.Value == "":
 	case last && len(rest) > 0 && !(flag.Optional && isFlag(rest[0])):
-		argument.Syntax, argument.hasValue, rest = rest[0], true, rest[1:]
+		argument.Syntax = rest[0]
+		argument.hasValue = true
+		rest = rest[1:]
 	case !flag.Optional:
 		return nil, diag.At(word, "%s must be followed by its %s", spelling, flag.Value)
 	}
@@ -145,7 +149,8 @@ func (c *Call) bindOperands(args []syntax.Arg) error {
 			count = len(args)
 		}
 		for _, arg := range args[:count] {
-			c.arguments = append(c.arguments, Argument{Syntax: arg, name: operand.Name, kind: operand.Kind, hasValue: true})
+			c.arguments = append(c.arguments,
+				Argument{Syntax: arg, name: operand.Name, kind: operand.Kind, hasValue: true})
 		}
 		args = args[count:]
 	}

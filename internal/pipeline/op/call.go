@@ -129,7 +129,8 @@ func (c *Call) Reject(row stream.Row, err error) error {
 // Warn prints a message about the stage that is no failure, once in a command.
 func (c *Call) Warn(message, hint string) {
 	if c.Command.firstWarning(c.Syntax, message) {
-		warning := diag.Error{Span: c.Syntax.Span, Stage: c.Name(), Cause: errors.New("warning: " + message), Hint: hint}
+		warning := diag.Error{Span: c.Syntax.Span, Stage: c.Name(), Cause: errors.New("warning: " + message),
+			Hint: hint}
 		_, _ = io.WriteString(c.Shell.Stderr(), warning.Report())
 	}
 }

@@ -40,7 +40,9 @@ func (e *Explanation) Add(note StageNote) {
 	defer e.mutex.Unlock()
 	for i := range e.notes {
 		if old := &e.notes[i]; old.Stage == note.Stage {
-			old.Rows, old.Cores, old.Chunked = old.Rows+note.Rows, max(old.Cores, note.Cores), old.Chunked || note.Chunked
+			old.Rows = old.Rows + note.Rows
+			old.Cores = max(old.Cores, note.Cores)
+			old.Chunked = old.Chunked || note.Chunked
 			old.Parallel, old.Serial = old.Parallel.Plus(note.Parallel), old.Serial.Plus(note.Serial)
 			old.Generators = old.Generators.Plus(note.Generators)
 			return
@@ -81,7 +83,8 @@ func (e *Explanation) describe(n StageNote) string {
 	case all.Failures > 0 && all.Refusal == "":
 		return "no kernel: every call raised, or had a side effect"
 	default:
-		return "no kernel: " + cmp.Or(e.KernelsOff, n.Serial.Refusal, all.Refusal, "it was called too few times to need one")
+		return "no kernel: " +
+			cmp.Or(e.KernelsOff, n.Serial.Refusal, all.Refusal, "it was called too few times to need one")
 	}
 	if failures := max(n.Parallel.Failures, n.Serial.Failures); failures > 0 {
 		fmt.Fprintf(&text, "; %d ran again without it", failures)

@@ -43,7 +43,8 @@ func (f *Folders) SetStack(stack []string) {
 	if stack[len(stack)-1] != f.Current() {
 		f.previous = f.Current()
 	}
-	if f.stack = stack; f.globals == nil {
+	f.stack = stack
+	if f.globals == nil {
 		return
 	}
 	f.environ.Set("PWD", f.Current())

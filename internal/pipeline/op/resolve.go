@@ -177,7 +177,8 @@ func (c *Call) resolveVariable(word *syntax.Word, name string, kind Kind) (any, 
 			WithHint(textual.Suggest(name, c.Shell.VariableNames()))
 	}
 	if _, ok := convert(v, kind); !ok {
-		return nil, diag.At(word, "wants %s, but %s holds a value of type %s", kind.description(), name, value.TypeName(v))
+		return nil, diag.At(word, "wants %s, but %s holds a value of type %s", kind.description(), name,
+			value.TypeName(v))
 	}
 	return v, nil
 }

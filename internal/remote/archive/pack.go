@@ -61,7 +61,8 @@ func (l *lister) add(entry Entry, around []fs.FileInfo) {
 	case slices.ContainsFunc(around, func(folder fs.FileInfo) bool { return os.SameFile(folder, info) }):
 		err = errors.New("it is a link to a folder that holds it")
 	default:
-		if l.entries = append(l.entries, entry); info.IsDir() {
+		l.entries = append(l.entries, entry)
+		if info.IsDir() {
 			err = l.addContents(entry, append(around, info))
 		}
 	}
@@ -122,7 +123,8 @@ func packFile(archive *tar.Writer, file *os.File, name string) error {
 	if err := archive.WriteHeader(header); err != nil {
 		return err
 	}
-	if _, err = io.CopyN(archive, content, size); errors.Is(err, io.EOF) {
+	_, err = io.CopyN(archive, content, size)
+	if errors.Is(err, io.EOF) {
 		return errors.New("it shrank while it was read")
 	}
 	return err

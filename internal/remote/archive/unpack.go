@@ -84,7 +84,8 @@ func (u *unpacker) addFile(header *tar.Header) error {
 		return err
 	}
 	_, err = io.Copy(file, u.archive)
-	if err = cmp.Or(err, file.Close(), u.setTimes(draft, header)); err == nil {
+	err = cmp.Or(err, file.Close(), u.setTimes(draft, header))
+	if err == nil {
 		err = errors.Unwrap(u.root.Rename(draft, header.Name))
 	}
 	if err != nil {

@@ -43,7 +43,12 @@ func slurmFunction() *value.Builtin {
 }
 
 func newCluster(t *value.Thread, args []any) any {
-	user, host, hosts, identity, launcher, command := args[0], args[1], args[2], args[3], args[4], args[5]
+	user := args[0]
+	host := args[1]
+	hosts := args[2]
+	identity := args[3]
+	launcher := args[4]
+	command := args[5]
 	c := &Cluster{Hosts: toHosts(t, host, hosts), command: toCommand(command)}
 	if user != nil {
 		c.user = toName(user, "a user")

@@ -38,7 +38,8 @@ func toHost(v any) Host {
 	if pair[1] == nil {
 		return host
 	}
-	if host.Port, _ = pair[1].(int); host.Port < 1 || host.Port > maxPort {
+	host.Port, _ = pair[1].(int)
+	if host.Port < 1 || host.Port > maxPort {
 		panic(value.ValueError.New("a port is an integer from 1 to %d, not %s", maxPort, value.Repr(pair[1])))
 	}
 	return host

@@ -43,7 +43,8 @@ func (c *Cluster) Launches(environ *process.Environ) []Launch {
 		if filepath.Base(launcher[0]) == "ssh" {
 			command = quoteForLoginShell(command)
 		}
-		launches[i] = Launch{Host: host, Args: append(launcher, command, "--"+WorkerFlag), Placed: c.slurm, Unset: unset}
+		launches[i] = Launch{Host: host, Args: append(launcher, command, "--"+WorkerFlag), Placed: c.slurm,
+			Unset: unset}
 	}
 	return launches
 }

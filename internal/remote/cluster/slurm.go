@@ -12,7 +12,8 @@ import (
 
 // streamVariables would make srun label or redirect a worker's streams.
 var streamVariables = []string{
-	"SLURM_LABELIO", "SLURM_STDINMODE", "SLURM_STDOUTMODE", "SLURM_STDERRMODE", "SRUN_INPUT", "SRUN_OUTPUT", "SRUN_ERROR",
+	"SLURM_LABELIO", "SLURM_STDINMODE", "SLURM_STDOUTMODE", "SLURM_STDERRMODE", "SRUN_INPUT", "SRUN_OUTPUT",
+	"SRUN_ERROR",
 }
 
 // srun runs one task, since the streams of several would mix.

@@ -27,8 +27,10 @@ func EncodeTask(t *value.Thread, session op.Shell, p *engine.Pipeline) ([]byte, 
 		return nil, err
 	}
 	for _, name := range slices.Sorted(maps.Keys(snapshot.Variables)) {
-		if body, err = encoder.AppendRow(body, stream.Of(value.Tuple{name, snapshot.Variables[name]})); err != nil {
-			return nil, fmt.Errorf("the pipeline uses the variable %s: %v", name, err) //nolint:errorlint // Wrapping would hide the name.
+		body, err = encoder.AppendRow(body, stream.Of(value.Tuple{name, snapshot.Variables[name]}))
+		if err != nil {
+			return nil, fmt.Errorf("the pipeline uses the variable %s: %v", name,
+				err) //nolint:errorlint // Wrapping would hide the name.
 		}
 	}
 	return body, nil
@@ -42,7 +44,8 @@ func DecodeTask(session op.Shell, body []byte, classes map[string]*value.TupleCl
 	for err == nil && ok && len(body) > 0 {
 		row, body, err = decoder.CutRow(body)
 		fields := row.Fields()
-		if ok = len(fields) == 2; ok {
+		ok = len(fields) == 2
+		if ok {
 			session.Globals().Set(value.Str(fields[0]), fields[1])
 		}
 	}

@@ -29,7 +29,8 @@ func (f *fork) runBranch(number int) (err error) {
 	shell := f.origin.Fork(lock)
 	*op.Service[allowance](shell.Services()) = f.left
 	t := f.thread.Isolated(shell, lock)
-	b := &branch{f, op.Call{Syntax: f.call.Syntax, Shell: shell, Command: f.call.Command, Thread: t}, reach.NewCopier(t, shell.Globals())}
+	b := &branch{f, op.Call{Syntax: f.call.Syntax, Shell: shell, Command: f.call.Command, Thread: t},
+		reach.NewCopier(t, shell.Globals())}
 	raised := t.Try(func() { err = b.run(number) })
 	return cmp.Or(raised, err, shell.Services().Close())
 }

@@ -33,7 +33,8 @@ func Find(c *op.Call, name string) *Page {
 
 func findValue(c *op.Call, name string) (v any, ok bool) {
 	path := strings.Split(name, ".")
-	if v, ok = c.Scope.Cell(path[0]).Value(); !ok {
+	v, ok = c.Scope.Cell(path[0]).Value()
+	if !ok {
 		ok = c.Thread.Catch(value.ModuleNotFoundError, func() { v = c.Shell.Import(path[0]) }) == nil
 	}
 	for _, attribute := range path[1:] {
@@ -46,5 +47,6 @@ func findValue(c *op.Call, name string) (v any, ok bool) {
 
 // Subjects lists the names that Find knows without an import, for a hint.
 func Subjects(shell op.Shell) []string {
-	return slices.Concat(shell.Operators().Names(), Topics(), shell.VariableNames(), shell.Import(value.BuiltinsModule).FieldNames())
+	return slices.Concat(shell.Operators().Names(), Topics(), shell.VariableNames(),
+		shell.Import(value.BuiltinsModule).FieldNames())
 }

@@ -78,7 +78,8 @@ func (list definitions) text(style Style) string {
 		if width := uniseg.StringWidth(d.term); width <= termWidth {
 			gap = strings.Repeat(" ", termWidth-width) + indent
 		}
-		if lines[i] = indent + style.paint(color.HelpReference, d.term); d.meaning != "" {
+		lines[i] = indent + style.paint(color.HelpReference, d.term)
+		if d.meaning != "" {
 			lines[i] += gap + style.wrap(d.meaning, margin)
 		}
 	}
@@ -114,7 +115,8 @@ func (s Style) wrap(prose string, margin int) string {
 func (s Style) paintCode(word string, inCode *bool) string {
 	pieces := strings.Split(word, "`")
 	for i, piece := range pieces {
-		if *inCode = *inCode != (i > 0); *inCode {
+		*inCode = *inCode != (i > 0)
+		if *inCode {
 			pieces[i] = s.paint(color.HelpReference, piece)
 		} else {
 			pieces[i] = diag.Escape(piece)

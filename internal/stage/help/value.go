@@ -118,5 +118,7 @@ func (p *Page) addMembers(typ *value.Type, names []string) {
 }
 
 func public(names []string) []string {
-	return slices.DeleteFunc(slices.Sorted(slices.Values(names)), func(name string) bool { return strings.HasPrefix(name, "__") })
+	return slices.DeleteFunc(slices.Sorted(slices.Values(names)), func(name string) bool {
+		return strings.HasPrefix(name, "__")
+	})
 }

@@ -90,7 +90,8 @@ func (f *Files) readRegular(in *reader.Input, opened *os.File, info fs.FileInfo,
 	size, written := outfile.NoteRead(f.call.Command, info)
 	if f.follow {
 		follower := &reader.Follower{File: opened}
-		if in.Reader = follower; !isStdin {
+		in.Reader = follower
+		if !isStdin {
 			follower.Path = opened.Name()
 		}
 		return
@@ -98,7 +99,8 @@ func (f *Files) readRegular(in *reader.Input, opened *os.File, info fs.FileInfo,
 	in.Wake = nil
 	if !written {
 		// The kernel's own files have content but no size.
-		if size = info.Size(); size == 0 {
+		size = info.Size()
+		if size == 0 {
 			return
 		}
 	}

@@ -66,7 +66,8 @@ func fetch(call func(into []byte) (int, error)) (string, error) {
 		return "", err
 	}
 	answer := make([]byte, size)
-	if size, err = call(answer); err != nil {
+	size, err = call(answer)
+	if err != nil {
 		return "", err
 	}
 	return string(answer[:size]), nil

@@ -64,15 +64,18 @@ func study(ctx context.Context, content *io.SectionReader) (d dialect, err error
 	if err != nil {
 		return d, err
 	}
-	if d.compression = compressionOf(s.head); !d.compression.IsWritable() {
+	d.compression = compressionOf(s.head)
+	if !d.compression.IsWritable() {
 		return d, fmt.Errorf("it is compressed with %s, which write cannot do", d.compression)
 	}
 	if d.compression != Plain {
-		if s, err = sampleCompressed(ctx, d.compression, content); err != nil {
+		s, err = sampleCompressed(ctx, d.compression, content)
+		if err != nil {
 			return d, fmt.Errorf("its %s data is cut short or damaged, so new rows could not be read", d.compression)
 		}
 	}
-	if d.encoding = reader.WideEncoding(s.head); d.encoding != nil {
+	d.encoding = reader.WideEncoding(s.head)
+	if d.encoding != nil {
 		if unit, _ := d.encoding.AppendChar(nil, '\n'); s.size%int64(len(unit)) != 0 {
 			return d, fmt.Errorf("its last %s character is cut short", d.encoding.Name)
 		}

@@ -45,7 +45,8 @@ func newDraft(c *op.Call, name, target string, old fs.FileInfo) (d *draft, file 
 	}
 	for _, dir := range []string{filepath.Dir(target), cmp.Or(c.Shell.Environ().Get("TMPDIR"), "/tmp")} {
 		d.path = filepath.Join(dir, stem+".partial-"+strings.ToLower(rand.Text()[:8]))
-		if d.unnamed = spool.CreateUnnamed(dir); d.unnamed != nil {
+		d.unnamed = spool.CreateUnnamed(dir)
+		if d.unnamed != nil {
 			return d, d.unnamed, nil
 		}
 		file, err = os.OpenFile(d.path, os.O_WRONLY|os.O_APPEND|os.O_CREATE|os.O_EXCL, 0o600)
@@ -106,7 +107,8 @@ func (d *draft) locate(err error) *diag.Error {
 
 // keep gives the end of a message that says where the draft is. One without rows is removed.
 func (d *draft) keep() string {
-	if info, err := os.Stat(d.path); err != nil || (info.Size() == 0 || !d.filled && !d.spoilt) && os.Remove(d.path) == nil {
+	if info, err := os.Stat(d.path); err != nil ||
+		(info.Size() == 0 || !d.filled && !d.spoilt) && os.Remove(d.path) == nil {
 		return ""
 	}
 	return "; what was written is in " + d.path

@@ -18,7 +18,8 @@ func (f *File) openPipe(t *value.Thread, path string) error {
 	for {
 		pipe, err := os.OpenFile(path, os.O_WRONLY|syscall.O_NONBLOCK, 0)
 		if errors.Is(err, syscall.ENXIO) {
-			if err = t.Sleep(readerPoll); err == nil {
+			err = t.Sleep(readerPoll)
+			if err == nil {
 				continue
 			}
 		}

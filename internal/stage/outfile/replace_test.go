@@ -35,7 +35,8 @@ func TestOverwriteGrowsAndShrinks(t *testing.T) {
 
 func TestAttributesBecomeThoseOfTheOldFile(t *testing.T) {
 	old, fresh := create(t, "").Name(), create(t, "").Name()
-	err := errors.Join(unix.Setxattr(old, "user.kept", []byte("1"), 0), unix.Setxattr(fresh, "user.stray", []byte("2"), 0))
+	err := errors.Join(unix.Setxattr(old, "user.kept", []byte("1"), 0),
+		unix.Setxattr(fresh, "user.stray", []byte("2"), 0))
 	if err != nil {
 		t.Skip("no extended attributes here: ", err)
 	}

@@ -62,7 +62,8 @@ func OpenTarget(c *op.Call, name string, appending, hasRows bool, format writer.
 }
 
 func (t *Target) continueOld(ctx context.Context, format writer.Format) (err error) {
-	if t.dialect, err = learnDialect(ctx, t.Path, t.dialect); err != nil {
+	t.dialect, err = learnDialect(ctx, t.Path, t.dialect)
+	if err != nil {
 		return err
 	}
 	if table, ok := format.(*writer.CSV); ok {
@@ -129,7 +130,8 @@ func (t *Target) encode(text []byte) (data []byte) {
 		case ok && !isByte:
 			data = encoded
 		default:
-			panic(value.ValueError.New("the file is in %s, which lacks %s", t.encoding.Name, value.Repr(string(text[:size]))))
+			panic(value.ValueError.New("the file is in %s, which lacks %s", t.encoding.Name,
+				value.Repr(string(text[:size]))))
 		}
 		text = text[size:]
 	}

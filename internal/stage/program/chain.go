@@ -76,7 +76,8 @@ func Start(c *op.Call, invocation Invocation) (stage op.Stage, err error) {
 	ch := join(c)
 	if ch == nil {
 		ch = &chain{head: c, tail: c}
-		if stage = (op.Stage{Run: ch.run, Close: ch.close}); !c.First {
+		stage = (op.Stage{Run: ch.run, Close: ch.close})
+		if !c.First {
 			stage = op.Stage{Push: ch.push, End: ch.end, Close: ch.close}
 		}
 	}
@@ -124,7 +125,8 @@ func (ch *chain) begin() error {
 		defer t.InterpreterLock().Release()
 		raised := t.Try(func() { ch.outcome = ch.follow() })
 		ch.outcome, ch.over = cmp.Or(raised, ch.outcome), true
-		if ch.input.abandon(); !ch.fed {
+		ch.input.abandon()
+		if !ch.fed {
 			ch.head.StopUpstream()
 		}
 	}()
@@ -190,7 +192,8 @@ func (ch *chain) follow() error {
 	}
 	status := 0
 	for _, child := range ch.children {
-		if status = child.Wait(); status != 0 && !ch.lostReader(child) {
+		status = child.Wait()
+		if status != 0 && !ch.lostReader(child) {
 			ch.head.Command.Fail(status)
 		}
 	}
@@ -226,7 +229,8 @@ func (ch *chain) await() {
 
 func (ch *chain) closeFile(failure error) (err error) {
 	file := ch.file
-	if ch.file = nil; file != nil {
+	ch.file = nil
+	if file != nil {
 		ch.head.Thread.Wait(func() { err = file.Close(failure) })
 	}
 	return err

@@ -14,7 +14,8 @@ func hasWildcards(text string) bool { return strings.ContainsAny(text, "*?[") }
 // glob lists the paths that fit a pattern as sh does: sorted, spelt as the pattern
 // is, and without dot files unless the dot was typed.
 func glob(ctx context.Context, dir, pattern string) []string {
-	if dir += "/"; strings.HasPrefix(pattern, "/") {
+	dir += "/"
+	if strings.HasPrefix(pattern, "/") {
 		dir = ""
 	}
 	paths := []string{""}

@@ -58,7 +58,8 @@ func prepare(c *op.Call, invocation Invocation) (*member, error) {
 		return nil, err
 	}
 	spec := process.Spec{Args: invocation.Args, Env: environ.Entries(), Dir: c.Shell.Dir()}
-	if spec.Path, err = process.Find(spec.Args[0], environ.Get("PATH"), spec.Dir); err != nil {
+	spec.Path, err = process.Find(spec.Args[0], environ.Get("PATH"), spec.Dir)
+	if err != nil {
 		return nil, errCannotRun(c, spec, err)
 	}
 	if i := slices.IndexFunc(spec.Args, hasZeroByte); i >= 0 {
@@ -94,7 +95,8 @@ func (m *member) addRedirections(c *op.Call) (err error) {
 	for _, written := range c.Syntax.Stderr {
 		r := redirection{StderrRedirect: written}
 		if written.Target != nil {
-			if r.name, err = walk.Name(c, op.Argument{Syntax: written.Target}); err != nil {
+			r.name, err = walk.Name(c, op.Argument{Syntax: written.Target})
+			if err != nil {
 				return err
 			}
 		}

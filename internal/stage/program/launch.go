@@ -90,7 +90,8 @@ func (l *launcher) connect() error {
 		return err
 	}
 	for i, m := range l.members {
-		if m.spec.Stdin = stdin; i == len(l.members)-1 {
+		m.spec.Stdin = stdin
+		if i == len(l.members)-1 {
 			m.spec.Stdout, err = l.lastOutput()
 		} else if stdin, m.spec.Stdout, err = l.pipeFromProgram(); err == nil {
 			l.links = append(l.links, stdin)
@@ -125,7 +126,8 @@ func inCommand(c *op.Call) bool {
 }
 
 func (l *launcher) pipeFromProgram() (reader, writer *os.File, err error) {
-	if reader, writer, err = os.Pipe(); err == nil {
+	reader, writer, err = os.Pipe()
+	if err == nil {
 		l.theirs = append(l.theirs, writer)
 	}
 	return reader, writer, err
@@ -173,7 +175,8 @@ func (l *launcher) lastOutput() (direct *os.File, err error) {
 	if l.printsDirectly() {
 		direct = l.tail.Shell.Output().File()
 	} else if l.fileName != "" {
-		if l.file, err = outfile.Open(l.tail, l.fileName, l.tail.Syntax.Append); err != nil {
+		l.file, err = outfile.Open(l.tail, l.fileName, l.tail.Syntax.Append)
+		if err != nil {
 			return nil, diag.Locate(err, l.tail.Syntax.Span, l.tail.Name())
 		}
 		if !l.emitsRows() && !l.file.MayBlock {
@@ -194,12 +197,14 @@ func (l *launcher) errorOutput(m *member) (file *os.File, err error) {
 		}
 		path := m.call.Thread.Path(r.name)
 		switch {
-		case r.name == "" || isFileAt(m.spec.Stdout, path) || path == m.call.Thread.Path(l.fileName) && m.call.After == l.tail:
+		case r.name == "" || isFileAt(m.spec.Stdout, path) ||
+			path == m.call.Thread.Path(l.fileName) && m.call.After == l.tail:
 			file = m.spec.Stdout
 		case path == "/dev/stderr":
 			file = nil
 		default:
-			if file, err = l.open(path, flag); err != nil {
+			file, err = l.open(path, flag)
+			if err != nil {
 				return nil, diag.At(r, "cannot write %s: %w", r.name, errors.Unwrap(err))
 			}
 		}

@@ -38,7 +38,8 @@ func (ch *chain) pump() error {
 			n, readErr = ch.output.Read(block)
 			_, err = raw.Write(block[:n])
 		})
-		if err = cmp.Or(t.Check(), ch.life.Err(), err); err != nil {
+		err = cmp.Or(t.Check(), ch.life.Err(), err)
+		if err != nil {
 			return err
 		}
 		ended := errors.Is(readErr, io.EOF)

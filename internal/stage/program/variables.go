@@ -32,7 +32,8 @@ func shellVariableText(c *op.Call, at syntax.Node, name string) (text string, ok
 		return "", false, nil
 	}
 	// To go on with nothing would turn $NAME/* into /*.
-	return "", false, diag.At(at, "$%s holds a value of type %s, not text, a number or a File", name, value.TypeName(v)).
+	return "", false, diag.At(at, "$%s holds a value of type %s, not text, a number or a File", name,
+		value.TypeName(v)).
 		WithHint(fmt.Sprintf("for its value write (%s), and for a dollar sign \\$", name))
 }
 

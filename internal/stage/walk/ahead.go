@@ -29,7 +29,8 @@ type forecast struct {
 
 // note learns from a File that has been through the later stages.
 func (f *forecast) note(visited *file.File) {
-	if f.calm++; f.epoch != f.lock.Epoch() {
+	f.calm++
+	if f.epoch != f.lock.Epoch() {
 		f.epoch, f.calm = f.lock.Epoch(), 0
 	}
 	if visited.HasMetadata() {

@@ -62,14 +62,17 @@ func Folder(c *op.Call, arg op.Argument) (string, error) {
 		return "", m.Missing[0]
 	}
 	first := string(m.Paths[0])
-	folders := slices.DeleteFunc(m.Paths, func(path file.Path) bool { return !file.Is(c.Thread, string(path), unix.S_IFDIR) })
+	folders := slices.DeleteFunc(m.Paths, func(path file.Path) bool {
+		return !file.Is(c.Thread, string(path), unix.S_IFDIR)
+	})
 	switch len(folders) {
 	case 0:
 		return "", diag.At(arg.Syntax, "%s is not a folder", first)
 	case 1:
 		return string(folders[0]), nil
 	}
-	return "", diag.At(arg.Syntax, "wants one folder, but %d match, such as %s and %s", len(folders), folders[0], folders[1])
+	return "", diag.At(arg.Syntax, "wants one folder, but %d match, such as %s and %s", len(folders), folders[0],
+		folders[1])
 }
 
 // Name gives the name of an output or a script, which gets ~ but no wildcards

@@ -64,7 +64,8 @@ func (l *ProgressLine) Watch(progress *op.Progress, free func() bool) (stop func
 		l.mutex.Lock()
 		defer l.mutex.Unlock()
 		stopped = true
-		if timer.Stop(); drew {
+		timer.Stop()
+		if drew {
 			l.clear()
 		}
 	}

@@ -21,7 +21,8 @@ func (r reading) text(width int) string {
 	if r.total > 0 {
 		share := min(float64(r.done)/float64(r.total), 1)
 		filled := int(share * barWidth)
-		parts = append(parts, fmt.Sprintf("[%s%s] %d%%", strings.Repeat("#", filled), strings.Repeat("-", barWidth-filled), int(share*100)))
+		parts = append(parts, fmt.Sprintf("[%s%s] %d%%", strings.Repeat("#", filled),
+			strings.Repeat("-", barWidth-filled), int(share*100)))
 	}
 	parts = append(parts, r.elapsed.Truncate(time.Second).String())
 	for width > 0 && len(strings.Join(parts, "  ")) >= width {

@@ -32,7 +32,8 @@ func Of(shell op.Shell) *Table { return op.Service[Table](shell.Services()) }
 func New(shell op.Shell, text string, state State) *Job {
 	j := &Job{table: Of(shell), text: text, state: Foreground, done: make(chan struct{}), paused: make(chan struct{})}
 	j.family = op.Service[process.Supervisor](shell.Services()).NewFamily(j)
-	j.ctx, j.cancel = context.WithCancel(process.WithFamily(context.WithValue(context.Background(), jobKey{}, j), j.family))
+	j.ctx, j.cancel = context.WithCancel(process.WithFamily(context.WithValue(context.Background(), jobKey{}, j),
+		j.family))
 	if state == Background {
 		j.Resume()
 		return j
@@ -139,7 +140,8 @@ func (t *Table) Await(ctx context.Context, j *Job) (interrupted bool) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	isThis := func(other *Job) bool { return other == j }
-	if t.foreground = slices.DeleteFunc(t.foreground, isThis); j.state == Finished {
+	t.foreground = slices.DeleteFunc(t.foreground, isThis)
+	if j.state == Finished {
 		t.listed = slices.DeleteFunc(t.listed, isThis)
 	} else if j.state == Foreground {
 		j.resume(Background)

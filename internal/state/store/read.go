@@ -61,7 +61,8 @@ func (s *Store) News() (saved map[string]time.Time, err error) {
 func (s *Store) Variable(name string) (data []byte, found bool, err error) {
 	err = s.read(func() (err error) {
 		var sum uint32
-		if found, err = s.row("SELECT checksum, value FROM variables WHERE name = ?", []any{name}, &sum, &data); !found {
+		found, err = s.row("SELECT checksum, value FROM variables WHERE name = ?", []any{name}, &sum, &data)
+		if !found {
 			return err
 		}
 		return verify("the variable "+name, sum, []byte(name), data)
@@ -93,7 +94,8 @@ func (s *Store) Chunks(id int, visit func(Chunk) error) error {
 	var refused error
 	err := s.read(func() error {
 		return s.eachChunk("WHERE stream = ? ORDER BY id", []any{id}, func(c Chunk) error {
-			if refused = visit(c); refused != nil {
+			refused = visit(c)
+			if refused != nil {
 				return errRefused
 			}
 			return nil
@@ -111,12 +113,13 @@ var errRefused = errors.New("the reader has stopped")
 func (s *Store) eachChunk(clauses string, args []any, visit func(Chunk) error) error {
 	var c Chunk
 	var sum uint32
-	return s.each("SELECT rows, checksum, kept, data FROM chunks "+clauses, args, []any{&c.Rows, &sum, &c.Kept, &c.Data}, func() error {
-		if err := verify("a stored stream", sum, c.Kept, c.Data); err != nil {
-			return err
-		}
-		return visit(c)
-	})
+	return s.each("SELECT rows, checksum, kept, data FROM chunks "+clauses, args,
+		[]any{&c.Rows, &sum, &c.Kept, &c.Data}, func() error {
+			if err := verify("a stored stream", sum, c.Kept, c.Data); err != nil {
+				return err
+			}
+			return visit(c)
+		})
 }
 
 // Check reads the whole file for damage, and says whether it is a store at all.

@@ -89,7 +89,8 @@ func (s *Store) connect() error {
 	if err != nil {
 		return err
 	}
-	if s.conn, err = pool.Conn(context.Background()); err != nil {
+	s.conn, err = pool.Conn(context.Background())
+	if err != nil {
 		return errors.Join(err, pool.Close())
 	}
 	s.pool = pool

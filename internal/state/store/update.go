@@ -48,7 +48,8 @@ func (s *Store) Update(work func(u *Update) error) error {
 	defer func() { _ = s.exec("ROLLBACK") }()
 	u := &Update{store: s}
 	// Another shell may have set the file up, or changed its format, while we waited.
-	if s.ready, u.err = s.checkHeader(); !s.ready {
+	s.ready, u.err = s.checkHeader()
+	if !s.ready {
 		u.exec(fmt.Sprintf(schema, applicationID, Version))
 	}
 	if u.err == nil {
@@ -164,7 +165,8 @@ func (u *Update) Append(id int, c Chunk) bool {
 
 // SetSetting changes a setting. An empty one is removed.
 func (u *Update) SetSetting(name string, data []byte) {
-	if u.exec("DELETE FROM settings WHERE name = ?", name); len(data) > 0 {
+	u.exec("DELETE FROM settings WHERE name = ?", name)
+	if len(data) > 0 {
 		u.exec("INSERT INTO settings VALUES (?, ?)", name, data)
 	}
 }

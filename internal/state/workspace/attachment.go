@@ -43,7 +43,8 @@ type variable struct {
 func newAttachment(shell op.Shell, w Workspace) *attachment {
 	return &attachment{
 		Workspace: w, shell: shell, catalog: CatalogOf(shell), seed: maphash.MakeSeed(),
-		variables: map[string]*variable{}, streams: map[*spool.Stream]*savedStream{}, classes: map[string]*value.TupleClass{},
+		variables: map[string]*variable{}, streams: map[*spool.Stream]*savedStream{},
+		classes: map[string]*value.TupleClass{},
 		changes: changes{assigned: map[string]bool{}, unsaved: map[string]bool{}},
 	}
 }
@@ -51,7 +52,8 @@ func newAttachment(shell op.Shell, w Workspace) *attachment {
 // open takes hold of a named workspace.
 func (a *attachment) open() (err error) {
 	a.store = a.catalog.store(a.Name)
-	if a.lock, err = a.catalog.share(a.Name); err != nil {
+	a.lock, err = a.catalog.share(a.Name)
+	if err != nil {
 		return err
 	}
 	home, err := a.store.Setting(homeSetting)
@@ -64,7 +66,8 @@ func (a *attachment) open() (err error) {
 
 func (a *attachment) close() error {
 	defer a.lock.release()
-	if a.lock = (lock{}); a.store == nil {
+	a.lock = (lock{})
+	if a.store == nil {
 		return nil
 	}
 	return a.store.Close()
@@ -106,7 +109,8 @@ func (a *attachment) adopt() error {
 		return nil
 	}
 	news, err := a.store.News()
-	if a.unreadable = err != nil; a.unreadable {
+	a.unreadable = err != nil
+	if a.unreadable {
 		return errOpening(a.Name, err)
 	}
 	for name, saved := range news {
@@ -133,7 +137,8 @@ func (a *attachment) load(name string) (any, bool) {
 		delete(a.variables, name)
 		return nil, false
 	}
-	*a.variables[name] = variable{saved: a.variables[name].saved, live: true, digest: maphash.Bytes(a.seed, data), streams: holdings.streams}
+	*a.variables[name] = variable{saved: a.variables[name].saved, live: true, digest: maphash.Bytes(a.seed, data),
+		streams: holdings.streams}
 	return v, true
 }
 

@@ -32,7 +32,8 @@ func CheckName(typed string) (string, error) {
 		return "", nil
 	}
 	if typed == "." || typed == ".." || strings.Contains(typed, "/") || strings.ContainsFunc(typed, unicode.IsControl) {
-		return "", fmt.Errorf("%s cannot name a workspace: a name is one path component, without control characters", value.Repr(typed))
+		return "", fmt.Errorf("%s cannot name a workspace: a name is one path component, without control characters",
+			value.Repr(typed))
 	}
 	return typed, nil
 }
@@ -73,7 +74,8 @@ func (c Catalog) List(warn func(error)) ([]Workspace, error) {
 	for i, name := range names {
 		s := c.store(name)
 		home, unread := s.Setting(homeSetting)
-		if unread = errors.Join(unread, s.Close()); unread != nil {
+		unread = errors.Join(unread, s.Close())
+		if unread != nil {
 			warn(unread)
 		}
 		all[i] = Workspace{name, string(home)}
@@ -192,7 +194,8 @@ func (c Catalog) deleteBroken() error {
 	for _, name := range names {
 		s := c.store(name)
 		_, fault := s.Check()
-		switch err = errors.Join(err, s.Close()); {
+		err = errors.Join(err, s.Close())
+		switch {
 		case !errors.Is(fault, store.ErrDamaged):
 		case name == "":
 			err = errors.Join(err, s.Remove())

@@ -108,7 +108,8 @@ func (a *attachment) planOne(name string, assigned bool) (e edit, needed bool) {
 	e, err := a.encode(name, v)
 	switch {
 	case err == nil:
-		return e, assigned || known.digest != maphash.Bytes(a.seed, e.data) || slices.ContainsFunc(e.streams, (*savedStream).isUnsaved)
+		return e, assigned || known.digest != maphash.Bytes(a.seed, e.data) ||
+			slices.ContainsFunc(e.streams, (*savedStream).isUnsaved)
 	case assigned:
 		// The old value must not come back in the next shell as if it were this one.
 		op.Warn(a.shell, "%s is not saved in the workspace: %s", name, reason(err))
@@ -175,7 +176,8 @@ func (a *attachment) write(u *store.Update, edits []edit) error {
 func (a *attachment) settle(edits []edit) {
 	for _, e := range edits {
 		if e.data != nil {
-			a.variables[e.name] = &variable{saved: time.Now(), live: true, digest: maphash.Bytes(a.seed, e.data), streams: e.streams}
+			a.variables[e.name] = &variable{saved: time.Now(), live: true, digest: maphash.Bytes(a.seed, e.data),
+				streams: e.streams}
 		} else if !a.shell.Globals().Assigned(e.name) {
 			delete(a.variables, e.name)
 		}

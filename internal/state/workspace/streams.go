@@ -91,7 +91,8 @@ func (s *savedStream) Fetch(ctx context.Context, to *spool.Spool) error {
 	}
 	if to.End().Rows == 0 {
 		if _, found, err := a.store.Stream(s.id); !found {
-			return errors.Join(err, errors.New("the stored stream has been removed from the workspace since this shell saw it"))
+			return errors.Join(err,
+				errors.New("the stored stream has been removed from the workspace since this shell saw it"))
 		}
 	}
 	s.saved, s.seen = to.Whole(), to.Whole()

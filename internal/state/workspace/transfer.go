@@ -73,7 +73,8 @@ func (c Catalog) pack(name, path string) error {
 		return err
 	}
 	err = packed.Update(func(u *store.Update) error {
-		for setting, file := range map[string]string{startupSetting: c.places.Startup(name), historySetting: c.places.History(name)} {
+		for setting, file := range map[string]string{startupSetting: c.places.Startup(name),
+			historySetting: c.places.History(name)} {
 			content, err := os.ReadFile(file)
 			if err := unlessMissing(err); err != nil {
 				return err

@@ -119,12 +119,13 @@ func TestFilesArePrivateAndMadeOnlyWhenNeeded(t *testing.T) {
 		t.Error("a store was made for nothing")
 	}
 	box.start("-w", "default").ask("x = 1\nws -2 default other\n(x)")
-	err := filepath.Walk(filepath.Join(box.Home, ".local/share/marceau"), func(path string, info fs.FileInfo, err error) error {
-		if err == nil && info.Mode()&0o077 != 0 {
-			t.Errorf("%s has the mode %v", path, info.Mode())
-		}
-		return err
-	})
+	err := filepath.Walk(filepath.Join(box.Home, ".local/share/marceau"),
+		func(path string, info fs.FileInfo, err error) error {
+			if err == nil && info.Mode()&0o077 != 0 {
+				t.Errorf("%s has the mode %v", path, info.Mode())
+			}
+			return err
+		})
 	if err != nil {
 		t.Error(err)
 	}
@@ -201,8 +202,10 @@ func TestABadStoreIsLeftAlone(t *testing.T) {
 	}{
 		"garbage":   {func([]byte) []byte { return bytes.Repeat([]byte("junk"), 2000) }, "is damaged"},
 		"cut short": {func(content []byte) []byte { return content[:len(content)/2] }, "is damaged"},
-		"one value": {func(content []byte) []byte { return bytes.ReplaceAll(content, []byte("precious"), []byte("previous")) }, "is damaged"},
-		"newer":     {func(content []byte) []byte { content[versionAt]++; return content }, "newer marceau"},
+		"one value": {func(content []byte) []byte {
+			return bytes.ReplaceAll(content, []byte("precious"), []byte("previous"))
+		}, "is damaged"},
+		"newer": {func(content []byte) []byte { content[versionAt]++; return content }, "newer marceau"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			box := newSandbox(t)
@@ -212,7 +215,8 @@ func TestABadStoreIsLeftAlone(t *testing.T) {
 			if err := os.WriteFile(path, spoilt, 0o600); err != nil {
 				t.Fatal(err)
 			}
-			if got := box.Run("", "-w", "default", "-c", "x = new"); got.Status != 1 || !strings.Contains(got.Stderr, c.want) {
+			if got := box.Run("", "-w", "default", "-c", "x = new"); got.Status != 1 ||
+				!strings.Contains(got.Stderr, c.want) {
 				t.Errorf("a script gave %+v", got)
 			}
 			prompt := screen.Start(t, box.Sandbox)

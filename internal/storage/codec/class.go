@@ -42,7 +42,10 @@ func joinClass(p *Parts) *value.TupleClass {
 }
 
 func newClass(p *Parts) *value.TupleClass {
-	name, fields, isTable, defaults := Part[string](p), p.Strings(), Part[bool](p), Part[value.Tuple](p)
+	name := Part[string](p)
+	fields := p.Strings()
+	isTable := Part[bool](p)
+	defaults := Part[value.Tuple](p)
 	if len(defaults) > len(fields) {
 		panic(malformed("a class has more defaults than fields"))
 	}

@@ -37,24 +37,31 @@ short = (x, *rest: x + 1)
 `
 
 var data = []string{
-	`None`, `True`, `0`, `-1`, `2**63 - 1`, `-2**63`, `2**63`, `-2**64 - 1`, `10**50`, `1.5`, `-0.0`, `math.nan`, `-math.inf`,
+	`None`, `True`, `0`, `-1`, `2**63 - 1`, `-2**63`, `2**63`, `-2**64 - 1`, `10**50`, `1.5`, `-0.0`, `math.nan`,
+	`-math.inf`,
 	`''`, `'é\U0001F600'`, `os.fsdecode(b'\xff\xfe')`, `b''`, `b'\x00\xff'`, `bytearray(b'ab')`,
-	`()`, `(1,)`, `[]`, `[(1, [2]), (7, 8, 9)]`, `{}`, `{2: 1, (1, 'a'): [], None: {}, 1.5: 0}`, `json_parse('{"b": 1, "a": 2}')`,
+	`()`, `(1,)`, `[]`, `[(1, [2]), (7, 8, 9)]`, `{}`, `{2: 1, (1, 'a'): [], None: {}, 1.5: 0}`,
+	`json_parse('{"b": 1, "a": 2}')`,
 	`set()`, `{3, 1, 2}`, `frozenset('ab')`, `range(9, 0, -2)`, `slice(1, None)`, `{1: 2}.items()`,
 	`[Point(1), Point(Point(2, 3))]`, `Point`, `urllib.parse.urlsplit('http://a/b')`,
-	`Counter('abb')`, `OrderedDict(b=1, a=2)`, `defaultdict(None, a=1)`, `deque([1, 2], 3)`, `deque()`, `ChainMap({1: 2}, {})`,
+	`Counter('abb')`, `OrderedDict(b=1, a=2)`, `defaultdict(None, a=1)`, `deque([1, 2], 3)`, `deque()`,
+	`ChainMap({1: 2}, {})`,
 	`Decimal('1.50')`, `Decimal('-0E+3')`, `Decimal('NaN')`, `Fraction(-2**70, 3)`,
-	`datetime.date(1, 1, 1)`, `datetime.time(23, 59, 59, 999999, fold=1)`, `datetime.timedelta(-1, 5)`, `datetime.timezone.utc`,
+	`datetime.date(1, 1, 1)`, `datetime.time(23, 59, 59, 999999, fold=1)`, `datetime.timedelta(-1, 5)`,
+	`datetime.timezone.utc`,
 	`datetime.datetime(2024, 10, 27, 2, 30, tzinfo=ZoneInfo('Europe/Paris'), fold=1)`,
 	`datetime.datetime(9999, 12, 31, tzinfo=datetime.timezone(datetime.timedelta(hours=-3), 'X'))`, `time.gmtime(0)`,
-	`Path('a/b')`, `File('/no where')`, `os.stat('/')`, `Color(1, 2, 3, BOLD)`, `re.compile('a+', re.I)`, `re.compile(b'a')`,
+	`Path('a/b')`, `File('/no where')`, `os.stat('/')`, `Color(1, 2, 3, BOLD)`, `re.compile('a+', re.I)`,
+	`re.compile(b'a')`,
 	`string.Template('$a')`,
 }
 
 var code = []string{
-	`len`, `math`, `os.path`, `math.sqrt`, `os.path.join`, `str.split`, `datetime.datetime.now`, `int`, `type(None)`, `int | None`,
+	`len`, `math`, `os.path`, `math.sqrt`, `os.path.join`, `str.split`, `datetime.datetime.now`, `int`, `type(None)`,
+	`int | None`,
 	`...`, `'a'.join`, `KeyError('k')`, `defaultdict(list, a=[1])`, `short`, `captor`, `queens`, `rows`,
-	"(lambda x,\n y=[1]: x)", `(lambda n: lambda: n)(4)`, `functools.partial(max, 1, key=abs)`, `operator.itemgetter(1, 2)`,
+	"(lambda x,\n y=[1]: x)", `(lambda n: lambda: n)(4)`, `functools.partial(max, 1, key=abs)`,
+	`operator.itemgetter(1, 2)`,
 }
 
 // within runs a test in a session that has run setUp.
@@ -93,7 +100,8 @@ func TestDataComesBack(t *testing.T) {
 			roundTrip(t, eval(text), codec.Options{})
 		}
 		const signalling = 0x7ff0000000000001
-		if bits := math.Float64bits(roundTrip(t, math.Float64frombits(signalling), codec.Options{}).(float64)); bits != signalling {
+		if bits := math.Float64bits(roundTrip(t, math.Float64frombits(signalling),
+			codec.Options{}).(float64)); bits != signalling {
 			t.Errorf("a NaN came back as %x", bits)
 		}
 	})
@@ -146,7 +154,8 @@ func TestRefusals(t *testing.T) {
 			`reduce(lambda x, _: (x,), range(2000), 0)`:           "nested over 1000 deep",
 			`reduce(lambda x, _: [x, x], range(50), 'x' * 10**6)`: "over 256 MiB",
 		} {
-			if _, err := codec.Marshal(eval(text), codec.Options{Session: s}); err == nil || !strings.Contains(err.Error(), want) {
+			if _, err := codec.Marshal(eval(text), codec.Options{Session: s}); err == nil ||
+				!strings.Contains(err.Error(), want) {
 				t.Errorf("%s gave %v, not %s", text, err, want)
 			}
 		}
@@ -175,14 +184,16 @@ func TestAStreamOfRows(t *testing.T) {
 	for _, row := range rows {
 		encoded, _ = encoder.AppendRow(encoded, row)
 	}
-	if headings := bytes.Count(encoded, []byte("First Name")); headings > 10 || bytes.Count(encoded, []byte(file)) != 1 {
+	if headings := bytes.Count(encoded, []byte("First Name")); headings > 10 ||
+		bytes.Count(encoded, []byte(file)) != 1 {
 		t.Errorf("the headings were sent %d times, or the file's name again", headings)
 	}
 	var decoder codec.Decoder
 	input := bufio.NewReader(bytes.NewReader(append(encoded, 5, 0)))
 	for _, want := range rows {
 		got, err := decoder.ReadRow(input)
-		if err != nil || value.Repr(got.Value) != value.Repr(want.Value) || want.Origin.File != nil && got.Origin.String() != want.Origin.String() {
+		if err != nil || value.Repr(got.Value) != value.Repr(want.Value) ||
+			want.Origin.File != nil && got.Origin.String() != want.Origin.String() {
 			t.Fatalf("got %v, %v for %v", got, err, want)
 		}
 	}

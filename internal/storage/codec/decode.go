@@ -67,13 +67,15 @@ func (d *Decoder) CutRow(data []byte) (row stream.Row, rest []byte, err error) {
 
 func (d *Decoder) decode(data []byte) (row stream.Row, err error) {
 	d.plain = nil
-	if err = decoding().Unmarshal(data, &d.plain); err == nil {
+	err = decoding().Unmarshal(data, &d.plain)
+	if err == nil {
 		err = value.Try(func() { row = d.row(d.plain) })
 	}
 	if raised, ok := errors.AsType[*value.Exception](err); err == nil || ok && raised.Class.Is(value.ImportError) {
 		return row, err
 	}
-	return row, fmt.Errorf("%w: %v", ErrDamaged, err) //nolint:errorlint // The io.EOF of a row that is cut short is not the end of the stream.
+	return row, fmt.Errorf("%w: %v", ErrDamaged,
+		err) //nolint:errorlint // The io.EOF of a row that is cut short is not the end of the stream.
 }
 
 func (d *Decoder) row(plain any) stream.Row {

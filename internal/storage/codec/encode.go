@@ -133,7 +133,8 @@ func (e *Encoder) code(v any, k *kind) any {
 	}
 	switch _, isIterator := v.(*value.Iterator); {
 	case isIterator:
-		panic(value.TypeError.New("an iterator (%s) cannot be stored or sent", value.TypeName(v)).WithHint("make a list of it first"))
+		panic(value.TypeError.New("an iterator (%s) cannot be stored or sent", value.TypeName(v)).
+			WithHint("make a list of it first"))
 	case k == nil:
 		panic(value.TypeError.New("a value of type %s cannot be stored or sent", value.TypeName(v)))
 	case e.Session == nil:
@@ -171,8 +172,10 @@ func (e *Encoder) array(items []any, head ...any) []any {
 }
 
 func (e *Encoder) enter(length int) {
-	if e.depth++; e.depth > value.MaxNesting {
-		panic(value.RecursionError.New("a value that is nested over %d deep cannot be stored or sent", value.MaxNesting))
+	e.depth++
+	if e.depth > value.MaxNesting {
+		panic(value.RecursionError.New("a value that is nested over %d deep cannot be stored or sent",
+			value.MaxNesting))
 	}
 	const headerItems = 2
 	e.count((length + headerItems) * value.ItemSize)
@@ -182,7 +185,8 @@ func (e *Encoder) enter(length int) {
 // will. A part that is held in many places counts for each.
 func (e *Encoder) count(size int) {
 	const margin = 64
-	if e.size += size; e.size > MaxSize-margin {
+	e.size += size
+	if e.size > MaxSize-margin {
 		panic(value.MemoryError.New("a value of over %d MiB cannot be stored or sent", MaxSize>>20))
 	}
 }

@@ -34,7 +34,9 @@ var (
 
 // Register adds a kind. Call it from init.
 func Register[T any](k Kind[T]) {
-	erased := &kind{k.Name, k.Code, func(v any) []any { return k.Split(v.(T)) }, func(p *Parts) any { return k.Join(p) }}
+	erased := &kind{k.Name, k.Code, func(v any) []any { return k.Split(v.(T)) }, func(p *Parts) any {
+		return k.Join(p)
+	}}
 	kindsByType[reflect.TypeFor[T]()], kindsByName[k.Name] = erased, erased
 }
 

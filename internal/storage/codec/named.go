@@ -93,7 +93,8 @@ func checkName(session value.Host, v any) {
 }
 
 // unlisted holds what no module offers under its own name.
-var unlisted = map[string]any{"NoneType": value.NoneType, "Ellipsis": value.Ellipsis, "NotImplemented": value.NotImplemented}
+var unlisted = map[string]any{"NoneType": value.NoneType, "Ellipsis": value.Ellipsis,
+	"NotImplemented": value.NotImplemented}
 
 // find follows a dotted name from the longest module that starts it, or gives nil.
 func find(session value.Host, name string, isModule bool) any {

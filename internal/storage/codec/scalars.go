@@ -48,8 +48,10 @@ func registerNumbers() {
 }
 
 func registerTimes() {
-	Register(Kind[datetime.Date]{Name: "date", Split: func(d datetime.Date) []any { return []any{d.Ordinal} }, Join: joinDate})
-	Register(Kind[datetime.Time]{Name: "time", Split: func(c datetime.Time) []any { return appendTime(nil, c) }, Join: joinTime})
+	Register(Kind[datetime.Date]{Name: "date", Split: func(d datetime.Date) []any { return []any{d.Ordinal} },
+		Join: joinDate})
+	Register(Kind[datetime.Time]{Name: "time", Split: func(c datetime.Time) []any { return appendTime(nil, c) },
+		Join: joinTime})
 	Register(Kind[datetime.DateTime]{Name: "datetime",
 		Split: func(d datetime.DateTime) []any { return appendTime([]any{d.Date.Ordinal}, d.Time) },
 		Join:  func(p *Parts) datetime.DateTime { return datetime.DateTime{Date: joinDate(p), Time: joinTime(p)} }})
@@ -88,5 +90,6 @@ func appendTime(parts []any, c datetime.Time) []any {
 }
 
 func joinTime(p *Parts) datetime.Time {
-	return datetime.Time{Micros: p.Int(0, datetime.MicrosPerDay-1), Zone: PartOrNone[*datetime.Zone](p), Fold: Part[bool](p)}
+	return datetime.Time{Micros: p.Int(0, datetime.MicrosPerDay-1), Zone: PartOrNone[*datetime.Zone](p),
+		Fold: Part[bool](p)}
 }

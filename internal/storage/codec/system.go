@@ -7,7 +7,8 @@ import (
 )
 
 func init() {
-	Register(Kind[file.Path]{Name: "Path", Split: func(path file.Path) []any { return []any{string(path)} }, Join: joinPath})
+	Register(Kind[file.Path]{Name: "Path", Split: func(path file.Path) []any { return []any{string(path)} },
+		Join: joinPath})
 	Register(Kind[*file.File]{Name: "File",
 		Split: func(f *file.File) []any { return appendStat([]any{string(f.Path), f.Display}, f.KnownMetadata()) },
 		Join: func(p *Parts) *file.File {
@@ -46,7 +47,8 @@ func joinStat(p *Parts) *unix.Stat_t {
 func statFields(s *unix.Stat_t) [16]statField {
 	return [...]statField{
 		field(&s.Mode), field(&s.Ino), field(&s.Dev), field(&s.Nlink), field(&s.Uid), field(&s.Gid), field(&s.Size),
-		field(&s.Atim.Sec), field(&s.Atim.Nsec), field(&s.Mtim.Sec), field(&s.Mtim.Nsec), field(&s.Ctim.Sec), field(&s.Ctim.Nsec),
+		field(&s.Atim.Sec), field(&s.Atim.Nsec), field(&s.Mtim.Sec), field(&s.Mtim.Nsec), field(&s.Ctim.Sec),
+		field(&s.Ctim.Nsec),
 		field(&s.Blocks), field(&s.Blksize), field(&s.Rdev),
 	}
 }

@@ -59,7 +59,8 @@ type cursor struct {
 }
 
 func (o Order) advance(c *cursor) (ok bool, err error) {
-	if c.record, ok, err = c.reader.Next(); ok {
+	c.record, ok, err = c.reader.Next()
+	if ok {
 		c.row, c.key = o.unpack(c.record)
 	}
 	return ok, err

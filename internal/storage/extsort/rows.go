@@ -113,7 +113,8 @@ func (r *Rows) Reversed(t *value.Thread, emit stream.Sink) error {
 			return err
 		}
 	}
-	if r.inMemory = (inMemory{}); r.file == nil {
+	r.inMemory = (inMemory{})
+	if r.file == nil {
 		return nil
 	}
 	return r.file.Backwards(func(record stream.Row) error {

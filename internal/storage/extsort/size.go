@@ -99,7 +99,8 @@ func tableSize[V any](g *sizeEstimator, table *value.Table[V]) int {
 	}
 	total, sampled := 0, 0
 	for key, item := range table.All() {
-		if g.visits++; sampled == sampleSize || g.visits > maxVisits {
+		g.visits++
+		if sampled == sampleSize || g.visits > maxVisits {
 			break
 		}
 		total, sampled = total+g.size(key), sampled+1

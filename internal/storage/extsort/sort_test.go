@@ -42,8 +42,10 @@ func checkOrder(t *testing.T, budget string) {
 	}
 	thread := value.NewThread(t.Context(), nil, value.NewInterpreterLock(), &value.Control{})
 	for _, name := range []string{"ints", "numbers", "inexact", "strings", "tuples", "nested", "long tuples"} {
-		for _, order := range []Order{{}, {Keyed: true, Descending: true}, {Keyed: true, Limit: 40}, {Descending: true, Limit: 1}} {
-			rows, err := New(order, process.NewEnviron([]string{BudgetVariable + "=" + budget, "TMPDIR=" + t.TempDir()}))
+		for _, order := range []Order{{}, {Keyed: true, Descending: true}, {Keyed: true, Limit: 40},
+			{Descending: true, Limit: 1}} {
+			rows, err := New(order,
+				process.NewEnviron([]string{BudgetVariable + "=" + budget, "TMPDIR=" + t.TempDir()}))
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -55,9 +57,14 @@ func checkOrder(t *testing.T, budget string) {
 					t.Fatal(err)
 				}
 			}
-			slices.SortStableFunc(want, func(a, b stream.Row) int { return -value.BoolToInt(order.before(thread, a.Value, b.Value)) })
+			slices.SortStableFunc(want, func(a, b stream.Row) int {
+				return -value.BoolToInt(order.before(thread, a.Value, b.Value))
+			})
 			var got []stream.Row
-			if err := rows.Sorted(thread, func(row stream.Row) error { got = append(got, row); return nil }); err != nil {
+			if err := rows.Sorted(thread, func(row stream.Row) error {
+				got = append(got, row)
+				return nil
+			}); err != nil {
 				t.Fatal(err)
 			}
 			if order.Limit > 0 {

@@ -72,7 +72,8 @@ func (s Span) Chunks() iter.Seq2[Chunk, error] {
 		var c Chunk
 		var err error
 		for rest := s; rest.From != rest.To && err == nil; {
-			if c, err = rest.take(c.Data); !yield(c, err) {
+			c, err = rest.take(c.Data)
+			if !yield(c, err) {
 				return
 			}
 		}
@@ -91,7 +92,8 @@ func (s *Spool) Backwards(emit stream.Sink) error {
 		decoder := codec.Decoder{Options: codec.Options{Keeper: &c.Kept}}
 		for len(c.Data) > 0 {
 			var row stream.Row
-			if row, c.Data, err = decoder.CutRow(c.Data); err != nil {
+			row, c.Data, err = decoder.CutRow(c.Data)
+			if err != nil {
 				return err
 			}
 			rows = append(rows, row)

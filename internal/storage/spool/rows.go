@@ -30,11 +30,13 @@ func (s *Spool) LastingWriter() *Writer {
 // too deep or large, and then the writer can go on.
 func (w *Writer) Write(row stream.Row) (err error) {
 	kept := len(w.chunk.Kept)
-	if w.chunk.Data, err = w.encoder.AppendRow(w.chunk.Data, row); err != nil {
+	w.chunk.Data, err = w.encoder.AppendRow(w.chunk.Data, row)
+	if err != nil {
 		w.chunk.Kept = w.chunk.Kept[:kept]
 		return err
 	}
-	if w.chunk.Rows++; len(w.chunk.Data) < chunkSize {
+	w.chunk.Rows++
+	if len(w.chunk.Data) < chunkSize {
 		return nil
 	}
 	return w.Flush()
@@ -72,7 +74,8 @@ func (r *Reader) Next() (row stream.Row, ok bool, err error) {
 		if r.rest.From == r.rest.To {
 			return row, false, nil
 		}
-		if r.chunk, err = r.rest.take(r.chunk.Data); err != nil {
+		r.chunk, err = r.rest.take(r.chunk.Data)
+		if err != nil {
 			return row, false, err
 		}
 		r.unread = r.chunk.Data

@@ -82,7 +82,8 @@ func (s *Spool) drain() (err error) {
 		return nil
 	}
 	if s.file == nil {
-		if s.file, err = Scratch(s.dir); err != nil {
+		s.file, err = Scratch(s.dir)
+		if err != nil {
 			return s.explain(err)
 		}
 	}

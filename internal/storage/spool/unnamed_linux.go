@@ -23,7 +23,8 @@ func CreateUnnamed(dir string) *os.File {
 
 // LinkUnnamed gives a name to a file from CreateUnnamed.
 func LinkUnnamed(file *os.File, path string) error {
-	if err := unix.Linkat(unix.AT_FDCWD, descriptorPath(file), unix.AT_FDCWD, path, unix.AT_SYMLINK_FOLLOW); err != nil {
+	if err := unix.Linkat(unix.AT_FDCWD, descriptorPath(file), unix.AT_FDCWD, path,
+		unix.AT_SYMLINK_FOLLOW); err != nil {
 		return &fs.PathError{Op: "link", Path: path, Err: err}
 	}
 	return nil

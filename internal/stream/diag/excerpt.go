@@ -18,14 +18,18 @@ const excerptContext = 100
 func excerpt(span syntax.Span) []string {
 	line, start := redactedLine(span)
 	end := min(start+span.End-span.Start, len(line))
-	before, culprit, after := line[:start], line[start:end], line[end:]
+	before := line[:start]
+	culprit := line[start:end]
+	after := line[end:]
 	if extra := value.StrLen(before) - excerptContext; extra > 0 {
 		before = "..." + before[value.StrOffset(before, extra):]
 	}
 	shown := func(text string) string {
 		return Escape(strings.ReplaceAll(shorten(text, excerptContext+len("...")), "\t", " "))
 	}
-	before, culprit, after = shown(before), shown(culprit), shown(after)
+	before = shown(before)
+	culprit = shown(culprit)
+	after = shown(after)
 	mark := strings.Repeat(" ", uniseg.StringWidth(before)) + strings.Repeat("^", max(uniseg.StringWidth(culprit), 1))
 	return []string{"    " + before + culprit + after, "    " + mark}
 }

@@ -209,7 +209,8 @@ func (l *lexer) binding(size int, space func(rune) bool) place {
 	switch {
 	case size == 0:
 		l.failHere("a variable's name must come before =")
-	case !isNameStart(firstRune(name)) || prefixLen(name, func(r rune) bool { return r == '-' || isNamePart(r) }) < size:
+	case !isNameStart(firstRune(name)) ||
+		prefixLen(name, func(r rune) bool { return r == '-' || isNamePart(r) }) < size:
 		l.fail(l.pos, l.pos+size, "cannot assign to %q: a name is a letter or _, then letters, digits, _ and -", name)
 	}
 	index := len(l.tokens)

@@ -91,14 +91,16 @@ func (l *lexer) comment() {
 // inside stops at the end of the text or before a closing bracket of any sort.
 func (l *lexer) bracketed(openKind, closeKind Kind, opener, closer string, inside func()) {
 	start := l.pos
-	if l.nesting++; l.nesting > maxNesting {
+	l.nesting++
+	if l.nesting > maxNesting {
 		l.fail(start, start+len(opener), "brackets are nested more than %d deep", maxNesting)
 	}
 	l.take(openKind, len(opener))
 	inside()
 	switch {
 	case l.atEnd() && l.fstrings > 0:
-		l.fail(start, start+1, "this %s is never closed before the f-string ends; a string inside one needs other quotes", opener)
+		l.fail(start, start+1,
+			"this %s is never closed before the f-string ends; a string inside one needs other quotes", opener)
 	case l.atEnd():
 		err := l.errorAt(start, start+len(opener), "this %s is never closed by %s", opener, closer)
 		err.Unfinished = true

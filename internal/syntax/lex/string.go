@@ -102,7 +102,8 @@ func (l *lexer) stringChar(value *strings.Builder, raw, isBytes bool) {
 		// Strings keep invalid bytes as they are, where Python has these surrogates.
 		value.WriteByte(byte(code))
 	case utf16.IsSurrogate(code):
-		l.fail(start, l.pos, `surrogates other than \udc80 to \udcff are not supported; write the character or its \U escape`)
+		l.fail(start, l.pos,
+			`surrogates other than \udc80 to \udcff are not supported; write the character or its \U escape`)
 	default:
 		value.WriteRune(code)
 	}

@@ -34,7 +34,8 @@ func (n *names) find(id int, lookup func(id string) (string, error)) string {
 	name, ok := n.known[id]
 	if !ok {
 		var err error
-		if name, err = lookup(strconv.Itoa(id)); err != nil {
+		name, err = lookup(strconv.Itoa(id))
+		if err != nil {
 			name = strconv.Itoa(id)
 		}
 		n.known[id] = name

@@ -74,7 +74,8 @@ func Admit(size uint64) bool {
 	used := measure(allocated) + size
 	if used > withGarbage() {
 		runtime.GC()
-		if used = measure(live) + size; used > Current().Total {
+		used = measure(live) + size
+		if used > Current().Total {
 			return false
 		}
 	}

@@ -226,10 +226,12 @@ func (f *Family) childExited(c *Child, state syscall.WaitStatus) {
 // retire takes the terminal from a group whose programs have all exited.
 func (f *Family) retire(g *group, killed bool) {
 	held, ours := f.holds(g), f.modes
-	if f.claimants = without(f.claimants, g); !held {
+	f.claimants = without(f.claimants, g)
+	if !held {
 		return
 	}
-	if f.passTerminal(); killed && !f.lent {
+	f.passTerminal()
+	if killed && !f.lent {
 		f.supervisor.Terminal.Repair(ours)
 	}
 }

@@ -18,7 +18,8 @@ func blockSignal(signal syscall.Signal) (unblock func()) {
 }
 
 func changeMask(how uintptr, mask uint32) (before uint32) {
-	_, _, _ = syscall.RawSyscall(syscall.SYS___PTHREAD_SIGMASK, how, uintptr(unsafe.Pointer(&mask)), uintptr(unsafe.Pointer(&before)))
+	_, _, _ = syscall.RawSyscall(syscall.SYS___PTHREAD_SIGMASK, how, uintptr(unsafe.Pointer(&mask)),
+		uintptr(unsafe.Pointer(&before)))
 	return before
 }
 

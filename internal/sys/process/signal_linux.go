@@ -19,5 +19,6 @@ func blockSignal(signal syscall.Signal) (unblock func()) {
 func setDefault(signal syscall.Signal) {
 	const maskSize = 8
 	var action [4]uint64 // All zeros is SIG_DFL.
-	_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(signal), uintptr(unsafe.Pointer(&action)), 0, maskSize, 0, 0)
+	_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(signal), uintptr(unsafe.Pointer(&action)), 0, maskSize,
+		0, 0)
 }

@@ -35,7 +35,8 @@ func (t *Terminal) file() *os.File {
 func (t *Terminal) fd() int { return int(t.file().Fd()) }
 
 func (t *Terminal) close() error {
-	if t.open.Do(func() {}); t.tty == nil {
+	t.open.Do(func() {})
+	if t.tty == nil {
 		return nil
 	}
 	return t.tty.Close()

@@ -27,39 +27,43 @@ func newChainMap(maps ...any) *ChainMap {
 }
 
 func defineChainMap(m *value.Members) {
-	m.Constructor(value.Pure("ChainMap(*maps)", "Several dicts seen as one, in which the first wins.", func(_ *value.Thread, args []any) any {
-		return newChainMap(args[0].(value.Tuple)...)
-	}))
+	m.Constructor(value.Pure("ChainMap(*maps)", "Several dicts seen as one, in which the first wins.",
+		func(_ *value.Thread, args []any) any {
+			return newChainMap(args[0].(value.Tuple)...)
+		}))
 	m.Property("maps", func(_ *value.Thread, self any) any { return value.ListOf(self.(*ChainMap).Maps) })
 	m.Property("parents", func(_ *value.Thread, self any) any { return newChainMap(self.(*ChainMap).Maps[1:]...) })
 	m.Functions(fromKeys(func(d *value.Dict) any { return newChainMap(d) }))
 	m.ContainerMethods()
 	m.Methods(
-		value.Pure("get(self, key, default=None)", "A key's value, or a default.", func(t *value.Thread, args []any) any {
-			if c := args[0].(*ChainMap); c.Contains(args[1]) {
-				return c.Item(t, args[1])
-			}
-			return args[2]
-		}),
-		value.Pure("new_child(self, m=None)", "A ChainMap with one more dict in front.", func(_ *value.Thread, args []any) any {
-			first := args[1]
-			if first == nil {
-				first = &value.Dict{}
-			}
-			return newChainMap(append([]any{first}, args[0].(*ChainMap).Maps...)...)
-		}),
+		value.Pure("get(self, key, default=None)", "A key's value, or a default.",
+			func(t *value.Thread, args []any) any {
+				if c := args[0].(*ChainMap); c.Contains(args[1]) {
+					return c.Item(t, args[1])
+				}
+				return args[2]
+			}),
+		value.Pure("new_child(self, m=None)", "A ChainMap with one more dict in front.",
+			func(_ *value.Thread, args []any) any {
+				first := args[1]
+				if first == nil {
+					first = &value.Dict{}
+				}
+				return newChainMap(append([]any{first}, args[0].(*ChainMap).Maps...)...)
+			}),
 		value.Pure("copy(self)", "A ChainMap with a copy of the first dict.", func(t *value.Thread, args []any) any {
 			maps := slices.Clone(args[0].(*ChainMap).Maps)
 			maps[0] = value.Call(t, value.Attr(t, maps[0], "copy"))
 			return &ChainMap{maps}
 		}),
-		value.Mutating("setdefault(self, key, default=None)", "A key's value, set to a default if it had none.", func(t *value.Thread, args []any) any {
-			c := args[0].(*ChainMap)
-			if first, _ := value.AsDict(c.Maps[0]); !c.Contains(args[1]) {
-				first.Set(args[1], args[2])
-			}
-			return c.Item(t, args[1])
-		}),
+		value.Mutating("setdefault(self, key, default=None)", "A key's value, set to a default if it had none.",
+			func(t *value.Thread, args []any) any {
+				c := args[0].(*ChainMap)
+				if first, _ := value.AsDict(c.Maps[0]); !c.Contains(args[1]) {
+					first.Set(args[1], args[2])
+				}
+				return c.Item(t, args[1])
+			}),
 	)
 	for _, name := range []string{"keys", "values", "items"} {
 		m.Property(name, func(t *value.Thread, self any) any { return value.Attr(t, self.(*ChainMap).merged(), name) })

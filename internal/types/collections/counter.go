@@ -17,12 +17,14 @@ var elementsType = value.NewType("itertools.chain", nil)
 func init() { CounterType.Define(defineCounter) }
 
 func defineCounter(m *value.Members) {
-	m.Constructor(value.Pure("Counter(iterable=None, /, **counts)", "A dict of how often each item occurs.", func(t *value.Thread, args []any) any {
-		return tally(t, args[0], args[1])
-	}))
-	m.Functions(value.Pure("fromkeys(iterable, v=None)", "Not supported: use Counter(iterable).", func(*value.Thread, []any) any {
-		panic(value.NotImplementedError.New("Counter.fromkeys() is undefined").WithHint("use Counter(iterable)"))
-	}))
+	m.Constructor(value.Pure("Counter(iterable=None, /, **counts)", "A dict of how often each item occurs.",
+		func(t *value.Thread, args []any) any {
+			return tally(t, args[0], args[1])
+		}))
+	m.Functions(value.Pure("fromkeys(iterable, v=None)", "Not supported: use Counter(iterable).",
+		func(*value.Thread, []any) any {
+			panic(value.NotImplementedError.New("Counter.fromkeys() is undefined").WithHint("use Counter(iterable)"))
+		}))
 	adjust := func(op syntax.BinaryOp) value.Body {
 		return func(t *value.Thread, args []any) any {
 			c, source := args[0].(*Counter), args[1]
@@ -39,10 +41,11 @@ func defineCounter(m *value.Members) {
 	m.Methods(
 		value.Mutating("update(self, iterable=None, /, **counts)", "Add to the counts.", adjust(syntax.Add)),
 		value.Mutating("subtract(self, iterable=None, /, **counts)", "Take from the counts.", adjust(syntax.Sub)),
-		value.Mutating("__delitem__(self, key, /)", "Remove a key if it is there.", func(_ *value.Thread, args []any) any {
-			args[0].(*Counter).Delete(args[1])
-			return nil
-		}),
+		value.Mutating("__delitem__(self, key, /)", "Remove a key if it is there.",
+			func(_ *value.Thread, args []any) any {
+				args[0].(*Counter).Delete(args[1])
+				return nil
+			}),
 		value.Pure("copy(self)", "A new Counter of the same counts.", func(_ *value.Thread, args []any) any {
 			return &Counter{args[0].(*Counter).Copy()}
 		}),
@@ -53,13 +56,14 @@ func defineCounter(m *value.Members) {
 			}
 			return total
 		}),
-		value.Pure("most_common(self, n=None)", "The (item, count) pairs, commonest first.", func(t *value.Thread, args []any) any {
-			pairs := args[0].(*Counter).mostCommon(t)
-			if args[1] != nil {
-				pairs = pairs[:min(max(value.SliceBound(args[1]), 0), len(pairs))]
-			}
-			return &value.List{Items: pairs}
-		}),
+		value.Pure("most_common(self, n=None)", "The (item, count) pairs, commonest first.",
+			func(t *value.Thread, args []any) any {
+				pairs := args[0].(*Counter).mostCommon(t)
+				if args[1] != nil {
+					pairs = pairs[:min(max(value.SliceBound(args[1]), 0), len(pairs))]
+				}
+				return &value.List{Items: pairs}
+			}),
 		value.Pure("elements(self)", "Each item, as many times as it counts.", func(t *value.Thread, args []any) any {
 			return args[0].(*Counter).elements(t)
 		}),
@@ -110,7 +114,8 @@ func (c *Counter) elements(t *value.Thread) *value.Iterator {
 	var key any
 	return value.NewIterator(t, elementsType, func(t *value.Thread) (_ any, ok bool) {
 		for left <= 0 {
-			if key, ok = keys.Next(t); !ok {
+			key, ok = keys.Next(t)
+			if !ok {
 				return nil, false
 			}
 			left = value.ToInt(c.count(key))

@@ -18,7 +18,8 @@ var DefaultDictType = value.NewType("collections.defaultdict", value.DictType)
 func init() { DefaultDictType.Define(defineDefaultDict) }
 
 func defineDefaultDict(m *value.Members) {
-	m.Constructor(value.Pure("defaultdict(default_factory=None, source=(), /, **items)", "A dict that calls a function to fill in a missing key.",
+	m.Constructor(value.Pure("defaultdict(default_factory=None, source=(), /, **items)",
+		"A dict that calls a function to fill in a missing key.",
 		func(t *value.Thread, args []any) any {
 			if _, ok := args[0].(value.Callable); !ok && args[0] != nil {
 				panic(value.TypeError.New("first argument must be callable or None"))
@@ -27,17 +28,19 @@ func defineDefaultDict(m *value.Members) {
 		}))
 	m.Property("default_factory", func(_ *value.Thread, self any) any { return self.(*DefaultDict).Factory })
 	m.Functions(fromKeys(func(d *value.Dict) any { return &DefaultDict{Dict: d} }))
-	m.Methods(value.Pure("copy(self, /)", "A new defaultdict of the same items.", func(_ *value.Thread, args []any) any {
-		d := args[0].(*DefaultDict)
-		return &DefaultDict{d.Copy(), d.Factory}
-	}))
+	m.Methods(value.Pure("copy(self, /)", "A new defaultdict of the same items.",
+		func(_ *value.Thread, args []any) any {
+			d := args[0].(*DefaultDict)
+			return &DefaultDict{d.Copy(), d.Factory}
+		}))
 }
 
 // fromKeys is dict.fromkeys for another kind of mapping.
 func fromKeys(wrap func(*value.Dict) any) *value.Builtin {
-	return value.Pure("fromkeys(iterable, value=None)", "A mapping that gives each key the same value.", func(t *value.Thread, args []any) any {
-		return wrap(value.Call(t, value.Attr(t, value.DictType, "fromkeys"), args...).(*value.Dict))
-	})
+	return value.Pure("fromkeys(iterable, value=None)", "A mapping that gives each key the same value.",
+		func(t *value.Thread, args []any) any {
+			return wrap(value.Call(t, value.Attr(t, value.DictType, "fromkeys"), args...).(*value.Dict))
+		})
 }
 
 // Type implements value.Object.

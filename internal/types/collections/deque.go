@@ -45,7 +45,8 @@ func (d *Deque) Items() []any {
 }
 
 func (d *Deque) at(i int) *any {
-	if i += d.first; i >= len(d.ring) {
+	i += d.first
+	if i >= len(d.ring) {
 		i -= len(d.ring)
 	}
 	return &d.ring[i]
@@ -165,7 +166,8 @@ func (d *Deque) Binary(op syntax.BinaryOp, other any, reflected bool) (any, bool
 // Repr implements value.Representable.
 func (d *Deque) Repr(p *value.Printer) {
 	p.Inside(d, "[...]", func() {
-		if p.Items("deque([", d.Items(), "]"); d.Limit != nil {
+		p.Items("deque([", d.Items(), "]")
+		if d.Limit != nil {
 			p.Text(", maxlen=" + value.Repr(d.Limit))
 		}
 		p.Text(")")

@@ -5,7 +5,8 @@ import "marceau/internal/value"
 func init() { DequeType.Define(defineDeque) }
 
 func defineDeque(m *value.Members) {
-	m.Constructor(value.Pure("deque(iterable=(), maxlen=None)", "A queue with two ends, which may keep only the latest items.", constructDeque))
+	m.Constructor(value.Pure("deque(iterable=(), maxlen=None)",
+		"A queue with two ends, which may keep only the latest items.", constructDeque))
 	m.Property("maxlen", func(_ *value.Thread, self any) any { return self.(*Deque).Limit })
 	m.SequenceMethods()
 	defineEnd(m, right, "", "end")
@@ -15,10 +16,11 @@ func defineDeque(m *value.Members) {
 			d := args[0].(*Deque)
 			return NewDeque(d.Items(), d.Limit)
 		}),
-		value.Mutating("rotate(self, n=1, /)", "Move n items from the end to the start.", func(_ *value.Thread, args []any) any {
-			args[0].(*Deque).rotate(value.ToInt(args[1]))
-			return nil
-		}),
+		value.Mutating("rotate(self, n=1, /)", "Move n items from the end to the start.",
+			func(_ *value.Thread, args []any) any {
+				args[0].(*Deque).rotate(value.ToInt(args[1]))
+				return nil
+			}),
 		value.Mutating("__setitem__(self, index, value, /)", "Replace an item.", func(_ *value.Thread, args []any) any {
 			*args[0].(*Deque).place(args[1]) = args[2]
 			return nil
@@ -32,7 +34,8 @@ func defineDeque(m *value.Members) {
 func constructDeque(t *value.Thread, args []any) any {
 	d := &Deque{}
 	if args[1] != nil {
-		if d.Limit = value.ToInt(args[1]); value.Less(d.Limit, 0) {
+		d.Limit = value.ToInt(args[1])
+		if value.Less(d.Limit, 0) {
 			panic(value.ValueError.New("maxlen must be non-negative"))
 		}
 	}
@@ -44,21 +47,24 @@ func constructDeque(t *value.Thread, args []any) any {
 
 func defineEnd(m *value.Members, where end, suffix, described string) {
 	m.Methods(
-		value.Mutating("append"+suffix+"(self, item, /)", "Add an item at the "+described+".", func(_ *value.Thread, args []any) any {
-			args[0].(*Deque).push(where, args[1])
-			return nil
-		}),
-		value.Mutating("extend"+suffix+"(self, iterable, /)", "Add each item at the "+described+".", func(t *value.Thread, args []any) any {
-			items := args[1]
-			if d, ok := items.(*Deque); ok {
-				items = value.Tuple(d.Items()) // It may be this very deque.
-			}
-			value.ChangeByEach(t, items, func(item any) { args[0].(*Deque).push(where, item) })
-			return nil
-		}),
-		value.Mutating("pop"+suffix+"(self, /)", "Remove and give the item at the "+described+".", func(_ *value.Thread, args []any) any {
-			return args[0].(*Deque).pop(where)
-		}),
+		value.Mutating("append"+suffix+"(self, item, /)", "Add an item at the "+described+".",
+			func(_ *value.Thread, args []any) any {
+				args[0].(*Deque).push(where, args[1])
+				return nil
+			}),
+		value.Mutating("extend"+suffix+"(self, iterable, /)", "Add each item at the "+described+".",
+			func(t *value.Thread, args []any) any {
+				items := args[1]
+				if d, ok := items.(*Deque); ok {
+					items = value.Tuple(d.Items()) // It may be this very deque.
+				}
+				value.ChangeByEach(t, items, func(item any) { args[0].(*Deque).push(where, item) })
+				return nil
+			}),
+		value.Mutating("pop"+suffix+"(self, /)", "Remove and give the item at the "+described+".",
+			func(_ *value.Thread, args []any) any {
+				return args[0].(*Deque).pop(where)
+			}),
 	)
 }
 

@@ -14,21 +14,24 @@ var OrderedDictType = value.NewType("collections.OrderedDict", value.DictType)
 func init() { OrderedDictType.Define(defineOrderedDict) }
 
 func defineOrderedDict(m *value.Members) {
-	m.Constructor(value.Pure("OrderedDict(source=(), /, **items)", "A dict whose order can be changed.", func(t *value.Thread, args []any) any {
-		return &OrderedDict{value.NewDict(t, args[0], args[1].(*value.Dict))}
-	}))
+	m.Constructor(value.Pure("OrderedDict(source=(), /, **items)", "A dict whose order can be changed.",
+		func(t *value.Thread, args []any) any {
+			return &OrderedDict{value.NewDict(t, args[0], args[1].(*value.Dict))}
+		}))
 	m.Functions(fromKeys(func(d *value.Dict) any { return &OrderedDict{d} }))
 	m.Methods(
 		value.Pure("copy(self, /)", "A new OrderedDict of the same items.", func(_ *value.Thread, args []any) any {
 			return &OrderedDict{args[0].(*OrderedDict).Copy()}
 		}),
-		value.Mutating("popitem(self, /, last=True)", "Remove and give the last or the first pair.", func(_ *value.Thread, args []any) any {
-			return args[0].(*OrderedDict).PopItem(value.Truth(args[1]))
-		}),
-		value.Mutating("move_to_end(self, /, key, last=True)", "Make a key the last, or the first.", func(_ *value.Thread, args []any) any {
-			args[0].(*OrderedDict).moveToEnd(args[1], value.Truth(args[2]))
-			return nil
-		}),
+		value.Mutating("popitem(self, /, last=True)", "Remove and give the last or the first pair.",
+			func(_ *value.Thread, args []any) any {
+				return args[0].(*OrderedDict).PopItem(value.Truth(args[1]))
+			}),
+		value.Mutating("move_to_end(self, /, key, last=True)", "Make a key the last, or the first.",
+			func(_ *value.Thread, args []any) any {
+				args[0].(*OrderedDict).moveToEnd(args[1], value.Truth(args[2]))
+				return nil
+			}),
 	)
 }
 

@@ -56,10 +56,14 @@ type Scheme struct {
 
 // NewScheme makes the stock scheme, whose colours show on dark and light backgrounds.
 func NewScheme() *Scheme {
-	blue, teal, green, amber := Color{0, 2, 5, 0}, Color{0, 3, 3, 0}, Color{0, 3, 0, 0}, Color{4, 2, 0, 0}
+	blue := Color{0, 2, 5, 0}
+	teal := Color{0, 3, 3, 0}
+	green := Color{0, 3, 0, 0}
+	amber := Color{4, 2, 0, 0}
 	return &Scheme{extensions: &value.Dict{}, colors: map[Key]any{
-		FileFile: nil, FileDir: Color{0, 2, 5, Bold}, FileLink: teal, FileLinkBroken: Color{5, 1, 1, Italic}, FileExecutable: green,
-		ProcessPid: blue, ProcessPpid: teal, ProcessUser: green, ProcessStatus: amber, ProcessCommand: nil,
+		FileFile: nil, FileDir: Color{0, 2, 5, Bold}, FileLink: teal, FileLinkBroken: Color{5, 1, 1, Italic},
+		FileExecutable: green,
+		ProcessPid:     blue, ProcessPpid: teal, ProcessUser: green, ProcessStatus: amber, ProcessCommand: nil,
 		HistoryID: blue, HistoryCommand: nil,
 		HelpReference: teal, HelpBold: nil, HelpItalic: nil, HelpName: Color{0, 2, 5, Bold},
 		Error: Color{5, 1, 1, Bold}, ColorSchemeKey: nil, ColorSchemeValue: nil,

@@ -98,7 +98,8 @@ func (d Date) parts() (year, month, day int) {
 }
 
 func (d Date) plus(days int) Date {
-	if d.Ordinal += days; d.Ordinal < 1 || d.Ordinal > MaxOrdinal {
+	d.Ordinal += days
+	if d.Ordinal < 1 || d.Ordinal > MaxOrdinal {
 		panic(value.OverflowError.New("date value out of range"))
 	}
 	return d

@@ -100,7 +100,8 @@ func (d DateTime) since(other DateTime, verb string) int {
 
 func (d DateTime) plus(delta Delta) DateTime {
 	micros := d.Time.Micros + delta.Micros
-	return DateTime{d.Date.plus(delta.Days + micros/MicrosPerDay), Time{Micros: micros % MicrosPerDay, Zone: d.Time.Zone}}
+	return DateTime{d.Date.plus(delta.Days + micros/MicrosPerDay),
+		Time{Micros: micros % MicrosPerDay, Zone: d.Time.Zone}}
 }
 
 // foldMatters says whether the clock shows d twice or never.

@@ -160,7 +160,8 @@ func (d Delta) withNumber(op syntax.BinaryOp, number any) (any, bool) {
 func init() { DeltaType.Define(defineDelta) }
 
 func defineDelta(m *value.Members) {
-	m.Constructor(value.Pure("timedelta(days=0, seconds=0, microseconds=0, milliseconds=0, minutes=0, hours=0, weeks=0)",
+	m.Constructor(value.Pure(
+		"timedelta(days=0, seconds=0, microseconds=0, milliseconds=0, minutes=0, hours=0, weeks=0)",
 		"A duration.", constructDelta))
 	m.Constant("min", Delta{-maxDeltaDays, 0})
 	m.Constant("max", Delta{maxDeltaDays, MicrosPerDay - 1})
@@ -168,9 +169,10 @@ func defineDelta(m *value.Members) {
 	m.Property("days", func(_ *value.Thread, self any) any { return self.(Delta).Days })
 	m.Property("seconds", func(_ *value.Thread, self any) any { return self.(Delta).Micros / microsPerSecond })
 	m.Property("microseconds", func(_ *value.Thread, self any) any { return self.(Delta).Micros % microsPerSecond })
-	m.Methods(value.Pure("total_seconds(self)", "The whole duration in seconds.", func(_ *value.Thread, args []any) any {
-		return args[0].(Delta).Seconds()
-	}))
+	m.Methods(value.Pure("total_seconds(self)", "The whole duration in seconds.",
+		func(_ *value.Thread, args []any) any {
+			return args[0].(Delta).Seconds()
+		}))
 }
 
 func constructDelta(_ *value.Thread, args []any) any {

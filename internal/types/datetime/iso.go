@@ -117,7 +117,8 @@ func (s *scanner) isoClock() (hour, minute, second, micros int) {
 	colons := strings.HasPrefix(s.rest, ":")
 	more := func() bool { return colons && s.skip(":") || !colons && s.digitsAhead() > 0 }
 	if more() {
-		if minute = s.number(2); more() {
+		minute = s.number(2)
+		if more() {
 			second = s.number(2)
 		}
 	}
@@ -142,7 +143,8 @@ func (s *scanner) isoZone() *Zone {
 		return nil
 	}
 	hours, minutes, seconds, micros := s.isoClock()
-	if s.failed = s.failed || micros != 0; s.failed {
+	s.failed = s.failed || micros != 0
+	if s.failed {
 		return nil
 	}
 	return FixedZone(sign*(hours*3600+minutes*60+seconds), "")

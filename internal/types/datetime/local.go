@@ -66,7 +66,8 @@ func (z *Zone) Seasons() (standard, daylight *Zone) {
 		name, offset := time.Date(time.Now().Year(), month, 1, 0, 0, 0, 0, z.Location()).Zone()
 		return FixedZone(offset, name)
 	}
-	if standard, daylight = in(time.January), in(time.July); standard.Offset > daylight.Offset {
+	standard, daylight = in(time.January), in(time.July)
+	if standard.Offset > daylight.Offset {
 		return daylight, standard
 	}
 	return standard, daylight

@@ -22,7 +22,8 @@ func TestLocalZoneFollowsTZ(t *testing.T) {
 
 func TestGoTimeSurvivesEveryHourOfAYear(t *testing.T) {
 	for _, key := range []string{"America/New_York", "Europe/Dublin", "Australia/Lord_Howe", "Pacific/Apia"} {
-		for moment := time.Date(2011, 1, 1, 0, 10, 0, 0, time.UTC); moment.Year() == 2011; moment = moment.Add(time.Hour) {
+		for moment := time.Date(2011, 1, 1, 0, 10, 0, 0,
+			time.UTC); moment.Year() == 2011; moment = moment.Add(time.Hour) {
 			if d := In(moment, NamedZone(key)); !d.GoTime().Equal(moment) {
 				t.Fatalf("%v became %s in %s, which is %v", moment, d.Str(), key, d.GoTime())
 			}

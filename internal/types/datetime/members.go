@@ -65,7 +65,8 @@ func (d Date) with(args []any) Date {
 func (c Time) with(args []any) Time {
 	changed := NewTime(intOr(args[0], c.hour()), intOr(args[1], c.minute()),
 		intOr(args[2], c.second()), intOr(args[3], c.microsecond()))
-	if changed.Zone = c.Zone; value.Given(args[4]) {
+	changed.Zone = c.Zone
+	if value.Given(args[4]) {
 		changed.Zone = toZone(args[4])
 	}
 	fold := intOr(args[5], value.BoolToInt(c.Fold))
@@ -90,9 +91,10 @@ const (
 )
 
 func strftimeMethod() *value.Builtin {
-	return value.Pure("strftime(self, format)", "The text in a format such as '%Y-%m-%d %H:%M'.", func(_ *value.Thread, args []any) any {
-		return whole(args[0]).Strftime(value.ToStr(args[1], "format"))
-	})
+	return value.Pure("strftime(self, format)", "The text in a format such as '%Y-%m-%d %H:%M'.",
+		func(_ *value.Thread, args []any) any {
+			return whole(args[0]).Strftime(value.ToStr(args[1], "format"))
+		})
 }
 
 func defineDate(m *value.Members) {
@@ -102,10 +104,14 @@ func defineDate(m *value.Members) {
 	m.Methods(
 		strftimeMethod(),
 		getter("isoformat", isoHelp, func(d DateTime) any { return d.Date.ISO() }),
-		getter("ctime", "The text as C's ctime writes it.", func(d DateTime) any { return d.wall().Format(time.ANSIC) }),
+		getter("ctime", "The text as C's ctime writes it.", func(d DateTime) any {
+			return d.wall().Format(time.ANSIC)
+		}),
 		getter("toordinal", "The day's number, from 1 for 0001-01-01.", func(d DateTime) any { return d.Date.Ordinal }),
 		getter("weekday", "The day of the week, from 0 for Monday.", func(d DateTime) any { return d.Date.Weekday() }),
-		getter("isoweekday", "The day of the week, from 1 for Monday.", func(d DateTime) any { return d.Date.Weekday() + 1 }),
+		getter("isoweekday", "The day of the week, from 1 for Monday.", func(d DateTime) any {
+			return d.Date.Weekday() + 1
+		}),
 		getter("timetuple", "The parts as a time.struct_time.", func(d DateTime) any { return d.timeTuple() }),
 		getter("isocalendar", "The ISO year, week and weekday.", func(d DateTime) any {
 			year, week := d.wall().ISOWeek()
@@ -157,7 +163,9 @@ func defineDateTime(m *value.Members) {
 	defineClock(m)
 	m.Methods(
 		getter("date", "The date alone.", func(d DateTime) any { return d.Date }),
-		getter("time", "The time alone, without its zone.", func(d DateTime) any { return Time{Micros: d.Time.Micros, Fold: d.Time.Fold} }),
+		getter("time", "The time alone, without its zone.", func(d DateTime) any {
+			return Time{Micros: d.Time.Micros, Fold: d.Time.Fold}
+		}),
 		getter("timetz", "The time alone, with its zone.", func(d DateTime) any { return d.Time }),
 		getter("utctimetuple", "The parts in UTC as a time.struct_time.", func(d DateTime) any {
 			return newStructTime(d.GoTime().UTC(), 0)
@@ -169,10 +177,11 @@ func defineDateTime(m *value.Members) {
 			}
 			return whole(args[0]).iso(separator, value.ToStr(args[2], "timespec"))
 		}),
-		value.Pure("replace(self, year=?, month=?, day=?, "+clockChanges, replaceHelp, func(_ *value.Thread, args []any) any {
-			d := whole(args[0])
-			return DateTime{d.Date.with(args[1:]), d.Time.with(args[4:])}
-		}),
+		value.Pure("replace(self, year=?, month=?, day=?, "+clockChanges, replaceHelp,
+			func(_ *value.Thread, args []any) any {
+				d := whole(args[0])
+				return DateTime{d.Date.with(args[1:]), d.Time.with(args[4:])}
+			}),
 		value.Pure("timestamp(self)", "The seconds since 1970 began in UTC.", func(t *value.Thread, args []any) any {
 			return NewDelta(0, whole(args[0]).placed(t).utcMicros()).Seconds()
 		}),

@@ -28,7 +28,8 @@ func (d DateTime) Strftime(format string) string {
 // strftime fills in %z and %Z itself, because a Go time is never naive.
 func strftime(moment time.Time, format, offset, zoneName string) string {
 	if strings.ContainsAny(format, "zZ") {
-		format = strings.NewReplacer("%%", "%%", "%z", offset, "%Z", strings.ReplaceAll(zoneName, "%", "%%")).Replace(format)
+		format = strings.NewReplacer("%%", "%%", "%z", offset, "%Z",
+			strings.ReplaceAll(zoneName, "%", "%%")).Replace(format)
 	}
 	return timefmt.Format(moment, format)
 }

@@ -90,7 +90,8 @@ func expandFormat(format string) string {
 		if format[i] != '%' {
 			continue
 		}
-		if i++; i == len(format) {
+		i++
+		if i == len(format) {
 			panic(value.ValueError.New("stray %% in format %s", value.Repr(format)))
 		}
 		switch c := min(format[i], unicode.MaxASCII); {
@@ -99,7 +100,8 @@ func expandFormat(format string) string {
 			format = format[:i-1] + shorthands[c] + format[i+1:]
 			i -= 2
 		case numerals[c].most == 0 && strings.IndexByte("aAbBpzZ", c) < 0:
-			panic(value.ValueError.New("%s is a bad directive in format %s", value.Repr(value.StrAt(format[i:], 0)), value.Repr(format)))
+			panic(value.ValueError.New("%s is a bad directive in format %s", value.Repr(value.StrAt(format[i:], 0)),
+				value.Repr(format)))
 		case seen[c]:
 			panic(value.ValueError.New("%%%c comes twice in format %s", c, value.Repr(format)))
 		default:
@@ -143,11 +145,17 @@ func (r *reading) directive(letter byte, text, format string) bool {
 	var found bool
 	switch letter {
 	case 'b', 'B':
-		text, found = r.word(monthField, text, 1, 12, letter == 'b', func(n int) string { return time.Month(n).String() })
+		text, found = r.word(monthField, text, 1, 12, letter == 'b', func(n int) string {
+			return time.Month(n).String()
+		})
 	case 'a', 'A':
-		text, found = r.word(weekdayField, text, 0, 6, letter == 'a', func(n int) string { return time.Weekday((n + 1) % 7).String() })
+		text, found = r.word(weekdayField, text, 0, 6, letter == 'a', func(n int) string {
+			return time.Weekday((n + 1) % 7).String()
+		})
 	case 'p':
-		text, found = r.word(afternoonField, text, 0, 1, false, func(n int) string { return [...]string{"AM", "PM"}[n] })
+		text, found = r.word(afternoonField, text, 0, 1, false, func(n int) string {
+			return [...]string{"AM", "PM"}[n]
+		})
 	case 'z':
 		s := scanner{rest: text}
 		r.zone = s.isoZone()
@@ -160,7 +168,8 @@ func (r *reading) directive(letter byte, text, format string) bool {
 	return found && r.match(text, format)
 }
 
-func (r *reading) word(f field, text string, first, last int, short bool, nameOf func(int) string) (rest string, found bool) {
+func (r *reading) word(f field, text string, first, last int, short bool,
+	nameOf func(int) string) (rest string, found bool) {
 	for n := first; n <= last; n++ {
 		name := nameOf(n)
 		if short {
@@ -211,7 +220,8 @@ func (r *reading) numeral(letter byte, text, format string) bool {
 		case 'w', 'u':
 			n = (n + 6) % 7
 		}
-		if r.set(kind.field, n); r.match(s.rest, format) {
+		r.set(kind.field, n)
+		if r.match(s.rest, format) {
 			return true
 		}
 	}

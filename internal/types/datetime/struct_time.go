@@ -32,7 +32,8 @@ func newStructTime(moment time.Time, isDST int) *StructTime {
 	year, month, day := moment.Date()
 	hour, minute, second := moment.Clock()
 	weekday := (int(moment.Weekday()) + 6) % 7
-	return &StructTime{NamedTuple: structTimeClass.New(year, int(month), day, hour, minute, second, weekday, moment.YearDay(), isDST)}
+	return &StructTime{NamedTuple: structTimeClass.New(year, int(month), day, hour, minute, second, weekday,
+		moment.YearDay(), isDST)}
 }
 
 // StructTimeOf gives the parts of a Go time in its own zone.
@@ -75,7 +76,8 @@ func ToStructTime(v any) *StructTime {
 func WallOf(parts []any) time.Time {
 	var n [secondsAt + 1]int
 	for i := range n {
-		if n[i] = value.ToInt(parts[i]); n[i] != int(int32(n[i])) {
+		n[i] = value.ToInt(parts[i])
+		if n[i] != int(int32(n[i])) {
 			panic(value.OverflowError.New("%s is out of range", structTimeClass.Fields[i]))
 		}
 	}
@@ -89,7 +91,8 @@ func (s *StructTime) In(zone *Zone) time.Time {
 	isDST := value.ToInt(s.Tuple[isDSTAt])
 	if isDST >= 0 && d.period().IsDST() != (isDST > 0) {
 		standard, daylight := zone.Seasons()
-		if d.Time.Zone = standard; isDST > 0 {
+		d.Time.Zone = standard
+		if isDST > 0 {
 			d.Time.Zone = daylight
 		}
 	}
@@ -128,8 +131,9 @@ func (s *StructTime) FieldNames() []string {
 
 func init() {
 	StructTimeType.Define(func(m *value.Members) {
-		m.Constructor(value.Pure("struct_time(sequence)", "The nine parts of a time.", func(t *value.Thread, args []any) any {
-			return ToStructTime(value.Tuple(value.Collect(t, args[0])))
-		}))
+		m.Constructor(value.Pure("struct_time(sequence)", "The nine parts of a time.",
+			func(t *value.Thread, args []any) any {
+				return ToStructTime(value.Tuple(value.Collect(t, args[0])))
+			}))
 	})
 }

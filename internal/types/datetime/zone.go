@@ -227,9 +227,10 @@ func init() {
 		m.Constant("max", FixedZone(secondsPerDay-60, ""))
 	})
 	ZoneInfoType.Define(func(m *value.Members) {
-		m.Constructor(value.Pure("ZoneInfo(key)", "The zone with a name such as 'Europe/Paris'.", func(_ *value.Thread, args []any) any {
-			return NamedZone(value.ToStr(args[0], "key"))
-		}))
+		m.Constructor(value.Pure("ZoneInfo(key)", "The zone with a name such as 'Europe/Paris'.",
+			func(_ *value.Thread, args []any) any {
+				return NamedZone(value.ToStr(args[0], "key"))
+			}))
 		m.Property("key", func(_ *value.Thread, self any) any { return self.(*Zone).Name })
 	})
 }

@@ -78,7 +78,8 @@ func (d *Decimal) divideWhole(divisor *Decimal) (quotient, remainder *Decimal) {
 	}
 	x, y, exponent := aligned(d, divisor)
 	digits, rest := new(big.Int).QuoRem(x, y, new(big.Int))
-	if quotient = finite(negative, digits, 0); quotient.length() > precision {
+	quotient = finite(negative, digits, 0)
+	if quotient.length() > precision {
 		panic(InvalidOperation.New("the quotient would have more than %d digits", precision))
 	}
 	return quotient, finite(d.negative, rest, exponent)
@@ -101,7 +102,8 @@ func (d *Decimal) subtract(other *Decimal) *Decimal { return d.add(other.signed(
 
 // operations take any operands but NaNs.
 var operations = [...]func(x, y *Decimal) *Decimal{
-	syntax.Add: (*Decimal).add, syntax.Sub: (*Decimal).subtract, syntax.Mul: (*Decimal).multiply, syntax.Div: (*Decimal).divide,
+	syntax.Add: (*Decimal).add, syntax.Sub: (*Decimal).subtract, syntax.Mul: (*Decimal).multiply,
+	syntax.Div:      (*Decimal).divide,
 	syntax.FloorDiv: (*Decimal).quotient, syntax.Mod: (*Decimal).remainder, syntax.Pow: (*Decimal).power,
 }
 

@@ -24,7 +24,9 @@ func init() { Type.Define(define) }
 
 func define(m *value.Members) {
 	method := func(name, help string, body func(d *Decimal) any) {
-		m.Methods(value.Pure(name+"(self)", help, func(_ *value.Thread, args []any) any { return body(args[0].(*Decimal)) }))
+		m.Methods(value.Pure(name+"(self)", help, func(_ *value.Thread, args []any) any {
+			return body(args[0].(*Decimal))
+		}))
 	}
 	method("sqrt", "The square root.", func(d *Decimal) any { return d.Sqrt() })
 	method("exp", "e to this power.", func(d *Decimal) any { return d.exp() })
@@ -44,19 +46,21 @@ func define(m *value.Members) {
 	m.Constructor(value.Pure("Decimal(value=0)", "An exact decimal number, from text or a number.", construct))
 	m.Functions(value.Pure("from_float(number, /)", "The exact value of a float.", construct))
 	m.Methods(
-		value.Pure("quantize(self, exp, rounding=None)", "Round to the places of another decimal.", func(_ *value.Thread, args []any) any {
-			model := toDecimal(args[1])
-			if !model.IsFinite() {
-				panic(InvalidOperation.New("cannot round to the places of %s", model.Str()))
-			}
-			return args[0].(*Decimal).quantize(model.exponent, toRounding(args[2]))
-		}),
-		value.Pure("to_integral_value(self, rounding=None)", "Round to a whole number.", func(_ *value.Thread, args []any) any {
-			if d := args[0].(*Decimal); d.IsFinite() && d.exponent < 0 {
-				return d.rescaled(0, toRounding(args[1]))
-			}
-			return args[0]
-		}),
+		value.Pure("quantize(self, exp, rounding=None)", "Round to the places of another decimal.",
+			func(_ *value.Thread, args []any) any {
+				model := toDecimal(args[1])
+				if !model.IsFinite() {
+					panic(InvalidOperation.New("cannot round to the places of %s", model.Str()))
+				}
+				return args[0].(*Decimal).quantize(model.exponent, toRounding(args[2]))
+			}),
+		value.Pure("to_integral_value(self, rounding=None)", "Round to a whole number.",
+			func(_ *value.Thread, args []any) any {
+				if d := args[0].(*Decimal); d.IsFinite() && d.exponent < 0 {
+					return d.rescaled(0, toRounding(args[1]))
+				}
+				return args[0]
+			}),
 		value.Pure("scaleb(self, other)", "Multiply by a power of ten.", func(_ *value.Thread, args []any) any {
 			return args[0].(*Decimal).shifted(value.ToInt(toDecimal(args[1]).Truncate())).rounded()
 		}),
@@ -68,7 +72,8 @@ func construct(_ *value.Thread, args []any) any {
 	case string:
 		d, ok := Parse(source)
 		if !ok {
-			panic(InvalidOperation.New("%s is not a decimal number with an exponent within ±%d", value.Repr(source), maxExponent))
+			panic(InvalidOperation.New("%s is not a decimal number with an exponent within ±%d", value.Repr(source),
+				maxExponent))
 		}
 		return d
 	case float64:

@@ -111,7 +111,8 @@ func Resolve(t *value.Thread, path string, strict bool) string {
 			resolved = next
 			continue
 		}
-		if links++; filepath.IsAbs(target) {
+		links++
+		if filepath.IsAbs(target) {
 			resolved = "/"
 		}
 		rest = target + "/" + rest

@@ -111,13 +111,14 @@ func defineReading(m *value.Members) {
 		OnPath("read_bytes(self)", "The contents, as bytes.", func(t *value.Thread, path string, _ []any) any {
 			return readAll(t, path, Options{Mode: "rb"})
 		}),
-		OnPath("iterdir(self)", "The paths of a folder's entries, sorted.", func(t *value.Thread, path string, _ []any) any {
-			paths := &value.List{}
-			for _, entry := range List(t, path) {
-				paths.Items = append(paths.Items, Path(path).Join(Path(entry.Name())))
-			}
-			return paths.Iter(t)
-		}),
+		OnPath("iterdir(self)", "The paths of a folder's entries, sorted.",
+			func(t *value.Thread, path string, _ []any) any {
+				paths := &value.List{}
+				for _, entry := range List(t, path) {
+					paths.Items = append(paths.Items, Path(path).Join(Path(entry.Name())))
+				}
+				return paths.Iter(t)
+			}),
 		OnPath("glob(self, pattern)", "The paths under a folder that fit a pattern.",
 			func(t *value.Thread, path string, args []any) any { return globUnder(t, path, "", args[0]) }),
 		OnPath("rglob(self, pattern)", "The paths at any depth that fit a pattern.",
@@ -148,7 +149,8 @@ func defineChanging(m *value.Members) {
 	m.Methods(
 		OnPath("write_text(self, data, encoding=None, errors=None, newline=None)", "Replace the contents with text.",
 			func(t *value.Thread, path string, args []any) any {
-				return writeAll(t, path, args[0], Options{Mode: "w", Encoding: args[1], Errors: args[2], Newline: args[3]})
+				return writeAll(t, path, args[0],
+					Options{Mode: "w", Encoding: args[1], Errors: args[2], Newline: args[3]})
 			}),
 		OnPath("write_bytes(self, data)", "Replace the contents with bytes.",
 			func(t *value.Thread, path string, args []any) any {

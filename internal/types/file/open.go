@@ -57,7 +57,8 @@ func newStream(name string, options Options) *Stream {
 		s.errors = value.ToStr(orElse(options.Errors, "strict"), "errors")
 		s.mark = string(value.Encode("", s.encoding, s.errors))
 	}
-	if s.translate = !s.binary && options.Newline == nil; s.binary {
+	s.translate = !s.binary && options.Newline == nil
+	if s.binary {
 		s.newline = "\n"
 	} else if !s.translate {
 		s.newline = value.ToStr(options.Newline, "newline")
@@ -107,7 +108,8 @@ func (s *Stream) open(t *value.Thread) {
 		return outcome[*os.File]{file, err}
 	}
 	var opened outcome[*os.File]
-	switch s.blocks = kind != unix.S_IFREG; {
+	s.blocks = kind != unix.S_IFREG
+	switch {
 	case kind == unix.S_IFDIR:
 		opened.err = unix.EISDIR
 	case s.blocks:
@@ -116,8 +118,10 @@ func (s *Stream) open(t *value.Thread) {
 		opened = open()
 	}
 	Check(s.name, opened.err)
-	if s.file = opened.result; flags&os.O_WRONLY == 0 {
-		if s.source = s.file; t.OnRead != nil {
+	s.file = opened.result
+	if flags&os.O_WRONLY == 0 {
+		s.source = s.file
+		if t.OnRead != nil {
 			t.OnRead(path)
 		}
 	}

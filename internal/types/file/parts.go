@@ -43,7 +43,9 @@ func defineParts(m *value.Members) {
 	}
 	method("as_posix(self)", "The path as a string.", func(p Path, _ any) any { return string(p) })
 	method("as_uri(self)", "An absolute path as a file: URI.", func(p Path, _ any) any { return p.uri() })
-	method("is_absolute(self)", "Whether the path starts at the root.", func(p Path, _ any) any { return p.IsAbsolute() })
+	method("is_absolute(self)", "Whether the path starts at the root.", func(p Path, _ any) any {
+		return p.IsAbsolute()
+	})
 	method("is_reserved(self)", "False: only Windows reserves names.", func(Path, any) any { return false })
 	method("joinpath(self, *other)", "The path with more parts.", func(p Path, others any) any {
 		return p.joinAll(others.(value.Tuple))

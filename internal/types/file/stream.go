@@ -138,7 +138,8 @@ func (s *Stream) has(t *value.Thread, n int) bool {
 // take hands out n bytes.
 func (s *Stream) take(n int) string {
 	text := string(s.ahead[:n])
-	if s.ahead = s.ahead[n:]; s.translate {
+	s.ahead = s.ahead[n:]
+	if s.translate {
 		return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	}
 	return text
@@ -170,7 +171,8 @@ func (s *Stream) pairAt(t *value.Thread, i int) bool {
 
 // read gives some characters, or all that are left if the count is negative.
 func (s *Stream) read(t *value.Thread, count int) string {
-	if s.prepare(t); count >= 0 {
+	s.prepare(t)
+	if count >= 0 {
 		return s.take(s.span(t, count))
 	}
 	s.fetchAll(t)
@@ -196,7 +198,8 @@ func (s *Stream) lineEnd(t *value.Thread) int {
 		} else if i := slices.IndexFunc(s.ahead[from:], func(c byte) bool { return c == '\n' || c == '\r' }); i >= 0 {
 			return from + i + 1 + value.BoolToInt(s.pairAt(t, from+i))
 		}
-		if from = max(len(s.ahead)-1, 0); !s.fetch(t) {
+		from = max(len(s.ahead)-1, 0)
+		if !s.fetch(t) {
 			return len(s.ahead)
 		}
 	}

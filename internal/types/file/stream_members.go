@@ -69,7 +69,9 @@ func defineStreamState(m *value.Members) {
 		test("readable", "Whether it can be read.", func(s *Stream) bool { return s.source != nil }),
 		test("writable", "Whether it can be written.", func(s *Stream) bool { return s.sink != nil }),
 		test("seekable", "Whether seek and tell work.", func(s *Stream) bool { return !s.blocks }),
-		test("isatty", "Whether it is a terminal.", func(s *Stream) bool { return IsTerminal(s.source) || IsTerminal(s.sink) }),
+		test("isatty", "Whether it is a terminal.", func(s *Stream) bool {
+			return IsTerminal(s.source) || IsTerminal(s.sink)
+		}),
 		onStream("seek(self, offset, whence=0, /)", "Go to a position in bytes.",
 			func(_ *value.Thread, s *Stream, args []any) any {
 				return s.seek(value.ToInt(args[0]), value.ToInt(args[1]))
@@ -95,19 +97,21 @@ func defineStreamState(m *value.Members) {
 
 func defineStreamData(m *value.Members) {
 	m.Methods(
-		onStream("read(self, size=-1, /)", "So much of it, or all the rest.", func(t *value.Thread, s *Stream, args []any) any {
-			return s.wrap(s.read(t, value.ToInt(orElse(args[0], -1))))
-		}),
+		onStream("read(self, size=-1, /)", "So much of it, or all the rest.",
+			func(t *value.Thread, s *Stream, args []any) any {
+				return s.wrap(s.read(t, value.ToInt(orElse(args[0], -1))))
+			}),
 		onStream("readline(self, size=-1, /)", "The next line with its ending, or nothing at the end.",
 			func(t *value.Thread, s *Stream, args []any) any {
 				return s.wrap(s.readLine(t, value.ToInt(orElse(args[0], -1))))
 			}),
 		onStream("readlines(self)", "A list of the remaining lines, with their endings.",
 			func(t *value.Thread, s *Stream, _ []any) any { return &value.List{Items: value.Collect(t, s)} }),
-		onStream("write(self, data, /)", "Write, and give the length.", func(_ *value.Thread, s *Stream, args []any) any {
-			s.write(args[0])
-			return value.Len(args[0])
-		}),
+		onStream("write(self, data, /)", "Write, and give the length.",
+			func(_ *value.Thread, s *Stream, args []any) any {
+				s.write(args[0])
+				return value.Len(args[0])
+			}),
 		onStream("writelines(self, lines, /)", "Write each item, adding nothing.",
 			func(t *value.Thread, s *Stream, args []any) any {
 				for line := range value.Each(t, args[0]) {

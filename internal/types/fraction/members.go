@@ -12,14 +12,17 @@ import (
 func init() { Type.Define(define) }
 
 func define(m *value.Members) {
-	m.Constructor(value.Pure("Fraction(numerator=0, denominator=None)", "An exact ratio, from integers, a number or text.", construct))
+	m.Constructor(value.Pure("Fraction(numerator=0, denominator=None)",
+		"An exact ratio, from integers, a number or text.", construct))
 	m.Property("numerator", func(_ *value.Thread, self any) any { return self.(*Fraction).parts()[0] })
 	m.Property("denominator", func(_ *value.Thread, self any) any { return self.(*Fraction).parts()[1] })
 	m.Methods(
-		value.Pure("as_integer_ratio(self)", "The numerator and the denominator.", func(_ *value.Thread, args []any) any {
-			return args[0].(*Fraction).parts()
-		}),
-		value.Pure("limit_denominator(self, max_denominator=1000000)", "The nearest fraction with a denominator no larger.",
+		value.Pure("as_integer_ratio(self)", "The numerator and the denominator.",
+			func(_ *value.Thread, args []any) any {
+				return args[0].(*Fraction).parts()
+			}),
+		value.Pure("limit_denominator(self, max_denominator=1000000)",
+			"The nearest fraction with a denominator no larger.",
 			func(t *value.Thread, args []any) any {
 				return New(nearest(t, args[0].(*Fraction).ratio, value.ToBig(args[1])))
 			}),
@@ -83,7 +86,9 @@ func nearest(t *value.Thread, x *big.Rat, limit *big.Int) *big.Rat {
 		if next.bottom.Cmp(limit) > 0 {
 			break
 		}
-		earlier, last, rest = last, next, pair{rest.bottom, remainder}
+		earlier = last
+		last = next
+		rest = pair{rest.bottom, remainder}
 	}
 	room := new(big.Int).Sub(limit, earlier.bottom)
 	partial := step(room.Div(room, last.bottom))

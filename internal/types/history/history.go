@@ -48,7 +48,8 @@ func (h *History) Add(entry string) error {
 	if err == nil {
 		return nil
 	}
-	if h.unsaved = append(h.unsaved, entry); len(h.unsaved) > 1 {
+	h.unsaved = append(h.unsaved, entry)
+	if len(h.unsaved) > 1 {
 		return nil
 	}
 	return fmt.Errorf("history is not being saved: %w", err)
@@ -104,7 +105,8 @@ var errEmpty = errors.New("there is no earlier command")
 // Latest gives the most recent entry, after skipping some.
 func (h *History) Latest(skip int) (string, error) {
 	for entry := range h.Recent() {
-		if skip--; skip < 0 {
+		skip--
+		if skip < 0 {
 			return entry, nil
 		}
 	}

@@ -52,7 +52,8 @@ func TestAKillAtAnyByteLosesNothingElse(t *testing.T) {
 		h := Open(fileWith(t, string(whole[:size])))
 		before := all(t, h)
 		add(t, h, "next")
-		if got := all(t, h); !slices.Equal(before, inFixture[:len(before)]) || !slices.Equal(got, append(before, "next")) {
+		if got := all(t, h); !slices.Equal(before, inFixture[:len(before)]) ||
+			!slices.Equal(got, append(before, "next")) {
 			t.Errorf("cut at %d, the file has %q and then %q", size, before, got)
 		}
 	}
@@ -82,7 +83,8 @@ func TestShellsAtOnce(t *testing.T) {
 }
 
 func TestOtherFilesAreLeftAlone(t *testing.T) {
-	for text, complaint := range map[string]string{"marceau history 12\n\"a\"\n": "newer", "ls\n": "not a history file"} {
+	for text, complaint := range map[string]string{"marceau history 12\n\"a\"\n": "newer",
+		"ls\n": "not a history file"} {
 		path := fileWith(t, text)
 		h := Open(path)
 		if err := h.Add("one"); err == nil || !strings.Contains(err.Error(), complaint) {

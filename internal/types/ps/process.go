@@ -124,6 +124,8 @@ func WithCommand(text string) Filter {
 		name, _ := p.Name()
 		exe, _ := p.Exe()
 		words, _ := p.CmdlineSlice()
-		return slices.ContainsFunc(append(words, name, exe), func(word string) bool { return strings.Contains(word, text) })
+		return slices.ContainsFunc(append(words, name, exe), func(word string) bool {
+			return strings.Contains(word, text)
+		})
 	}
 }

@@ -50,10 +50,11 @@ func (t *Table) Each(wanted Filter, visit func(*Process) error) error {
 }
 
 var (
-	idFields    = []string{"real", "effective", "saved"}
-	uidsClass   = value.NewTupleClass("puids", idFields)
-	gidsClass   = value.NewTupleClass("pgids", idFields)
-	timesClass  = value.NewTupleClass("pcputimes", []string{"user", "system", "children_user", "children_system", "iowait"})
+	idFields   = []string{"real", "effective", "saved"}
+	uidsClass  = value.NewTupleClass("puids", idFields)
+	gidsClass  = value.NewTupleClass("pgids", idFields)
+	timesClass = value.NewTupleClass("pcputimes",
+		[]string{"user", "system", "children_user", "children_system", "iowait"})
 	memoryClass = value.NewTupleClass("pmem", []string{"rss", "vms", "shared", "text", "lib", "data", "dirty"})
 )
 
@@ -89,7 +90,8 @@ func orNone[T any](v T, err error) any {
 
 // psutilStatuses has the words that marcel's scripts know, where gopsutil's differ.
 var psutilStatuses = map[string]string{
-	process.Sleep: "sleeping", process.Blocked: "disk-sleep", process.Stop: "stopped", process.Wait: "waiting", process.Lock: "locked",
+	process.Sleep: "sleeping", process.Blocked: "disk-sleep", process.Stop: "stopped", process.Wait: "waiting",
+	process.Lock: "locked",
 }
 
 func status(p *process.Process) any {
@@ -116,7 +118,8 @@ func addOwners(members *value.Dict, p *process.Process) {
 	gids, _ := p.Gids()
 	members.Set("uids", idTuple(uidsClass, uids))
 	members.Set("gids", idTuple(gidsClass, gids))
-	if members.Set("username", nil); len(uids) > 0 {
+	members.Set("username", nil)
+	if len(uids) > 0 {
 		members.Set("username", account.UserName(int(uids[0])))
 	}
 }

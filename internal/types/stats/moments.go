@@ -39,7 +39,8 @@ func (m *Moments) Add(v any) {
 	case int:
 		m.addScaled(x, 0)
 	case float64:
-		if m.widen(value.FloatType); math.IsInf(x, 0) || math.IsNaN(x) {
+		m.widen(value.FloatType)
+		if math.IsInf(x, 0) || math.IsNaN(x) {
 			m.notFinite += x
 		} else {
 			m.addScaled(splitFloat(x))
@@ -139,7 +140,8 @@ func (m *Moments) spread(basis Basis, centre any) *big.Rat {
 		var given Moments
 		given.Add(centre)
 		m.notFinite += math.Abs(given.notFinite)
-		if about = given.sum.total(); given.kind != nil {
+		about = given.sum.total()
+		if given.kind != nil {
 			m.widen(given.kind)
 		}
 	}
@@ -160,7 +162,8 @@ func (m *Moments) Stdev(basis Basis, centre any) any {
 		return math.NaN()
 	}
 	root := new(big.Float).SetPrec(ampleBits).SetRat(variance)
-	if root.Sqrt(root); m.kind == decimal.Type {
+	root.Sqrt(root)
+	if m.kind == decimal.Type {
 		ratio, _ := root.Rat(nil)
 		if short := decimal.FromRatio(variance).Sqrt(); short.Ratio().Cmp(decimal.FromRatio(ratio).Ratio()) == 0 {
 			return short

@@ -34,6 +34,7 @@ func Percentile(sorted []any, percent int) any {
 
 // Interpolate goes part/whole of the way from low to high, as statistics.quantiles does.
 func Interpolate(low, high any, part, whole int) any {
-	weighted := value.Binary(syntax.Add, value.Binary(syntax.Mul, low, whole-part), value.Binary(syntax.Mul, high, part))
+	weighted := value.Binary(syntax.Add, value.Binary(syntax.Mul, low, whole-part),
+		value.Binary(syntax.Mul, high, part))
 	return value.Binary(syntax.Div, weighted, whole)
 }

@@ -40,7 +40,8 @@ func elementRegexp(element string) string {
 	ranges := ""
 	for members != "" {
 		var low, high rune
-		if low, high, members = cutRange(members); low <= high {
+		low, high, members = cutRange(members)
+		if low <= high {
 			ranges += escapeAny(value.Chr(int(low)), specialInSet)
 		}
 		if low < high {

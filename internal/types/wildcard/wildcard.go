@@ -20,7 +20,10 @@ func Match(pattern, name string) bool {
 			if rest == "" {
 				return true
 			}
-			pattern, afterStar, starEnd, starred = rest, rest, name, true
+			pattern = rest
+			afterStar = rest
+			starEnd = name
+			starred = true
 			continue
 		}
 		if name == "" {
@@ -64,7 +67,8 @@ func asSet(element string) (members string, negated, ok bool) {
 // cutRange takes "a-z", or a single character, from the members of a set.
 func cutRange(members string) (low, high rune, rest string) {
 	low, size := value.DecodeChar(members)
-	if rest = members[size:]; len(rest) < 2 || rest[0] != '-' {
+	rest = members[size:]
+	if len(rest) < 2 || rest[0] != '-' {
 		return low, low, rest
 	}
 	high, size = value.DecodeChar(rest[1:])
@@ -79,7 +83,8 @@ func admits(element string, char rune) bool {
 	}
 	for members != "" {
 		var low, high rune
-		if low, high, members = cutRange(members); low <= char && char <= high {
+		low, high, members = cutRange(members)
+		if low <= char && char <= high {
 			return !negated
 		}
 	}
