@@ -1,0 +1,2 @@
+// Package all registers every format, by importing it.
+package all
