@@ -1,8 +1,7 @@
 package database
 
 import (
-	"strconv"
-
+	"marceau/internal/format/infer"
 	"marceau/internal/format/json"
 	"marceau/internal/types/datetime"
 	"marceau/internal/types/decimal"
@@ -44,10 +43,7 @@ func Time(text string) any {
 // JSON makes a Decoder. A number with more digits than a float holds becomes a Decimal.
 func JSON() Decoder {
 	decoder := &json.Decoder{Records: true, Hooks: json.Hooks{Float: func(text any) any {
-		if f, ok := ExactFloat(text.(string)); ok {
-			return f
-		}
-		return Decimal(text.(string))
+		return infer.Fraction(text.(string))
 	}}}
 	return func(text string) any {
 		if v, err := decoder.Decode(text); err == nil {
@@ -55,13 +51,6 @@ func JSON() Decoder {
 		}
 		return text
 	}
-}
-
-// ExactFloat gives the float that prints as the same number as text, if there is one.
-func ExactFloat(text string) (float64, bool) {
-	f, err := strconv.ParseFloat(text, 64)
-	shortest := strconv.FormatFloat(f, 'g', -1, 64)
-	return f, err == nil && (shortest == text || value.Equal(Decimal(shortest), Decimal(text)))
 }
 
 // AppendJSON appends a value as JSON, or raises.

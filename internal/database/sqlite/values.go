@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"marceau/internal/database"
+	"marceau/internal/format/infer"
 	"marceau/internal/types/datetime"
 	"marceau/internal/types/decimal"
 	"marceau/internal/value"
@@ -60,7 +61,7 @@ func storableDecimal(text string, compared bool) any {
 	if n, err := strconv.Atoi(text); err == nil {
 		return n
 	}
-	f, exact := database.ExactFloat(text)
+	f, exact := infer.ExactFloat(text)
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(f, 'g', floatDigits, 64), 64)
 	switch {
 	case !exact || rounded != f || math.IsInf(f, 0):

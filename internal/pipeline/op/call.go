@@ -116,6 +116,10 @@ func (c *Call) Reject(row stream.Row, err error) error {
 	if _, interrupted := errors.AsType[*value.Interrupt](err); interrupted {
 		return err
 	}
+	if doubt, ok := err.(*diag.Warning); ok { //nolint:errorlint // A warning is never wrapped.
+		c.warnOnce(doubt.Topic, doubt.Message, doubt.Hint)
+		return nil
+	}
 	c.Command.NoteError()
 	if c.Command.countErrorRow(c.Syntax, c.Name(), err) {
 		failure := diag.Locate(err, c.Syntax.Span, c.Name())
@@ -127,8 +131,10 @@ func (c *Call) Reject(row stream.Row, err error) error {
 }
 
 // Warn prints a message about the stage that is no failure, once in a command.
-func (c *Call) Warn(message, hint string) {
-	if c.Command.firstWarning(c.Syntax, message) {
+func (c *Call) Warn(message, hint string) { c.warnOnce(message, message, hint) }
+
+func (c *Call) warnOnce(topic, message, hint string) {
+	if c.Command.firstWarning(c.Syntax, topic) {
 		warning := diag.Error{Span: c.Syntax.Span, Stage: c.Name(), Cause: errors.New("warning: " + message),
 			Hint: hint}
 		_, _ = io.WriteString(c.Shell.Stderr(), warning.Report())

@@ -23,6 +23,15 @@ type Error struct {
 	Row *stream.Row
 }
 
+// Warning takes the place of an error row in a batch, so that it is printed in its turn and fails nothing.
+type Warning struct {
+	// Topic is the same for warnings of which only the first is printed.
+	Topic         string
+	Message, Hint string
+}
+
+func (w *Warning) Error() string { return w.Message }
+
 // At makes an error that blames a piece of source.
 func At(node syntax.Node, format string, args ...any) *Error {
 	return &Error{Span: node.Where(), Cause: fmt.Errorf(format, args...)}
