@@ -44,12 +44,23 @@ type Builtin struct {
 	Help   string
 	Effect Effect
 	Body   Body
+	// Intrinsic, if set, is how compiled code does the same as Body, faster.
+	Intrinsic Intrinsic
 
 	module    string
 	owner     *Type
 	wantsSelf bool
 	once      sync.Once
 	signature *Signature
+}
+
+// Intrinsic is a builtin's fast form: a primitive.Forms, or an expansion from package ir.
+type Intrinsic interface{ IsIntrinsic() }
+
+// With gives the builtin its fast form.
+func (b *Builtin) With(intrinsic Intrinsic) *Builtin {
+	b.Intrinsic = intrinsic
+	return b
 }
 
 // Pure declares a function with NoEffect. It may run twice, and on several

@@ -18,6 +18,7 @@ type Iterator struct {
 
 	typ     *Type
 	next    func(t *Thread) (item any, ok bool)
+	push    iter.Seq[any] // Set until a pushed iterator is first drawn on.
 	madeIn  uint64
 	touched bool
 	// maker is the thread that made it, when that had had this many effects.
@@ -32,6 +33,18 @@ type Plan interface{ IsPlan() }
 // the one that made it. Once it says that there are no more, it is not called again.
 func NewIterator(t *Thread, typ *Type, next func(t *Thread) (item any, ok bool)) *Iterator {
 	return &Iterator{typ: typ, next: next, madeIn: t.speculation, maker: t, effects: t.effects}
+}
+
+// NewPushedIterator makes an iterator of a loop that cannot pause, for a builtin that goes
+// through it once with Each. Next has to run the whole loop first.
+func NewPushedIterator(t *Thread, typ *Type, push iter.Seq[any]) *Iterator {
+	it := NewIterator(t, typ, nil)
+	it.push = push
+	it.next = func(t *Thread) (any, bool) {
+		it.next = Tuple(Collect(t, it)).Iter(t).next
+		return it.next(t)
+	}
+	return it
 }
 
 // Next gives the next item.
@@ -129,6 +142,11 @@ func each(t *Thread, v any, yield func(any) bool) {
 		}
 	default:
 		it := Iter(t, v)
+		if push := it.push; push != nil {
+			it.push, it.next = nil, nil
+			push(yield)
+			return
+		}
 		for item, ok := it.Next(t); ok && yield(item); {
 			item, ok = it.Next(t)
 		}

@@ -198,6 +198,9 @@ func (t *Thread) Leave() { t.depth-- }
 // Depth is how many calls are under way.
 func (t *Thread) Depth() int { return t.depth }
 
+// SetDepth is for compiled code, which counts the calls that it has inlined only when it calls out.
+func (t *Thread) SetDepth(depth int) { t.depth = depth }
+
 // Borrow lends n values' worth of space for the arguments of a call. Loans are
 // returned in reverse order; Try takes back those that an exception left out.
 func (t *Thread) Borrow(n int) []any {
