@@ -37,13 +37,18 @@ type Kernel interface {
 type KernelReport struct {
 	// Calls counts those that it ran, and Failures those that it left to tier 1.
 	Calls, Failures int
+	// Columns counts those of the calls that ran by columns, wholly or for their first tests.
+	Columns int
 	// Refusal says why there is no kernel, if that is so.
 	Refusal string
 }
 
 // Plus adds two reports.
 func (r KernelReport) Plus(other KernelReport) KernelReport {
-	return KernelReport{r.Calls + other.Calls, r.Failures + other.Failures, cmp.Or(r.Refusal, other.Refusal)}
+	return KernelReport{
+		Calls: r.Calls + other.Calls, Failures: r.Failures + other.Failures, Columns: r.Columns + other.Columns,
+		Refusal: cmp.Or(r.Refusal, other.Refusal),
+	}
 }
 
 // KernelReport says how the function's kernel has fared, if it has been hot.

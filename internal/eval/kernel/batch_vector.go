@@ -49,6 +49,7 @@ func (s *Step) mapWhole(t *value.Thread) bool {
 		}
 	}
 	s.From = appendRange(s.From[:0], 0, s.in.Len())
+	s.columns += s.in.Len()
 	return true
 }
 
@@ -61,6 +62,7 @@ func (s *Step) prefilter(t *value.Thread) (decided bool) {
 		if s.selects && s.vector.usable(t) {
 			if passed, ok := s.vector.Select(s.in, from, to); s.vector.note(ok) {
 				s.rows, decided = append(s.rows, passed...), decided && s.vector.Whole
+				s.columns += to - from
 				continue
 			}
 		}

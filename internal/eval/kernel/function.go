@@ -39,7 +39,7 @@ func (k *Function) Call(t *value.Thread, args []any) (result any, ok bool) {
 
 // Report implements engine.Kernel.
 func (p *program[Entry]) Report() engine.KernelReport {
-	return engine.KernelReport{Calls: p.calls - p.failures, Failures: p.failures, Refusal: p.refusal}
+	return engine.KernelReport{Calls: p.calls - p.failures, Failures: p.failures, Columns: p.columns, Refusal: p.refusal}
 }
 
 // enter compiles a call of f with the fields of a row: a group, or a stable node of a slice.

@@ -90,7 +90,7 @@ type program[Entry any] struct {
 	lessons lessons
 
 	compilations    int
-	calls, failures int
+	calls, failures, columns int
 	// refusal says why there is no kernel, once that is so.
 	refusal string
 }

@@ -74,6 +74,9 @@ func (e *Explanation) describe(n StageNote) string {
 		return ""
 	case n.Parallel.Calls > 0 && n.Parallel.Refusal == "":
 		fmt.Fprintf(&text, "kernel, in parallel on %d cores, for %d rows", n.Cores, n.Parallel.Calls)
+		if n.Parallel.Columns > 0 {
+			fmt.Fprintf(&text, ", %d by columns", n.Parallel.Columns)
+		}
 	case all.Calls > 0 && n.Serial.Refusal == "":
 		fmt.Fprintf(&text, "kernel, for %d calls", all.Calls)
 		if n.IsStep {
