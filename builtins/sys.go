@@ -20,9 +20,10 @@ func newSys() *value.Module {
 		value.IO("exit(status=None, /)", "End the script with a status, or with a message and status 1.", sysExit),
 		value.Pure("getdefaultencoding()", "The encoding of strings.", encoding),
 		value.Pure("getfilesystemencoding()", "The encoding of file names.", encoding),
-		value.Pure("getrecursionlimit()", "How deep calls may go.", func(*value.Thread, []any) any {
-			return value.MaxCallDepth
+		value.IO("getrecursionlimit()", "How deep calls may go.", func(t *value.Thread, _ []any) any {
+			return t.DepthLimit()
 		}),
+		value.Mutating("setrecursionlimit(limit, /)", "Set how deep calls may go, up to 50,000.", setRecursionLimit),
 		value.Pure("intern(string, /)", "The same string.", func(_ *value.Thread, args []any) any {
 			return value.ToStr(args[0], "intern() argument")
 		}),
@@ -51,6 +52,19 @@ func newSys() *value.Module {
 		m.Set("stderr", file.Standard("<stderr>", nil, host.Stderr()))
 	}
 	return m
+}
+
+func setRecursionLimit(t *value.Thread, args []any) any {
+	limit := value.ToInt(args[0])
+	if limit < 1 {
+		panic(value.ValueError.New("recursion limit must be greater or equal than 1"))
+	}
+	// The next command needs a few levels to set it again.
+	if least := t.Depth() + 10; limit < least {
+		panic(value.RecursionError.New("cannot set the recursion limit to %d here: the least is %d", limit, least))
+	}
+	t.SetDepthLimit(limit)
+	return nil
 }
 
 func sysExit(t *value.Thread, args []any) any {

@@ -21,6 +21,7 @@ func init() {
 			{Short: 'f', Long: "file", Help: "List regular files."},
 			{Short: 'd', Long: "dir", Help: "List folders."},
 			{Short: 's', Long: "symlink", Help: "List symbolic links."},
+			{Long: "optional", Help: "List nothing, and do not fail, for a name or a pattern that matches nothing."},
 		}),
 		Exclusive: [][]string{walk.DepthNames},
 		Operands: []op.Operand{{Name: "NAME", Kind: op.Path, Optional: true, Many: true,
@@ -42,7 +43,10 @@ func startLs(c *op.Call) (op.Stage, error) {
 	}
 	return op.Stage{Run: func() error {
 		matches, err := walk.Match(c, c.All("NAME"))
-		if err != nil {
+		if c.Has("optional") {
+			matches, err = matches.Optional(err)
+		}
+		if err != nil || len(matches.Paths) == 0 {
 			return err
 		}
 		return matches.Walk(c, func(entry walk.Entry) error {

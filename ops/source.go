@@ -2,18 +2,24 @@ package ops
 
 import (
 	"os"
+	"path/filepath"
 
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stage/walk"
 	"marceau/internal/syntax"
+	"marceau/internal/sys/account"
 	"marceau/internal/types/file"
+	"marceau/internal/value"
 )
 
 func init() {
 	declare(op.Op{
-		Name:     "source",
-		Summary:  "Run a script file in this session.",
-		Details:  "What it defines stays defined, so a file can be a library of pipelines. It fails if any of the file's commands does.",
+		Name:    "source",
+		Summary: "Run a script file in this session.",
+		Details: "What it defines stays defined, so a file can be a library of pipelines. " +
+			"It fails if any of the file's commands does.\n\n" +
+			"FILE is looked for in the current folder, then beside the file that holds the command, then in " +
+			"`$XDG_CONFIG_HOME/marceau/lib`. In any file, `__file__` is that file's path.",
 		Place:    op.Source,
 		Operands: []op.Operand{{Name: "FILE", Kind: op.Path, Help: "The script."}},
 		Examples: []op.Example{{
@@ -30,12 +36,36 @@ func startSource(c *op.Call) (op.Stage, error) {
 		return op.Stage{}, err
 	}
 	return op.Stage{Run: func() error {
-		text, err := os.ReadFile(c.Thread.Path(path))
+		found := findLibrary(c, path)
+		text, err := os.ReadFile(c.Thread.Path(found))
 		if err != nil {
-			return file.Error(path, err)
+			return file.Error(found, err)
 		}
-		return runSource(c, &syntax.Source{Name: path, Text: string(text)})
+		return runSource(c, &syntax.Source{Name: found, Path: filepath.Clean(c.Thread.Path(found)), Text: string(text)})
 	}}, nil
+}
+
+// findLibrary gives the first place where a file of some name is, or else the name.
+func findLibrary(c *op.Call, name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	candidates := []string{name}
+	if holder := c.Syntax.Source.Path; holder != "" {
+		candidates = append(candidates, filepath.Join(filepath.Dir(holder), name))
+		// A script is often started through a link in a folder of programs.
+		if target, err := filepath.EvalSymlinks(holder); err == nil {
+			candidates = append(candidates, filepath.Join(filepath.Dir(target), name))
+		}
+	}
+	home, _ := c.Shell.Variable("HOME")
+	places := account.FindPlaces(value.Str(home), c.Shell.Environ().Get)
+	for _, candidate := range append(candidates, filepath.Join(places.Config, "lib", name)) {
+		if info, err := os.Stat(c.Thread.Path(candidate)); err == nil && !info.IsDir() {
+			return candidate
+		}
+	}
+	return name
 }
 
 // runSource runs commands in the session. If any fails, so does the command of the call.

@@ -188,5 +188,6 @@ func script(o options) (*syntax.Source, []string, error) {
 		return &syntax.Source{Name: "-c", Text: o.args[0]}, append([]string{"-c"}, o.args[1:]...), nil
 	}
 	text, err := os.ReadFile(o.args[0])
-	return &syntax.Source{Name: o.args[0], Text: string(text)}, o.args, err
+	path, _ := filepath.Abs(o.args[0]) // Without a current folder, the script just has no __file__.
+	return &syntax.Source{Name: o.args[0], Path: path, Text: string(text)}, o.args, err
 }

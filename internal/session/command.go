@@ -94,7 +94,7 @@ func (s *Session) runCommand(t *value.Thread, written syntax.Command, to Destina
 	case *syntax.Pipeline:
 		context := pipeline.Context{Shell: s.shellOf(t), Command: command, Thread: t.Child()}
 		context.Thread.OnRead = func(path string) { outfile.NotePath(command, path) }
-		if p := (&engine.Pipeline{Syntax: written, Scope: s.globals.Scope()}); to.Emit == nil {
+		if p := (&engine.Pipeline{Syntax: written, Scope: s.scopeOf(written)}); to.Emit == nil {
 			err = context.Print(p)
 		} else {
 			err = context.Run(p, nil, to.Emit)
@@ -120,6 +120,16 @@ func (s *Session) runCommand(t *value.Thread, written syntax.Command, to Destina
 	return status, fatal
 }
 
+// scopeOf gives a command's scope. What it defines keeps __file__, wherever it is used later.
+func (s *Session) scopeOf(written syntax.Command) *engine.Scope {
+	const name = "__file__"
+	if span := written.Where(); span.Source.Path != "" && strings.Contains(span.Text(), name) &&
+		!s.globals.Assigned(name) {
+		return s.globals.Scope().With(name, span.Source.Path)
+	}
+	return s.globals.Scope()
+}
+
 func (s *Session) explain(explanation *op.Explanation) {
 	if s.globals.Specialise == nil {
 		explanation.KernelsOff = kernelsVariable + " is off"
@@ -137,7 +147,7 @@ func endsScript(err error) bool {
 }
 
 func (s *Session) assign(t *value.Thread, assignment *syntax.Assignment) error {
-	v, err := op.Evaluate(t, s.globals.Scope(), assignment.Value)
+	v, err := op.Evaluate(t, s.scopeOf(assignment), assignment.Value)
 	if err != nil {
 		return err
 	}

@@ -13,6 +13,8 @@ import (
 type Source struct {
 	Name string
 	Text string
+	// Path is the absolute path of the file that held the text, if any.
+	Path string
 	// LinesBefore counts the lines of the same input that came before Text,
 	// for input that is parsed a command at a time.
 	LinesBefore int

@@ -19,6 +19,8 @@ type InterpreterLock struct {
 	holder  atomic.Pointer[Control]
 	epoch   atomic.Uint64
 	readers []*func()
+	// extraDepth is what sys.setrecursionlimit has added to MaxCallDepth.
+	extraDepth atomic.Int32
 	// mutations belongs to the holder.
 	mutations uint64
 }

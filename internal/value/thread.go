@@ -8,8 +8,12 @@ import (
 	"time"
 )
 
-// MaxCallDepth limits the depth of calls, and of iterators that draw on iterators.
-const MaxCallDepth = 1000
+const (
+	// MaxCallDepth is the usual limit on the depth of calls, and of iterators that draw on iterators.
+	MaxCallDepth = 1000
+	// GreatestCallDepth is as far as that limit can be raised. Go's stack holds several times as much.
+	GreatestCallDepth = 50_000
+)
 
 // Thread is the state of one line of evaluation. Each stage of a pipeline has
 // its own, and one goroutine uses it at a time, holding the lock.
@@ -78,6 +82,7 @@ func (t *Thread) Finish() { t.release() }
 func (t *Thread) Isolated(host Host, lock *InterpreterLock) *Thread {
 	child := t.Child()
 	child.Host, child.lock = host, lock
+	child.SetDepthLimit(t.DepthLimit())
 	return child
 }
 
@@ -183,13 +188,21 @@ func (t *Thread) Sleep(duration time.Duration) error {
 // exception, so Leave need not be deferred.
 func (t *Thread) Enter() {
 	t.depth++
-	if t.depth > MaxCallDepth {
-		panic(errTooDeep())
+	if t.depth > t.DepthLimit() {
+		panic(t.errTooDeep())
 	}
 }
 
-func errTooDeep() *Exception {
-	return RecursionError.New("maximum recursion depth exceeded: calls are over %d deep", MaxCallDepth)
+// DepthLimit is how deep calls may go in the thread's session.
+func (t *Thread) DepthLimit() int { return MaxCallDepth + int(t.lock.extraDepth.Load()) }
+
+// SetDepthLimit changes DepthLimit, as far as is safe.
+func (t *Thread) SetDepthLimit(limit int) {
+	t.lock.extraDepth.Store(int32(min(limit, GreatestCallDepth) - MaxCallDepth))
+}
+
+func (t *Thread) errTooDeep() *Exception {
+	return RecursionError.New("maximum recursion depth exceeded: calls are over %d deep", t.DepthLimit())
 }
 
 // Leave ends what Enter began.

@@ -50,6 +50,12 @@ func (all specs) parse(words []string) (map[*spec]any, error) {
 	for len(words) > 0 {
 		word := words[0]
 		words = words[1:]
+		if name, joined, ok := strings.Cut(word, "="); ok && all.find(word) == nil && all.find(name) != nil {
+			if all.find(name).kind == booleanFlag {
+				return nil, fmt.Errorf("%s takes no value", name)
+			}
+			word, words = name, append([]string{joined}, words...)
+		}
 		switch s := all.find(word); {
 		case word == "--":
 			others, words = append(others, words...), nil
@@ -67,6 +73,12 @@ func (all specs) parse(words []string) (map[*spec]any, error) {
 				return nil, fmt.Errorf("%s wants an integer, not %s", word, value.Repr(words[0]))
 			}
 			values[s], words = n, words[1:]
+		case s.kind == floatFlag:
+			var x any
+			if value.Detached(func(t *value.Thread) { x = value.Call(t, value.FloatType, words[0]) }) != nil {
+				return nil, fmt.Errorf("%s wants a number, not %s", word, value.Repr(words[0]))
+			}
+			values[s], words = x, words[1:]
 		default:
 			values[s], words = words[0], words[1:]
 		}
@@ -98,9 +110,8 @@ func (all specs) errUnknown(word string) error {
 	for _, s := range all {
 		known = append(known, s.spellings...)
 	}
-	if name, _, joined := strings.Cut(word, "="); joined && all.find(name) != nil {
-		return fmt.Errorf("unknown flag %s; put a space, not =, before a value", word)
-	} else if hint := textual.Suggest(word, known); hint != "" && isLong(word) {
+	word, _, _ = strings.Cut(word, "=")
+	if hint := textual.Suggest(word, known); hint != "" && isLong(word) {
 		return fmt.Errorf("unknown flag %s; %s", word, hint)
 	}
 	return fmt.Errorf("unknown flag %s", word)

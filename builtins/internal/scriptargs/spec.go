@@ -15,6 +15,7 @@ type kind int
 const (
 	textFlag kind = iota
 	intFlag
+	floatFlag
 	booleanFlag
 	anonymous
 )
@@ -45,6 +46,8 @@ func Add(m *value.Module) {
 			"For parse_args: a flag followed by a word.", flagMaker(textFlag)),
 		value.Pure("int_flag(f1, f2=None, default=0, required=False, *, help='')",
 			"For parse_args: a flag followed by an integer.", flagMaker(intFlag)),
+		value.Pure("float_flag(f1, f2=None, default=0.0, required=False, *, help='')",
+			"For parse_args: a flag followed by a number.", flagMaker(floatFlag)),
 		value.Pure("boolean_flag(f1, f2=None, default=False, *, help='')",
 			"For parse_args: a flag that gives True.", flagMaker(booleanFlag)),
 		value.Pure("anon(*, help='')", "For parse_args: a list of the words that belong to no flag.",
@@ -102,7 +105,7 @@ func readSpecs(keywords []value.Keyword) (specs, error) {
 	for _, keyword := range keywords {
 		given, ok := keyword.Value.(*spec)
 		if !ok {
-			return all, fmt.Errorf("%s must be a flag(), int_flag(), boolean_flag() or anon()", keyword.Name)
+			return all, fmt.Errorf("%s must be a flag(), int_flag(), float_flag(), boolean_flag() or anon()", keyword.Name)
 		}
 		s := *given
 		s.variable = keyword.Name

@@ -55,8 +55,11 @@ func (all specs) help() string {
 
 func (s *spec) description() string {
 	var notes []string
-	if s.kind == intFlag {
+	switch s.kind {
+	case intFlag:
 		notes = append(notes, "an integer")
+	case floatFlag:
+		notes = append(notes, "a number")
 	}
 	if s.required {
 		notes = append(notes, "required")

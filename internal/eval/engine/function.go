@@ -143,7 +143,11 @@ func (f *Function) Repr(p *value.Printer) {
 // Call implements value.Callable.
 func (f *Function) Call(t *value.Thread, args []any, keywords []value.Keyword) any {
 	if len(keywords) == 0 && !t.IsWorker() && f.isHot() {
-		if result, ok := f.kernel.Call(t, args); ok {
+		// A builtin that the kernel calls may call back, which the kernel's own count would miss.
+		t.Enter()
+		result, ok := f.kernel.Call(t, args)
+		t.Leave()
+		if ok {
 			return result
 		}
 	}

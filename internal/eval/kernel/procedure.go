@@ -83,7 +83,7 @@ func invoke[T any](call *invocation) node {
 		} else if call.pass != nil {
 			call.pass()
 		}
-		if r.depth += p.calls; r.depth > value.MaxCallDepth {
+		if r.depth += p.calls; r.depth > min(r.thread.DepthLimit(), value.MaxCallDepth) {
 			giveUp()
 		}
 		r.spend(1)

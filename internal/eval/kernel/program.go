@@ -32,7 +32,8 @@ type runtime struct {
 const pollEvery = 2048
 
 func (r *runtime) spend(iterations int) {
-	if r.fuel -= iterations; r.fuel < 0 {
+	r.fuel -= iterations
+	if r.fuel < 0 {
 		r.poll()
 	}
 }
@@ -108,7 +109,8 @@ func (p *program[Entry]) ready() bool {
 }
 
 func (p *program[Entry]) compile() (done bool) {
-	if p.compilations++; p.compilations > maxCompilations {
+	p.compilations++
+	if p.compilations > maxCompilations {
 		p.refusal = "its types or its variables keep changing"
 		return false
 	}
@@ -128,7 +130,8 @@ func (p *program[Entry]) compile() (done bool) {
 // If not, but the kernel has learned something, it is worth trying again.
 func (p *program[Entry]) attempt(t *value.Thread, work func()) (ok, retry bool) {
 	r := p.run
-	if r.thread, r.depth = t, t.Depth()+p.depth; r.depth > value.MaxCallDepth {
+	r.thread, r.depth = t, t.Depth()+p.depth
+	if r.depth > min(t.DepthLimit(), value.MaxCallDepth) {
 		return false, false
 	}
 	err := t.Speculate(work)
@@ -138,10 +141,19 @@ func (p *program[Entry]) attempt(t *value.Thread, work func()) (ok, retry bool) 
 	for _, s := range r.savers {
 		s.forget()
 	}
+	if raised, ok := errors.AsType[*value.Exception](err); ok && raised.Class == value.RecursionError {
+		// If every level ran its call again, a runaway recursion would take for ever.
+		p.refusal = "its calls go too deep"
+		if t.Speculating() {
+			panic(raised)
+		}
+		return false, false
+	}
 	if p.lessons.fresh {
 		return false, p.ready()
 	}
-	if p.failures++; p.failures > tolerableFailures && p.failures*failureRatio > p.calls {
+	p.failures++
+	if p.failures > tolerableFailures && p.failures*failureRatio > p.calls {
 		p.refusal = "too many of its calls fail"
 		if errors.Is(err, value.ErrSideEffect) {
 			p.refusal = "it has side effects"

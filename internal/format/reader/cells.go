@@ -22,12 +22,21 @@ type record struct {
 	// untidy means that text follows a closing quote, as it does if the separator is wrong.
 	untidy      bool
 	quotedFirst bool
+	padded      bool // White space stands before an opening quote.
 	err         error
 }
 
 // split reads the record that text starts with, reusing r's memory, and gives the rest.
 func (r *record) split(text string, d *dialect) (rest string) {
 	rest = r.splitQuoted(text, d)
+	if r.padded && d.width > 1 && len(r.cells) != d.width {
+		// A quote after a space is mere text in a line that has the table's width only that way.
+		strict, literal := *d, record{}
+		strict.quotes = StrictQuotes
+		if after := literal.splitQuoted(text, &strict); literal.err == nil && len(literal.cells) == d.width {
+			*r, rest = literal, after
+		}
+	}
 	if d.separator != "\t" || d.width < 2 || r.err == nil && r.lines == 1 && len(r.cells) >= d.width {
 		return rest
 	}
@@ -59,6 +68,7 @@ func (r *record) splitQuoted(text string, d *dialect) (rest string) {
 		start, cell, end := text, "", 0
 		opened := d.skipPadding(text)
 		if d.quotes != NoQuotes && strings.HasPrefix(opened, `"`) {
+			r.padded = r.padded || len(opened) < len(text)
 			closing := d.closingQuote(opened)
 			if closing < 0 {
 				r.err = errOpenQuote

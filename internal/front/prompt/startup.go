@@ -29,7 +29,7 @@ func (e *editor) loadStartup() {
 	e.startup = read
 	if err == nil {
 		e.markStartup(true)
-		e.session.Interact(&syntax.Source{Name: path, Text: read.text})
+		e.session.Interact(&syntax.Source{Name: path, Path: path, Text: read.text})
 		e.markStartup(false)
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		e.report(fmt.Errorf("cannot read the startup file: %w", err))

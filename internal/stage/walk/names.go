@@ -50,7 +50,24 @@ func Match(c *op.Call, args []op.Argument) (Matches, error) {
 	case len(m.Missing) == 1 && len(args) == 1:
 		return m, m.Missing[0]
 	}
-	return m, diag.At(args[0].Syntax, "no file matches %s", strings.Join(written, " or "))
+	return m, diag.At(args[0].Syntax, "%w %s", errNoMatch, strings.Join(written, " or "))
+}
+
+var errNoMatch = errors.New("no file matches")
+
+// Optional takes the outcome of Match, and forgives the names that do not exist. Paths may then be empty.
+func (m Matches) Optional(err error) (Matches, error) {
+	if err != nil && !errors.Is(err, errNoMatch) && !slices.Contains(m.Missing, err) {
+		return m, err
+	}
+	m.Missing = slices.DeleteFunc(m.Missing, func(missing error) bool {
+		raised, ok := errors.AsType[*value.Exception](missing)
+		return ok && raised.Class == value.FileNotFoundError
+	})
+	if len(m.Paths) == 0 && len(m.Missing) > 0 {
+		return m, m.Missing[0]
+	}
+	return m, nil
 }
 
 // Folder gives the folder that an argument stands for, and fails unless there is just one.
