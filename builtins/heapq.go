@@ -71,8 +71,8 @@ func replaceLeast(h *value.List, item any) any {
 	return least
 }
 
-// sink takes an item all the way down and then lets it rise. Users see the
-// list, and container/heap would leave equal items elsewhere than Python does.
+// sink takes an item all the way down and then lets it rise, as CPython's heapq does.
+// Users see the list, and container/heap would leave equal items elsewhere than Python does.
 func sink(h []any, top int) {
 	i := top
 	for child := 2*i + 1; child < len(h); i, child = child, 2*child+1 {

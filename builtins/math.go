@@ -139,10 +139,13 @@ func logarithm(v any, log func(float64) float64) float64 {
 	var x float64
 	if n, ok := v.(*big.Int); !ok {
 		x = value.ToFloat(v)
-	} else if x, _ = n.Float64(); math.IsInf(x, 0) {
-		mantissa := new(big.Float)
-		doublings = new(big.Float).SetInt(n).MantExp(mantissa)
-		x, _ = mantissa.Float64()
+	} else {
+		x, _ = n.Float64()
+		if math.IsInf(x, 0) {
+			mantissa := new(big.Float)
+			doublings = new(big.Float).SetInt(n).MantExp(mantissa)
+			x, _ = mantissa.Float64()
+		}
 	}
 	result := checked(log(x), x, 0, errDomain)
 	if doublings > 0 {

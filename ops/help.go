@@ -33,9 +33,12 @@ func startHelp(c *op.Call) (op.Stage, error) {
 	var page *help.Page
 	if name, isName := subject.Value.(string); !isName {
 		page = help.Value(strings.Join(strings.Fields(subject.Syntax.Where().Text()), " "), subject.Value)
-	} else if page = help.Find(c, name); page == nil {
-		return op.Stage{}, diag.At(subject.Syntax, "there is no help on %s", value.Repr(name)).
-			WithHint(helpHint(c, name))
+	} else {
+		page = help.Find(c, name)
+		if page == nil {
+			return op.Stage{}, diag.At(subject.Syntax, "there is no help on %s", value.Repr(name)).
+				WithHint(helpHint(c, name))
+		}
 	}
 	return op.Stage{
 		Push: func(stream.Row) error { return c.Stop() },

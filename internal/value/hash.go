@@ -7,8 +7,8 @@ import (
 	"math/bits"
 )
 
-// Numbers hash to their value modulo this prime, as Python documents, so that
-// equal numbers of different types hash alike.
+// Numbers hash to their value modulo this prime, so that equal numbers of different
+// types hash alike. The scheme and its constants are CPython's.
 const (
 	hashBits    = 61
 	HashModulus = 1<<hashBits - 1

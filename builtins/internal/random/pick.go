@@ -122,8 +122,8 @@ func sample(t *value.Thread, g *generator, args []any) any {
 	return picks(t, population, k, func() int { return positionAmong(sums, float64(next())) })
 }
 
-// distinct draws k different positions below n. Like Python, whose numbers it
-// must give, it deals from a pool if that is small and otherwise redraws repeats.
+// distinct draws k different positions below n. Like CPython, whose numbers it must
+// give and whose threshold it uses, it deals from a pool if that is small and otherwise redraws repeats.
 func (g *generator) distinct(n, k int) func() int {
 	if k < 0 || k > n {
 		panic(value.ValueError.New("Sample larger than population or is negative"))

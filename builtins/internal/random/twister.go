@@ -15,7 +15,7 @@ type twister struct {
 	used  int
 }
 
-// seed is the generator's standard seeding from an array of words.
+// seed is Matsumoto and Nishimura's seeding from an array of words (init_by_array), with their constants.
 func (g *twister) seed(key []uint32) {
 	s := &g.state
 	s[0] = 19650218

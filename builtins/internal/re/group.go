@@ -115,8 +115,11 @@ func (tr *translator) conditional(start int) piece {
 	var number int
 	if name := tr.name(')'); isIdentifier(name) {
 		number = tr.named(name)
-	} else if number = tr.groupNumber(name); number == 0 {
-		panic(tr.errorAt(start+3, "bad group number"))
+	} else {
+		number = tr.groupNumber(name)
+		if number == 0 {
+			panic(tr.errorAt(start+3, "bad group number"))
+		}
 	}
 	if tr.beforeLookbehind >= 0 {
 		tr.checkClosed(number)

@@ -68,8 +68,11 @@ func (w *treeWalk) step(t *value.Thread) (any, bool) {
 			if w.followLinks || !file.Is(t, inner, unix.S_IFLNK) {
 				w.next = inner
 			}
-		} else if w.open = slices.Delete(w.open, last, last+1); !w.topDown {
-			return folder.row(), true
+		} else {
+			w.open = slices.Delete(w.open, last, last+1)
+			if !w.topDown {
+				return folder.row(), true
+			}
 		}
 	}
 	return nil, false

@@ -5,7 +5,8 @@ import (
 	"math/bits"
 )
 
-// Divisor divides by one positive int without the processor's slow division.
+// Divisor divides by one positive int without the processor's slow division, by
+// Granlund and Montgomery's multiplication with a reciprocal.
 type Divisor struct {
 	reciprocal uint64
 	shift      uint

@@ -78,8 +78,8 @@ func Pow(x, y float64) float64 {
 	return exp(p.hi, p.lo+l.lo*y)
 }
 
-// The hyperbolic functions use the same identities as C libraries do, which
-// agrees with them more often than the nearest float would.
+// The hyperbolic functions use the identities and thresholds of Sun's fdlibm, as C
+// libraries do, which agrees with them more often than the nearest float would.
 
 // negligible is where e ** -x no longer counts beside e ** x.
 const negligible = 22

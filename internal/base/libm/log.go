@@ -68,7 +68,7 @@ func Log2(x float64) float64 {
 }
 
 // Log10 is the decimal logarithm. It takes the power of two apart and rounds
-// the rest separately, because C libraries do; powers of ten come out exact.
+// the rest separately, because fdlibm does; powers of ten come out exact.
 func Log10(x float64) float64 {
 	const (
 		log10Of2   = math.Ln2 / math.Ln10
@@ -84,6 +84,8 @@ func Log10(x float64) float64 {
 	k := float64(exponent)
 	return float64(k*(log10Of2-log10Of2Hi)) + float64(math.Log10E*Log(m)) + k*log10Of2Hi
 }
+
+// The inverse hyperbolic functions use the identities and thresholds of Sun's fdlibm.
 
 // squareIsAll is where 1 no longer counts beside x * x.
 const squareIsAll = 1 << 28

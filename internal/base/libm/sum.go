@@ -1,6 +1,7 @@
 package libm
 
-// Sum adds finite floats without error, by Shewchuk's method. The zero Sum is 0.
+// Sum adds finite floats without error, by Shewchuk's method, and rounds as
+// CPython's math.fsum does. The zero Sum is 0.
 type Sum struct {
 	// parts ascend in size, and no two have a binary place in common.
 	parts []float64

@@ -8,6 +8,7 @@ package libm
 import "math"
 
 // wide is a number held as the sum of two floats, the second far the smaller.
+// Its arithmetic is that of Dekker and Knuth.
 type wide struct{ hi, lo float64 }
 
 // sum is a + b, exactly.

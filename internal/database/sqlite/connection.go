@@ -70,8 +70,11 @@ func (cs *Connections) connect(memory *Memory, path string, create bool) (c *con
 	}
 	if path == "" {
 		c.handle, c.release, err = memory.connect()
-	} else if c.handle, err = openHandle(path, attachFlags); err == nil {
-		c.release = c.close
+	} else {
+		c.handle, err = openHandle(path, attachFlags)
+		if err == nil {
+			c.release = c.close
+		}
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", cmp.Or(path, "the database in memory"), err)

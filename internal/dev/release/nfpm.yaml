@@ -18,3 +18,7 @@ contents:
     dst: /usr/share/doc/marceau/README.md
   - src: docs/*.md
     dst: /usr/share/doc/marceau/docs/
+  - src: ${FOLDER}/licenses
+    dst: /usr/share/doc/marceau/licenses
+    type: tree
+    expand: true

@@ -109,13 +109,16 @@ func (l *accessLog) openDraft(c *op.Call, f *File, path string, old fs.FileInfo,
 	d := l.drafts[path]
 	if d != nil {
 		f.os, err = d.reopen(appending)
-	} else if d, f.os, err = newDraft(c, f.name, path, old); err == nil {
-		l.drafts[path] = d
-		c.Command.OnFinish(func(failure error) error {
-			l.mutex.Lock()
-			defer l.mutex.Unlock()
-			return d.finish(failure, l.read[identify(old)] || isStdin(c.Shell, old))
-		})
+	} else {
+		d, f.os, err = newDraft(c, f.name, path, old)
+		if err == nil {
+			l.drafts[path] = d
+			c.Command.OnFinish(func(failure error) error {
+				l.mutex.Lock()
+				defer l.mutex.Unlock()
+				return d.finish(failure, l.read[identify(old)] || isStdin(c.Shell, old))
+			})
+		}
 	}
 	if err != nil {
 		return err

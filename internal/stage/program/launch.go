@@ -93,8 +93,11 @@ func (l *launcher) connect() error {
 		m.spec.Stdin = stdin
 		if i == len(l.members)-1 {
 			m.spec.Stdout, err = l.lastOutput()
-		} else if stdin, m.spec.Stdout, err = l.pipeFromProgram(); err == nil {
-			l.links = append(l.links, stdin)
+		} else {
+			stdin, m.spec.Stdout, err = l.pipeFromProgram()
+			if err == nil {
+				l.links = append(l.links, stdin)
+			}
 		}
 		if err == nil {
 			m.spec.Stderr, err = l.errorOutput(m)
