@@ -26,13 +26,14 @@ docs:
 test:
 	go test ./...
 
-# Measures the built binary under the end-to-end tests. The tests find it on PATH by its name.
+# Measures the built binary under the end-to-end and terminal tests. The tests find it on PATH by its name.
 cover:
 	rm -rf bin/cover
 	mkdir -p bin/cover/data
 	CGO_ENABLED=0 go build -cover -o bin/cover/marceau ./cmd/marceau
 	MARCEAU_TEST_BINARY=bin/cover/marceau MARCEAU_TEST_COVERDIR='$(CURDIR)/bin/cover/data' \
-		go test -count=1 ./internal/dev/e2e $(TESTFLAGS)
+		go test -count=1 $(TESTFLAGS) $$(git grep -l -e 'e2e\.Main(m)' -e '{ Main(m) }' '*_test.go' ':!*integration*' | \
+			xargs -n 1 dirname | sed 's|^|./|')
 	go tool covdata textfmt -i bin/cover/data -o bin/cover/profile
 	go tool cover -func bin/cover/profile >bin/cover/functions
 	tail -n 1 bin/cover/functions

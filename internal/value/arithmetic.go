@@ -13,7 +13,7 @@ func Binary(op syntax.BinaryOp, x, y any) any {
 	if result, ok := primitiveBinary(op, x, y); ok {
 		return result
 	}
-	if left, ok := x.(Operand); ok {
+	if left, ok := x.(Operand); ok && !yieldsToSubclass(x, y) {
 		if result, ok := left.Binary(op, y, false); ok {
 			return result
 		}
@@ -24,6 +24,15 @@ func Binary(op syntax.BinaryOp, x, y any) any {
 		}
 	}
 	panic(TypeError.New("unsupported operand type(s) for %s: '%s' and '%s'", op, TypeName(x), TypeName(y)))
+}
+
+// yieldsToSubclass says whether y's own operator goes first, as in {} | defaultdict().
+func yieldsToSubclass(x, y any) bool {
+	if _, plain := x.(*Dict); !plain {
+		return false
+	}
+	_, isDict := AsDict(y)
+	return isDict
 }
 
 // DivMod is divmod(x, y).

@@ -136,8 +136,11 @@ func (d *Dict) Equal(other any, depth Nesting) bool {
 // Binary implements Operand.
 func (d *Dict) Binary(op syntax.BinaryOp, other any, reflected bool) (any, bool) {
 	that, ok := AsDict(other)
-	if !ok || op != syntax.BitOr || reflected {
+	if !ok || op != syntax.BitOr {
 		return nil, false
+	}
+	if reflected {
+		d, that = that, d
 	}
 	union := d.Copy()
 	union.Merge(that)
