@@ -3,6 +3,7 @@ package ops
 import (
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
+	"marceau/internal/stream/record"
 	"marceau/internal/value"
 )
 
@@ -18,14 +19,15 @@ func init() {
 }
 
 func startDifference(c *op.Call) (op.Stage, error) {
+	var keys record.Keys
 	var counts value.Table[int]
 	learn := func(_ int, row stream.Row) error {
-		count, _ := counts.Insert(row.Key())
+		count, _ := counts.Insert(keys.Of(row))
 		*count++
 		return nil
 	}
 	return startMatching(c, learn, func(row stream.Row) error {
-		if count := counts.Find(row.Key()); count != nil && *count > 0 {
+		if count := counts.Find(keys.Of(row)); count != nil && *count > 0 {
 			*count--
 			return nil
 		}

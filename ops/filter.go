@@ -3,6 +3,7 @@ package ops
 import (
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
+	"marceau/internal/stream/record"
 	"marceau/internal/value"
 )
 
@@ -29,9 +30,10 @@ func init() {
 
 func startFilter(c *op.Call) (op.Stage, error) {
 	keyOf, discard := c.Function("compare"), c.Has("discard")
-	var keys value.Set
+	var keys record.Keys
+	var known value.Set
 	learn := func(_ int, row stream.Row) error {
-		keys.Add(row.Key())
+		known.Add(keys.Of(row))
 		return nil
 	}
 	return startMatching(c, learn, func(row stream.Row) error {
@@ -43,7 +45,7 @@ func startFilter(c *op.Call) (op.Stage, error) {
 			}
 			sought.Value = result
 		}
-		if found := keys.Find(sought.Key()) != nil; found == discard {
+		if found := known.Find(keys.Of(sought)) != nil; found == discard {
 			return nil
 		}
 		return c.Emit(row)

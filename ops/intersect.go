@@ -5,6 +5,7 @@ import (
 
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
+	"marceau/internal/stream/record"
 	"marceau/internal/value"
 )
 
@@ -30,11 +31,12 @@ type overlap struct {
 }
 
 func startIntersect(c *op.Call) (op.Stage, error) {
+	var keys record.Keys
 	var overlaps value.Table[overlap]
 	learn := func(pipeline int, row stream.Row) error {
-		o := overlaps.Find(row.Key())
+		o := overlaps.Find(keys.Of(row))
 		if o == nil && pipeline == 0 {
-			o, _ = overlaps.Insert(row.Key())
+			o, _ = overlaps.Insert(keys.Of(row))
 			o.count = math.MaxInt
 		}
 		if o != nil && o.pipelines == pipeline {
@@ -46,7 +48,7 @@ func startIntersect(c *op.Call) (op.Stage, error) {
 	}
 	pipelines := len(c.All("PIPELINE"))
 	return startMatching(c, learn, func(row stream.Row) error {
-		o := overlaps.Find(row.Key())
+		o := overlaps.Find(keys.Of(row))
 		if o == nil || o.pipelines < pipelines || o.count == 0 {
 			return nil
 		}

@@ -13,7 +13,7 @@ func init() {
 	declare(op.Op{
 		Name:    "sort",
 		Summary: "Put the rows in order.",
-		Details: "Rows that compare equal stay in the order in which they came. If two rows cannot be compared, the " +
+		Details: "Rows that compare equal stay in the order in which they came. None goes last, with `-r` too, and inside tuples too. If two rows cannot be compared, the " +
 			"command fails and nothing is emitted. Followed by `head`, it holds little more than the rows wanted. " +
 			spillHelp,
 		Flags: []op.Flag{{Short: 'r', Long: "reverse", Help: "Put the greatest first."}},

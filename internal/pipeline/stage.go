@@ -36,6 +36,7 @@ func (s *stage) start() (err error) {
 	if err != nil {
 		return err
 	}
+	s.Stage = s.call.AwaitColumns(s.Stage)
 	if s.call.Op.Place == op.Source && s.Run != nil {
 		s.Push = func(stream.Row) error { return s.Run() }
 	}

@@ -11,6 +11,14 @@ func Attr(t *Thread, v any, name string) any {
 	if found, ok := FindAttr(t, v, name); ok {
 		return found
 	}
+	return lastResort(v, name)
+}
+
+// lastResort is v.name where there is no attribute of just that name.
+func lastResort(v any, name string) any {
+	if found, ok := looseField(v, name); ok {
+		return found
+	}
 	panic(missingAttr(v, name))
 }
 
@@ -51,7 +59,7 @@ func (m *MethodSite) Find(t *Thread, v any) (function any, wantsSelf bool) {
 func AttrToCall(t *Thread, v any, name string) (function any, wantsSelf bool) {
 	found, method, ok := lookup(t, v, name)
 	if !ok {
-		panic(missingAttr(v, name))
+		return lastResort(v, name), false
 	}
 	if method != nil {
 		return method, true

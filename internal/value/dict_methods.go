@@ -19,7 +19,7 @@ func init() {
 // Named may be nil.
 func NewDict(t *Thread, source any, named *Dict) *Dict {
 	d := &Dict{}
-	if other, ok := AsDict(source); ok {
+	if other, ok := AsMapping(source); ok {
 		d.Table = other.Clone()
 	} else if keys, ok := FindAttr(t, source, "keys"); ok {
 		for key := range Each(t, Call(t, keys)) {

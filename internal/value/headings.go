@@ -1,9 +1,11 @@
 package value
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -22,6 +24,8 @@ type headings struct {
 	exact, loose map[string]int
 	// asciiNames are field names with _ for each other letter, which scripts may use.
 	asciiNames []string
+	// blank gives a record with the keys, for NewRecord to copy.
+	blank func() *Dict
 }
 
 // NewTableClass makes the class of a table's rows. Whatever the headings are,
@@ -45,7 +49,9 @@ func NewTableClass(written []string) *TupleClass {
 		}
 	}
 	h.asciiNames = fieldNames(written, func(char rune) bool { return char < utf8.RuneSelf && isNameCharacter(char) })
+	h.blank = sync.OnceValue(func() *Dict { return blankRecord(h.keys) })
 	class.headings = h
+	class.Type.Define(defineMapping)
 	return class
 }
 
@@ -172,6 +178,11 @@ func (n *NamedTuple) Item(t *Thread, key any) any {
 	return n.Tuple[i]
 }
 
+// NoColumn is the error for a name that fits no one column of a table.
+func (c *TupleClass) NoColumn(class *Type, name string) *Exception {
+	return c.errNoColumn(class, name, c.Headings())
+}
+
 func (c *TupleClass) errNoColumn(class *Type, name string, known []string) *Exception {
 	fault := "there is no column"
 	if form := string(appendLoose(nil, name)); form != "" && c.headings.loose[form] < 0 {
@@ -179,5 +190,20 @@ func (c *TupleClass) errNoColumn(class *Type, name string, known []string) *Exce
 	}
 	listed := Repr(ListOf(c.Headings()))
 	return class.New("%s %s; the headings are %s", fault, Repr(name), listed[1:len(listed)-1]).
-		WithHint(textual.Suggest(name, known))
+		WithHint(cmp.Or(textual.Suggest(name, known), c.SuggestColumn(name)))
+}
+
+// SuggestColumn gives a hint with the heading whose loose form is nearest to a name's, or "".
+func (c *TupleClass) SuggestColumn(name string) string {
+	var forms []string
+	for _, heading := range c.Headings() {
+		forms = append(forms, string(appendLoose(nil, heading)))
+	}
+	hint := textual.Suggest(string(appendLoose(nil, name)), forms)
+	for i, form := range forms {
+		if quoted := "'" + form + "'"; strings.Contains(hint, quoted) {
+			return strings.Replace(hint, quoted, Repr(c.Headings()[i]), 1)
+		}
+	}
+	return ""
 }

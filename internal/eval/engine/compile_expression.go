@@ -200,7 +200,7 @@ func (c *compiler) dict(e *syntax.Dict) {
 
 // toMapping reads the operand of **: a dict, or anything with keys() and items.
 func toMapping(t *value.Thread, v any) *value.Dict {
-	if d, ok := value.AsDict(v); ok {
+	if d, ok := value.AsMapping(v); ok {
 		return d
 	}
 	keys, ok := value.FindAttr(t, v, "keys")

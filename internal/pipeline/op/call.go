@@ -35,6 +35,9 @@ type Call struct {
 
 	arguments []Argument
 	functions []*engine.Function
+	wanted    wantedColumns
+	// fatal is an exception that spoils more than the row that raised it.
+	fatal error
 	// expectsRows is set once ExpectRows has been called.
 	expectsRows bool
 }
@@ -113,7 +116,7 @@ func (c *Call) EmitAll(rows []stream.Row) error {
 // Reject makes an error row of a failure, and returns nil, since the stream goes
 // on. An interrupt is more than one row's failure, and is returned instead.
 func (c *Call) Reject(row stream.Row, err error) error {
-	if _, interrupted := errors.AsType[*value.Interrupt](err); interrupted {
+	if _, interrupted := errors.AsType[*value.Interrupt](err); interrupted || errors.Is(err, c.fatal) {
 		return err
 	}
 	if doubt, ok := err.(*diag.Warning); ok { //nolint:errorlint // A warning is never wrapped.

@@ -2,7 +2,9 @@ package op
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+	"sync"
 
 	"marceau/internal/base/textual"
 	"marceau/internal/eval/engine"
@@ -59,22 +61,28 @@ func (c *Call) Resolve(arg syntax.Arg, kind Kind) (any, error) {
 	v, err := c.resolve(arg, kind)
 	if f, ok := v.(*engine.Function); ok && kind == Function {
 		c.functions = append(c.functions, f)
+		return c.byName(f), err
 	}
 	return v, err
 }
 
 // Functions gives the users' functions among the arguments.
-func (c *Call) Functions() []*engine.Function { return c.functions }
+func (c *Call) Functions() []*engine.Function {
+	functions := slices.Clone(c.functions)
+	for _, f := range c.wanted.functions {
+		functions = append(functions, f.functions()...)
+	}
+	return functions
+}
 
 func (c *Call) resolve(arg syntax.Arg, kind Kind) (any, error) {
 	lambda, isExpression := arg.(*syntax.Lambda)
 	switch {
 	case kind == Path || kind == Written:
 		return nil, nil
-	case kind == Function && isExpression:
-		return c.Scope.Function(lambda), nil
-	case kind == Function && isJoined(arg):
-		return c.joinedFunction(arg), nil
+	case kind == Function && (isExpression || isJoined(arg)):
+		scope, written := AsLambda(c.Scope, arg)
+		return scope.Function(written), nil
 	}
 	v, err := Evaluate(c.Thread, c.Scope, arg)
 	if err != nil || kind == Value {
@@ -103,15 +111,35 @@ func isJoined(arg syntax.Arg) bool {
 	return !literal
 }
 
-// joinedFunction is such an argument as what it stands for: an expression without parameters.
-func (c *Call) joinedFunction(arg syntax.Arg) value.Callable {
-	return value.IO("<lambda>()", "The text of a word.", func(t *value.Thread, _ []any) any {
-		text, err := Evaluate(t, c.Scope, arg)
-		if err != nil {
-			panic(err)
+// joinerName is the variable that holds joiner. No user can write it.
+const joinerName = "<word>"
+
+var joiner = sync.OnceValue(func() *value.Builtin {
+	return value.Pure("word(*parts)", "The text of a word.", func(_ *value.Thread, args []any) any {
+		var text strings.Builder
+		for _, part := range args[0].(value.Tuple) {
+			text.WriteString(WordText(part))
 		}
-		return text
+		return text.String()
 	})
+})
+
+// AsLambda gives the expression that an argument is, and the scope to make its function in. Text and expressions
+// that touch stand for one without parameters.
+func AsLambda(scope *engine.Scope, arg syntax.Arg) (*engine.Scope, *syntax.Lambda) {
+	word, ok := arg.(*syntax.Word)
+	if !ok {
+		return scope, arg.(*syntax.Lambda)
+	}
+	call := &syntax.Call{Span: word.Span, Func: &syntax.Name{Span: word.Span, ID: joinerName}}
+	for _, part := range word.Parts {
+		if part.Quoting == syntax.Computed {
+			call.Args = append(call.Args, part.Expr.Body)
+		} else {
+			call.Args = append(call.Args, &syntax.Constant{Span: part.Span, Value: part.Text})
+		}
+	}
+	return scope.With(joinerName, joiner()), &syntax.Lambda{Span: word.Span, Body: call}
 }
 
 func convert(v any, kind Kind) (any, bool) {
@@ -173,8 +201,12 @@ func (c *Call) errNotNumber(word *syntax.Word, kind Kind, text string) error {
 func (c *Call) resolveVariable(word *syntax.Word, name string, kind Kind) (any, error) {
 	v, defined := c.Scope.Cell(name).Value()
 	if !defined {
+		hint := textual.Suggest(name, c.Shell.VariableNames())
+		if hint == "" && kind == Function && syntax.IsIdentifier(name) {
+			hint = "for a column, write (" + name + ")"
+		}
 		return nil, diag.At(word, "wants %s, but there is no variable named %s", kind.description(), value.Repr(name)).
-			WithHint(textual.Suggest(name, c.Shell.VariableNames()))
+			WithHint(hint)
 	}
 	if _, ok := convert(v, kind); !ok {
 		return nil, diag.At(word, "wants %s, but %s holds a value of type %s", kind.description(), name,

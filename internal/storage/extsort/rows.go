@@ -81,8 +81,7 @@ func (r *Rows) prune(t *value.Thread) {
 
 // sort gives the order of the rows.
 func (r *Rows) sort(t *value.Thread) []value.SortEntry {
-	ascending := Order{Keyed: r.Keyed}
-	return value.SortOrder(t, r.rows.len, r.key, r.Descending, func(a, b any) bool { return ascending.before(t, a, b) })
+	return value.SortOrder(t, r.rows.len, r.key, r.Descending, func(a, b any) bool { return r.below(t, a, b) })
 }
 
 // Sorted emits the rows in order.
@@ -146,8 +145,16 @@ func (o Order) before(t *value.Thread, a, b any) bool {
 	if o.Descending {
 		a, b = b, a
 	}
-	if o.Keyed {
+	return o.below(t, a, b)
+}
+
+// below says whether one key is less than another.
+func (o Order) below(t *value.Thread, a, b any) bool {
+	if _, asksFunction := a.(*value.ComparisonKey); asksFunction && o.Keyed && b != nil {
 		return value.Compare(t, syntax.Less, a, b)
+	}
+	if o.Keyed {
+		return o.less(a, b, t.Walk())
 	}
 	switch x := a.(type) {
 	case int:
@@ -159,7 +166,7 @@ func (o Order) before(t *value.Thread, a, b any) bool {
 			return x < y
 		}
 	}
-	return value.Nesting{}.OrderItems(syntax.Less, stream.Of(a).Fields(), stream.Of(b).Fields())
+	return o.lessItems(stream.Of(a).Fields(), stream.Of(b).Fields(), value.Nesting{})
 }
 
 // blocks is a list that grows without being copied.

@@ -1,0 +1,134 @@
+package tabular
+
+import (
+	"fmt"
+	"slices"
+
+	"marceau/internal/pipeline/op"
+	"marceau/internal/stream/diag"
+	"marceau/internal/stream/record"
+	"marceau/internal/value"
+)
+
+type pivot struct {
+	call          *op.Call
+	names, values *op.Column
+	plans         record.Plans[pivotPlan]
+	// identity is the columns that identify a row, and made gives the position of each new column after them.
+	identity record.Union
+	made     map[string]int
+	headings []string
+	rows     value.Table[[]any]
+	size     int
+}
+
+type pivotPlan struct {
+	name, value int
+	// The cell at each of the positions goes to the same one of the places.
+	positions, places []int
+}
+
+// Pivot is the stage of pivot.
+func Pivot(c *op.Call, names, values *op.Column) op.Stage {
+	p := &pivot{call: c, names: names, values: values, made: map[string]int{}}
+	return op.Stage{Push: EachRecord(c, p.push), End: p.end}
+}
+
+func (p *pivot) plan(columns *record.Columns) pivotPlan {
+	plan := pivotPlan{name: p.names.In(columns), value: p.values.In(columns)}
+	plan.positions = others(columns, []int{plan.name, plan.value})
+	plan.places = p.identity.Add(value.NewTableClass(namesAt(columns, plan.positions)))
+	return plan
+}
+
+func (p *pivot) push(r Record) error {
+	plan := p.plans.For(r.Columns, p.plan)
+	identity := make(value.Tuple, len(p.identity.Names()))
+	for i, position := range plan.positions {
+		identity[plan.places[i]] = r.Cells[position]
+	}
+	// A column that only later records bring is None in this one.
+	for len(identity) > 0 && identity[len(identity)-1] == nil {
+		identity = identity[:len(identity)-1]
+	}
+	heading := value.Str(record.Cell(r.Cells, plan.name))
+	column := p.columnNamed(heading)
+	cells, added := p.rows.Insert(record.ByValue(identity))
+	if added {
+		p.size += len(identity)
+	}
+	for ; len(*cells) <= column; p.size++ {
+		*cells = append(*cells, value.Absent)
+	}
+	value.CheckSize(p.size, value.ItemSize)
+	if value.Given((*cells)[column]) {
+		return &diag.Error{
+			Cause: fmt.Errorf("two rows give a value for the same cell of column %s", value.Repr(heading)),
+			Row:   &r.Row,
+			Hint:  "combine them first with group, or add a column that tells them apart",
+		}
+	}
+	(*cells)[column] = record.Cell(r.Cells, plan.value)
+	return nil
+}
+
+func (p *pivot) columnNamed(heading string) int {
+	column, known := p.made[heading]
+	if !known {
+		column = len(p.headings)
+		p.made[heading], p.headings = column, append(p.headings, heading)
+	}
+	return column
+}
+
+func (p *pivot) end() error {
+	width := len(p.identity.Names())
+	columns := record.Distinct(slices.Concat(p.identity.Names(), p.headings))
+	cells := make([]any, len(columns.Keys()))
+	for identity, made := range p.rows.All() {
+		clear(cells)
+		copy(cells, record.Original(identity).(value.Tuple))
+		for i, cell := range made {
+			if value.Given(cell) {
+				cells[width+i] = cell
+			}
+		}
+		if err := p.call.EmitValue(columns.NewRecord(cells)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type unpivotPlan struct {
+	kept Projection
+	// spread has the positions of the columns that become rows.
+	spread  []int
+	columns *record.Columns
+}
+
+func (s Selection) unpivotPlan(columns *record.Columns) unpivotPlan {
+	plan := unpivotPlan{kept: s.Keep(columns)}
+	if plan.kept.Err == nil {
+		plan.spread = others(columns, plan.kept.Positions)
+		plan.columns = record.Distinct(slices.Concat(plan.kept.Columns.Keys(), []string{"name", "value"}))
+	}
+	return plan
+}
+
+// Unpivot is the stage of unpivot.
+func Unpivot(c *op.Call, kept Selection) op.Stage {
+	var plans record.Plans[unpivotPlan]
+	var cells []any
+	return op.Stage{Push: EachRecord(c, func(r Record) error {
+		plan := plans.For(r.Columns, kept.unpivotPlan)
+		cells = pick(cells[:0], r.Cells, plan.kept.Positions)
+		for _, position := range plan.spread {
+			cells = append(cells[:len(plan.kept.Positions)], r.Columns.Keys()[position], r.Cells[position])
+			if err := c.Emit(r.Row.With(plan.columns.NewRecord(cells))); err != nil {
+				return err
+			}
+		}
+		return plan.kept.Err
+	})}
+}

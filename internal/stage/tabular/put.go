@@ -1,0 +1,86 @@
+package tabular
+
+import (
+	"slices"
+
+	"marceau/internal/pipeline/op"
+	"marceau/internal/stream/record"
+	"marceau/internal/value"
+)
+
+// setting is NAME=(f).
+type setting struct {
+	name     string
+	function *op.ByName
+}
+
+// settingPlan is where a setting's result goes, and the columns that the record then has.
+type settingPlan struct {
+	position int
+	columns  *record.Columns
+}
+
+type put struct {
+	call     *op.Call
+	settings []setting
+	plans    record.Plans[[]settingPlan]
+	cells    []any
+}
+
+// Put is the stage that sets the columns that the arguments of an operand define.
+func Put(c *op.Call, operand string) (op.Stage, error) {
+	p := &put{call: c}
+	var names []string
+	for _, argument := range c.All(operand) {
+		name, expression, err := definition(c, argument.Syntax)
+		if err == nil && expression == nil {
+			err = errNotDefinition(argument.Syntax)
+		}
+		if err != nil {
+			return op.Stage{}, err
+		}
+		f, err := byName(c, expression)
+		if err != nil {
+			return op.Stage{}, err
+		}
+		if names != nil {
+			f.Provided = value.NewTableClass(slices.Clip(names))
+		}
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+		p.settings = append(p.settings, setting{name, f})
+	}
+	return op.Stage{Push: EachRecord(c, p.push)}, nil
+}
+
+func (p *put) plan(columns *record.Columns) []settingPlan {
+	plans := make([]settingPlan, len(p.settings))
+	for i, s := range p.settings {
+		position := columns.Column(s.name)
+		if position < 0 {
+			position = len(columns.Keys())
+			columns = value.NewTableClass(slices.Concat(columns.Keys(), []string{s.name}))
+		}
+		plans[i] = settingPlan{position, columns}
+	}
+	return plans
+}
+
+func (p *put) push(r Record) error {
+	columns := r.Columns
+	p.cells = append(p.cells[:0], r.Cells...)
+	ok, err := p.call.Attempt(r.Row, func() {
+		for i, plan := range p.plans.For(r.Columns, p.plan) {
+			result := p.settings[i].function.CallOn(p.call.Thread, columns, p.cells, nil)
+			if plan.position == len(p.cells) {
+				p.cells = append(p.cells, nil)
+			}
+			p.cells[plan.position], columns = result, plan.columns
+		}
+	})
+	if !ok {
+		return err
+	}
+	return p.call.Emit(r.Row.With(columns.NewRecord(p.cells)))
+}
