@@ -1,6 +1,10 @@
 package builtins
 
-import "marceau/internal/value"
+import (
+	"slices"
+
+	"marceau/internal/value"
+)
 
 // memo is a function that remembers results, the most recently used last.
 type memo struct {
@@ -17,6 +21,8 @@ var (
 	// keywordsMark parts the positional arguments in a key from the others.
 	keywordsMark = value.NewSentinel()
 )
+
+var _ value.Memo = (*memo)(nil)
 
 func init() { memoType.Define(defineMemo) }
 
@@ -68,41 +74,109 @@ func (f *memo) Duplicate(c *value.Copier) any { return newMemo(c.Copy(f.function
 
 func (f *memo) Call(t *value.Thread, args []any, keywords []value.Keyword) any {
 	t.Affect(value.IOEffect)
-	key := f.key(args, keywords)
-	limit, limited := f.limit.(int)
-	if result, ok := f.results.Get(key); ok {
-		f.hits++
-		if limited {
-			f.results.Delete(key)
-			f.results.Set(key, result)
+	key := args
+	if len(keywords) > 0 {
+		key = slices.Clone(args)
+		for _, keyword := range keywords {
+			key = append(key, keywordsMark, keyword.Name, keyword.Value)
 		}
+	}
+	if result, ok := f.Recall(key); ok {
 		return result
 	}
-	f.misses++
 	// The function may call f, so no place in the table is held meanwhile.
 	result := callNested(t, f.function, args, keywords)
-	f.results.Set(key, result)
-	if limited && f.results.Len() > limit {
-		f.results.Pop(false)
-	}
+	f.Remember(key, result)
 	return result
 }
 
-func (f *memo) key(args []any, keywords []value.Keyword) any {
-	if len(args) == 1 && len(keywords) == 0 {
+// Wrapped implements value.Memo.
+func (f *memo) Wrapped() value.Callable { return f.function }
+
+// Recall implements value.Memo.
+func (f *memo) Recall(args []any) (any, bool) {
+	if f.limit != nil {
+		return f.recallAsLatest(f.key(args))
+	}
+	if isLoneKey(args) {
+		return f.counted(f.results.Find(args[0]))
+	}
+	return f.counted(f.results.FindItems(f.keyItems(args)))
+}
+
+// RecallInt implements value.Memo.
+func (f *memo) RecallInt(n int) (any, bool) {
+	if f.limit != nil {
+		return f.recallAsLatest(n)
+	}
+	return f.counted(f.results.FindInt(n))
+}
+
+func (f *memo) recallAsLatest(key any) (any, bool) {
+	result, ok := f.results.Delete(key)
+	if !ok {
+		return f.counted(nil)
+	}
+	f.results.Set(key, result)
+	return f.counted(&result)
+}
+
+func (f *memo) counted(result *any) (any, bool) {
+	if result == nil {
+		f.misses++
+		return nil, false
+	}
+	f.hits++
+	return *result, true
+}
+
+// Remember implements value.Memo.
+func (f *memo) Remember(args []any, result any) {
+	f.results.Set(f.key(args), result)
+	f.trim()
+}
+
+// RememberInt implements value.Memo.
+func (f *memo) RememberInt(n int, result any) {
+	place, _ := f.results.InsertInt(n)
+	*place = result
+	f.trim()
+}
+
+func (f *memo) trim() {
+	if limit, limited := f.limit.(int); limited && f.results.Len() > limit {
+		f.results.Pop(false)
+	}
+}
+
+// isLoneKey says whether a call is known by its one argument, rather than by a tuple.
+func isLoneKey(args []any) bool {
+	if len(args) == 1 {
 		switch args[0].(type) {
 		case int, string:
-			return args[0]
+			return true
 		}
 	}
-	key := append(value.Tuple{}, args...)
-	for _, keyword := range keywords {
-		key = append(key, keywordsMark, keyword.Name, keyword.Value)
+	return false
+}
+
+func (f *memo) key(args []any) any {
+	if isLoneKey(args) {
+		return args[0]
 	}
-	if f.typed {
-		for _, part := range key {
-			key = append(key, value.TypeOf(part))
-		}
-	}
+	parts := f.keyItems(args)
+	items, key := value.NewTuple(len(parts))
+	copy(items, parts)
 	return key
+}
+
+func (f *memo) keyItems(args []any) []any {
+	if !f.typed {
+		return args
+	}
+	items := slices.Clone(args)
+	for _, arg := range args {
+		items = append(items, value.TypeOf(arg))
+	}
+	return items
 }

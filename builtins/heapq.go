@@ -13,35 +13,23 @@ func newHeapq() *value.Module {
 	m := value.NewModule("heapq",
 		value.Mutating("heapify(heap, /)", "Arrange a list as a heap, with its least item first.",
 			func(_ *value.Thread, args []any) any {
-				h := toHeap(args[0]).Items
-				for i := len(h)/2 - 1; i >= 0; i-- {
-					sink(h, i)
-				}
+				value.Heapify(toHeap(args[0]))
 				return nil
 			}),
 		value.Mutating("heappush(heap, item, /)", "Add an item to a heap.", func(_ *value.Thread, args []any) any {
-			h := toHeap(args[0])
-			h.Items = value.Append(h.Items, args[1])
-			rise(h.Items, len(h.Items)-1, 0)
+			value.HeapPush(toHeap(args[0]), args[1])
 			return nil
 		}),
 		value.Mutating("heappop(heap, /)", "Remove and give the least item of a heap.",
-			func(t *value.Thread, args []any) any {
-				h := toHeap(args[0])
-				last := value.Call(t, value.ListType.Method("pop"), h)
-				if h.Len() == 0 {
-					return last
-				}
-				return replaceLeast(h, last)
-			}),
+			func(_ *value.Thread, args []any) any { return value.HeapPop(toHeap(args[0])) }),
 		value.Mutating("heapreplace(heap, item, /)", "Pop the least item, then push another.",
 			func(_ *value.Thread, args []any) any {
-				return replaceLeast(toHeap(args[0]), args[1])
+				return value.HeapReplace(toHeap(args[0]), args[1])
 			}),
 		value.Mutating("heappushpop(heap, item, /)", "Push an item, then pop the least.",
 			func(_ *value.Thread, args []any) any {
 				if h := toHeap(args[0]); h.Len() > 0 && value.Less(h.Items[0], args[1]) {
-					return replaceLeast(h, args[1])
+					return value.HeapReplace(h, args[1])
 				}
 				return args[1]
 			}),
@@ -59,35 +47,6 @@ func toHeap(v any) *value.List {
 		panic(value.TypeError.New("a heap must be a list, not %s", value.TypeName(v)))
 	}
 	return list
-}
-
-func replaceLeast(h *value.List, item any) any {
-	if h.Len() == 0 {
-		panic(value.IndexError.New("index out of range: the heap is empty"))
-	}
-	least := h.Items[0]
-	h.Items[0] = item
-	sink(h.Items, 0)
-	return least
-}
-
-// sink takes an item all the way down and then lets it rise, as CPython's heapq does.
-// Users see the list, and container/heap would leave equal items elsewhere than Python does.
-func sink(h []any, top int) {
-	i := top
-	for child := 2*i + 1; child < len(h); i, child = child, 2*child+1 {
-		if child+1 < len(h) && !value.Less(h[child], h[child+1]) {
-			child++
-		}
-		h[i], h[child] = h[child], h[i]
-	}
-	rise(h, i, top)
-}
-
-func rise(h []any, i, top int) {
-	for parent := (i - 1) / 2; i > top && value.Less(h[i], h[parent]); i, parent = parent, (parent-1)/2 {
-		h[i], h[parent] = h[parent], h[i]
-	}
 }
 
 // precedes says whether key a comes strictly before key b.

@@ -30,6 +30,19 @@ func ToCallable(f any) Callable {
 	return callable
 }
 
+// Memo is a function that remembers its results, as lru_cache makes. Compiled code may do what its Call
+// does: have an IOEffect, recall, and failing that call the wrapped function, one level deeper, and remember.
+type Memo interface {
+	Callable
+	Wrapped() Callable
+	// Recall and Remember take positional arguments, and only borrow them.
+	Recall(args []any) (result any, ok bool)
+	Remember(args []any, result any)
+	// RecallInt and RememberInt are the same for one argument that is an int.
+	RecallInt(n int) (result any, ok bool)
+	RememberInt(n int, result any)
+}
+
 // Body is the Go code of a Builtin. It gets exactly one argument for each
 // parameter, in order: *args as a Tuple and **kwargs as a *Dict, both its own.
 // The slice itself is borrowed and must not be kept or changed.

@@ -13,7 +13,33 @@ import (
 func Equal(x, y any) bool { return Nesting{}.Equal(x, y) }
 
 // Less is x < y.
-func Less(x, y any) bool { return Nesting{}.Order(syntax.Less, x, y) }
+func Less(x, y any) bool {
+	a, aTuple := x.(Tuple)
+	b, bTuple := y.(Tuple)
+	if aTuple && bTuple {
+		return Nesting{depth: 1}.OrderItems(syntax.Less, a, b)
+	}
+	if order, ok := compareAlike(x, y); ok {
+		return order < 0
+	}
+	return Nesting{}.Order(syntax.Less, x, y)
+}
+
+// compareAlike orders two ints, two strs, or two floats that are not NaN.
+func compareAlike(x, y any) (order int, ok bool) {
+	switch a := x.(type) {
+	case int:
+		b, ok := y.(int)
+		return cmp.Compare(a, b), ok
+	case float64:
+		b, ok := y.(float64)
+		return BoolToInt(a > b) - BoolToInt(a < b), ok && !math.IsNaN(a) && !math.IsNaN(b)
+	case string:
+		b, ok := y.(string)
+		return strings.Compare(a, b), ok
+	}
+	return 0, false
+}
 
 // Same is the equality that containers use: x is y or x == y.
 func Same(x, y any) bool { return Nesting{}.Same(x, y) }
@@ -67,6 +93,10 @@ func (n Nesting) Same(x, y any) bool {
 	case string:
 		if y, ok := y.(string); ok {
 			return x == y
+		}
+	case Tuple:
+		if y, ok := y.(Tuple); ok {
+			return len(x) == len(y) && (len(x) == 0 || &x[0] == &y[0] || n.Deeper().EqualItems(x, y))
 		}
 	}
 	return Identical(x, y) || n.Equal(x, y)
@@ -167,17 +197,27 @@ func (n Nesting) EqualItems(x, y []any) bool {
 
 func (n Nesting) equalItems(x, y []any) bool {
 	for i, item := range x {
-		if !n.Same(item, y[i]) {
+		if !sameInts(item, y[i]) && !n.Same(item, y[i]) {
 			return false
 		}
 	}
 	return true
 }
 
+func sameInts(x, y any) bool {
+	a, aInt := x.(int)
+	b, bInt := y.(int)
+	return aInt && bInt && a == b
+}
+
 // OrderItems orders two sequences by their first difference.
 func (n Nesting) OrderItems(op syntax.CompareOp, x, y []any) bool {
 	for i := range min(len(x), len(y)) {
-		if !n.Same(x[i], y[i]) {
+		order, alike := compareAlike(x[i], y[i])
+		if alike && order != 0 {
+			return op.Holds(order)
+		}
+		if !alike && !n.Same(x[i], y[i]) {
 			return n.Order(op, x[i], y[i])
 		}
 	}

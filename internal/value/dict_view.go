@@ -27,7 +27,7 @@ func (v *DictView) item(key, held any) any {
 	case ValuesView:
 		return held
 	}
-	return Tuple{key, held}
+	return Pair(key, held)
 }
 
 func (v *DictView) items() []any {

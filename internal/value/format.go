@@ -34,7 +34,10 @@ func AppendFormat(text []byte, v any, spec string) []byte {
 	case float64:
 		parsed := ParseFormatSpec(spec, "float")
 		return parsed.AppendFloat(text, v)
-	case int, bool, *big.Int:
+	case int:
+		parsed := ParseFormatSpec(spec, "int")
+		return parsed.AppendInt(text, v)
+	case bool, *big.Int:
 		parsed := ParseFormatSpec(spec, TypeName(v))
 		return parsed.appendInteger(text, v)
 	}

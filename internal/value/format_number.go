@@ -13,7 +13,13 @@ import (
 func appendDecimal(text []byte, n int) []byte { return strconv.AppendInt(text, int64(n), 10) }
 
 // AppendInt appends n, formatted.
-func (f *FormatSpec) AppendInt(text []byte, n int) []byte { return f.appendInteger(text, n) }
+func (f *FormatSpec) AppendInt(text []byte, n int) []byte {
+	if f.Code != 'd' && f.Code != 0 || f.Precision >= 0 || f.NoNegativeZero {
+		return f.appendInteger(text, n)
+	}
+	var room digitRoom
+	return f.AppendNumber(text, n < 0, room[room.put(len(room), magnitudeOf(n), 1):], nil)
+}
 
 func (f *FormatSpec) appendInteger(text []byte, n any) []byte {
 	switch f.Code {
@@ -86,6 +92,9 @@ func upperASCII(text []byte) {
 // AppendNumber signs, groups and pads a number, given the digits before its
 // point and the ASCII text that follows them.
 func (f *FormatSpec) AppendNumber(text []byte, negative bool, digits, rest []byte) []byte {
+	if f.Sign == 0 && f.Grouping == 0 && f.Align == 0 && !f.Alternate && f.Width <= shortText {
+		return f.appendOrdinaryNumber(text, negative, digits, rest)
+	}
 	prefix := make([]byte, 0, len("-0x"))
 	if negative {
 		prefix = append(prefix, '-')
@@ -113,6 +122,20 @@ func (f *FormatSpec) AppendNumber(text []byte, negative bool, digits, rest []byt
 	return appendRepeated(text, f.fill(), after)
 }
 
+func (f *FormatSpec) appendOrdinaryNumber(text []byte, negative bool, digits, rest []byte) []byte {
+	spare := f.Width - len(digits) - len(rest) - BoolToInt(negative)
+	for ; spare > 0 && !f.Zero; spare-- {
+		text = append(text, ' ')
+	}
+	if negative {
+		text = append(text, '-')
+	}
+	for ; spare > 0; spare-- {
+		text = append(text, '0')
+	}
+	return append(append(text, digits...), rest...)
+}
+
 // appendGrouped separates digits, after enough zeros to fill a width.
 func (f *FormatSpec) appendGrouped(text, digits []byte, width int) []byte {
 	CheckSize(width, 1)
@@ -136,6 +159,13 @@ func (f *FormatSpec) appendGrouped(text, digits []byte, width int) []byte {
 
 // AppendFloat appends x, formatted.
 func (f *FormatSpec) AppendFloat(text []byte, x float64) []byte {
+	if f.Code == 'f' && f.Precision > 0 && !f.NoNegativeZero {
+		if scaled, ok := scaleExactly(math.Abs(x), f.Precision); ok {
+			var room digitRoom
+			start, point := room.putFixed(scaled, f.Precision)
+			return f.AppendNumber(text, math.Signbit(x), room[start:point], room[point:])
+		}
+	}
 	if f.Code != 0 && !strings.ContainsRune("feEFgGn%", f.Code) {
 		panic(f.errUnknownCode("float"))
 	}
@@ -194,6 +224,11 @@ func (f *FormatSpec) appendMagnitude(number []byte, x float64) []byte {
 const exactPlaces = 1100
 
 func appendPlaces(number []byte, x float64, notation byte, places int) []byte {
+	if scaled, ok := scaleExactly(x, places); ok && notation == 'f' {
+		var room digitRoom
+		start, _ := room.putFixed(scaled, places)
+		return append(number, room[start:]...)
+	}
 	if places <= exactPlaces {
 		return strconv.AppendFloat(number, x, notation, places, 64)
 	}

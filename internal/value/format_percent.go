@@ -29,7 +29,16 @@ func percentFormat(template string, args any, binary bool) string {
 			p.mapping, _ = args.(Indexable)
 		}
 	}
-	text := make([]byte, 0, shortText)
+	return string(p.appendAll(make([]byte, 0, shortText)))
+}
+
+// AppendPercent appends template % items, for a tuple of items, which it only borrows.
+func AppendPercent(text []byte, template string, items []any) []byte {
+	p := percent{template: template, rest: cursor(template), args: items}
+	return p.appendAll(text)
+}
+
+func (p *percent) appendAll(text []byte) []byte {
 	for {
 		text = append(text, p.rest.until("%")...)
 		if !p.rest.accept('%') {
@@ -45,7 +54,7 @@ func percentFormat(template string, args any, binary bool) string {
 	if len(p.args) > 0 && p.mapping == nil {
 		panic(TypeError.New("not all arguments converted during string formatting"))
 	}
-	return string(text)
+	return text
 }
 
 func (p *percent) nextArg() any {
@@ -105,6 +114,13 @@ func (p *percent) amount() int {
 func (p *percent) spec() FormatSpec {
 	const flags = "-+ #0"
 	f := FormatSpec{Precision: -1}
+	rest := p.rest
+	rest.widthAndPrecision(&f)
+	if rest != "" && (rest[0] == 'd' || rest[0] == 'f' || rest[0] == 's') {
+		f.Code, p.rest = rune(rest[0]), rest
+		return f
+	}
+	f = FormatSpec{Precision: -1}
 	start := string(p.rest)
 	p.rest = cursor(strings.TrimLeft(start, flags))
 	has := func(flag byte) bool { return strings.IndexByte(start[:len(start)-len(p.rest)], flag) >= 0 }
@@ -143,6 +159,9 @@ func (p *percent) appendField(text []byte) []byte {
 	arg := p.nextArg()
 	switch p.rest.acceptAny("sdfrxiuoXeEFgGac") {
 	case 'd', 'i', 'u', 'o', 'x', 'X':
+		if n, ok := arg.(int); ok && f.Code == 'd' && f.Precision < 0 {
+			return f.AppendInt(text, n)
+		}
 		return f.appendDigits(text, percentInteger(arg, &f), f.Precision)
 	case 'e', 'E', 'f', 'F', 'g', 'G':
 		return f.AppendFloat(text, ToFloat(arg))

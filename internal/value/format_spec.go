@@ -22,6 +22,9 @@ type FormatSpec struct {
 
 // ParseFormatSpec reads a spec meant for a value of the named type, or raises.
 func ParseFormatSpec(spec, typeName string) FormatSpec {
+	if f, ok := parseOrdinarySpec(spec); ok {
+		return f
+	}
 	f := FormatSpec{Precision: -1}
 	rest := cursor(spec)
 	if _, size := DecodeChar(spec); size < len(spec) && strings.IndexByte(alignments, spec[size]) >= 0 {
@@ -56,6 +59,38 @@ func ParseFormatSpec(spec, typeName string) FormatSpec {
 }
 
 const alignments = "<>=^"
+
+// parseOrdinarySpec reads the likes of 08d, .2f and >10, with less ado.
+func parseOrdinarySpec(spec string) (f FormatSpec, ok bool) {
+	f.Precision = -1
+	rest := cursor(spec)
+	if spec != "" && (spec[0] == '<' || spec[0] == '>') {
+		f.Align, rest = spec[0], rest[1:]
+	}
+	rest.widthAndPrecision(&f)
+	if len(rest) == 1 && (rest[0] == 'd' || rest[0] == 'f' || rest[0] == 's') {
+		f.Code, rest = rune(rest[0]), ""
+	}
+	return f, rest == ""
+}
+
+// widthAndPrecision takes the likes of 08.2, as far as their numbers are short.
+func (c *cursor) widthAndPrecision(f *FormatSpec) {
+	f.Zero = c.accept('0')
+	f.Width = c.twoDigits()
+	if len(*c) > 1 && (*c)[0] == '.' && isDigitByte((*c)[1]) {
+		*c = (*c)[1:]
+		f.Precision = c.twoDigits()
+	}
+}
+
+func (c *cursor) twoDigits() (n int) {
+	for i := 0; i < 2 && *c != "" && isDigitByte((*c)[0]); i++ {
+		n = n*10 + int((*c)[0]-'0')
+		*c = (*c)[1:]
+	}
+	return n
+}
 
 func (f *FormatSpec) checkGrouping() {
 	if f.Grouping == 0 || f.Code == 0 || strings.ContainsRune("deEfFgG%", f.Code) ||
@@ -172,12 +207,16 @@ func (c *cursor) number() (n int, ok bool) {
 // until takes the text before the first of some bytes, or all of it.
 func (c *cursor) until(stops string) string {
 	rest := string(*c)
-	end := strings.IndexAny(rest, stops)
-	if end < 0 {
-		end = len(rest)
+	for end := range len(rest) {
+		for i := range len(stops) {
+			if rest[end] == stops[i] {
+				*c = (*c)[end:]
+				return rest[:end]
+			}
+		}
 	}
-	*c = (*c)[end:]
-	return rest[:end]
+	*c = ""
+	return rest
 }
 
 // balanced takes the text up to the partner of a bracket just taken, and the

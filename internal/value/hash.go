@@ -26,6 +26,8 @@ func (n Nesting) Hash(v any) int {
 		return HashString(v)
 	case int:
 		return HashInt(v)
+	case Tuple:
+		return n.Deeper().HashItems(v)
 	case bool:
 		return BoolToInt(v)
 	case float64:
@@ -90,7 +92,11 @@ var noItems [1]any
 func (n Nesting) hashItems(items []any) int {
 	hash := len(items)
 	for _, item := range items {
-		hash = MixHash(hash, n.Hash(item))
+		if small, ok := item.(int); ok {
+			hash = MixHash(hash, HashInt(small))
+		} else {
+			hash = MixHash(hash, n.Hash(item))
+		}
 	}
 	return hash
 }

@@ -14,7 +14,7 @@ func Item(t *Thread, x, key any) any {
 		if slice, ok := key.(*Slice); ok {
 			return SliceStr(x, slice.Over(StrLen(x)))
 		}
-		return StrAt(x, toIndex(key, "string"))
+		return BoxChar(StrAt(x, toIndex(key, "string")))
 	case Indexable:
 		return x.Item(t, key)
 	}
@@ -97,10 +97,18 @@ func SliceBound(v any) int {
 // SliceItems copies the items at some positions.
 func SliceItems[T any](items []T, positions Range) []T {
 	picked := make([]T, positions.Len())
+	pickItems(picked, items, positions)
+	return picked
+}
+
+func pickItems[T any](picked, items []T, positions Range) {
+	if positions.Step == 1 {
+		copy(picked, items[positions.Start:])
+		return
+	}
 	for i := range picked {
 		picked[i] = items[positions.At(i)]
 	}
-	return picked
 }
 
 func (s *Slice) parts() []any { return []any{s.Start, s.Stop, s.Step} }

@@ -117,17 +117,22 @@ func (l *List) replace(start, stop int, items ...any) {
 	l.Items = slices.Replace(l.Items, start, stop, items...)
 }
 
-func popFromList(_ *Thread, args []any) any {
-	l, index := args[0].(*List), ToInt(args[1])
+func popFromList(_ *Thread, args []any) any { return args[0].(*List).Pop(ToInt(args[1])) }
+
+// Pop is l.pop(index).
+func (l *List) Pop(index int) any {
 	if len(l.Items) == 0 {
 		panic(IndexError.New("pop from empty list"))
 	}
 	i := Position(index, len(l.Items), "pop")
 	item := l.Items[i]
-	if i == 0 {
+	switch i {
+	case len(l.Items) - 1:
+		l.Items[i], l.Items = nil, l.Items[:i]
+	case 0:
 		// A list used as a queue need not be moved up each time.
 		l.Items[0], l.Items = nil, l.Items[1:]
-	} else {
+	default:
 		l.replace(i, i+1)
 	}
 	return item

@@ -113,8 +113,14 @@ func dropUnderscores(s string, isDigit func(byte) bool) (string, bool) {
 
 // ParseFloat is float(s), unless s is no number.
 func ParseFloat(s string) (float64, bool) {
-	if f, ok := parseShortDecimal(s); ok {
+	if f, _, ok := ParseShortDecimal(s); ok {
 		return f, true
+	}
+	if len(s) > 2 && isDigitByte(s[len(s)-1]) && s[1]|0x20 != 'x' && s[2]|0x20 != 'x' {
+		// Without a hexadecimal prefix or a word, Go takes no more than Python does.
+		if f, err := strconv.ParseFloat(s, 64); err == nil && strings.IndexByte(s, '_') < 0 {
+			return f, true
+		}
 	}
 	s, ok := dropUnderscores(plainNumber(s), isDigitByte)
 	if !ok || strings.ContainsAny(s, "xX") {
@@ -134,24 +140,24 @@ func withSign(f float64, negative bool) float64 {
 	return f
 }
 
-// parseShortDecimal reads the likes of "-12.50". The digits and the power of
-// ten are both exact floats, so their quotient is rounded correctly.
-func parseShortDecimal(s string) (float64, bool) {
+// ParseShortDecimal reads the likes of "-12.50", and says how many digits follow the point. The
+// digits and the power of ten are both exact floats, so their quotient is rounded correctly.
+func ParseShortDecimal(s string) (f float64, places int, ok bool) {
 	const exactDigits = 15
 	s, negative := cutSign(s)
 	if s == "" || s == "." || len(s) > exactDigits {
-		return 0, false
+		return 0, 0, false
 	}
-	digits, places := 0, -1
+	digits, point := 0, -1
 	for i := range len(s) {
 		switch c := s[i]; {
 		case isDigitByte(c):
 			digits = digits*10 + int(c-'0')
-		case c == '.' && places < 0:
-			places = len(s) - i - 1
+		case c == '.' && point < 0:
+			point, places = i, len(s)-i-1
 		default:
-			return 0, false
+			return 0, 0, false
 		}
 	}
-	return withSign(float64(digits)/math.Pow10(max(places, 0)), negative), true
+	return withSign(float64(digits)/float64(int64(powersOfTen[places])), negative), places, true
 }

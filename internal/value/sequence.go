@@ -67,7 +67,10 @@ func (s Tuple) Compare(op syntax.CompareOp, other any, depth Nesting) (result, o
 // Item implements Indexable.
 func (s Tuple) Item(_ *Thread, key any) any {
 	if slice, ok := key.(*Slice); ok {
-		return Tuple(SliceItems(s, slice.Over(len(s))))
+		positions := slice.Over(len(s))
+		items, boxed := NewTuple(positions.Len())
+		pickItems(items, s, positions)
+		return boxed
 	}
 	return s[Position(key, len(s), "tuple")]
 }
@@ -134,7 +137,10 @@ func (l *List) Compare(op syntax.CompareOp, other any, depth Nesting) (result, o
 // Item implements Indexable.
 func (l *List) Item(_ *Thread, key any) any {
 	if slice, ok := key.(*Slice); ok {
-		return &List{SliceItems(l.Items, slice.Over(len(l.Items)))}
+		positions := slice.Over(len(l.Items))
+		picked := NewList(positions.Len())
+		pickItems(picked.Items, l.Items, positions)
+		return picked
 	}
 	return l.Items[Position(key, len(l.Items), "list")]
 }

@@ -41,9 +41,24 @@ func raiseHint(variable string) string {
 // Append is append for a slice that a user's loop fills.
 func Append[T any](items []T, item T) []T {
 	if len(items) == cap(items) {
-		CheckSize(len(items)+1, int(unsafe.Sizeof(item)))
+		items = withSpareRoom(items)
 	}
 	return append(items, item)
+}
+
+// withSpareRoom doubles the room of a slice of middling size. Go would add a quarter,
+// and so copy it five times over as it grows.
+func withSpareRoom[T any](items []T) []T {
+	const fewestItems, mostBytes = 256, 128 << 20
+	size := int(unsafe.Sizeof(items[0]))
+	CheckSize(len(items)+1, size)
+	doubled := uint64(2 * len(items) * size)
+	if len(items) < fewestItems || doubled > memory.Small && doubled > min(mostBytes, memory.Current().Value/2) {
+		return items
+	}
+	grown := make([]T, len(items), 2*len(items))
+	copy(grown, items)
+	return grown
 }
 
 // WatchMemory makes every Poll of the thread's job raise MemoryError, from when

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"cmp"
 	"strings"
 	"unicode/utf8"
 )
@@ -24,19 +25,38 @@ func DecodeChar(s string) (char rune, size int) {
 
 // IsASCII says whether bytes and characters are the same thing in s.
 func IsASCII(s string) bool {
+	const highBits = 0x8080808080808080
+	for ; len(s) >= 32; s = s[32:] {
+		if (Word(s)|Word(s[8:])|Word(s[16:])|Word(s[24:]))&highBits != 0 {
+			return false
+		}
+	}
 	var seen uint64
 	for ; len(s) >= 8; s = s[8:] {
-		seen |= uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-			uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+		seen |= Word(s)
 	}
 	for i := range len(s) {
 		seen |= uint64(s[i])
 	}
-	return seen&0x8080808080808080 == 0
+	return seen&highBits == 0
+}
+
+// Word gives the first eight bytes of s, the first one lowest.
+func Word(s string) uint64 {
+	_ = s[7]
+	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
+		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
 }
 
 // StrLen is len(s).
 func StrLen(s string) int {
+	if index := indexFor(s, len(s)); index != nil {
+		return index.length
+	}
+	return countChars(s)
+}
+
+func countChars(s string) int {
 	if IsASCII(s) {
 		return len(s)
 	}
@@ -48,34 +68,72 @@ func StrOffset(s string, position int) int {
 	if position >= len(s) {
 		return len(s)
 	}
+	if index := indexFor(s, position); index != nil {
+		return index.offset(position)
+	}
 	if IsASCII(s[:position]) {
 		return position
 	}
+	return skipChars(s, position)
+}
+
+func skipChars(s string, count int) int {
 	for offset := range s {
-		if position == 0 {
+		if count == 0 {
 			return offset
 		}
-		position--
+		count--
 	}
 	return len(s)
 }
 
+// StrPosition is the inverse of StrOffset.
+func StrPosition(s string, offset int) int {
+	if index := indexFor(s, offset); index != nil {
+		return index.position(offset)
+	}
+	return countChars(s[:offset])
+}
+
 // StrAt is s[i].
 func StrAt(s string, i int) string {
-	if i >= 0 {
-		if rest := s[StrOffset(s, i):]; rest != "" {
-			_, size := utf8.DecodeRuneInString(rest)
-			return rest[:size]
-		}
-	}
-	for ; i < 0 && s != ""; i++ {
+	if i == -1 && s != "" {
 		_, size := utf8.DecodeLastRuneInString(s)
-		if i == -1 {
-			return s[len(s)-size:]
-		}
-		s = s[:len(s)-size]
+		return s[len(s)-size:]
 	}
-	panic(IndexError.New("string index out of range"))
+	if i < 0 {
+		i += StrLen(s)
+	}
+	if i < 0 {
+		panic(errStrIndex())
+	}
+	return firstChar(s[StrOffset(s, i):])
+}
+
+func firstChar(s string) string {
+	if s == "" {
+		panic(errStrIndex())
+	}
+	_, size := utf8.DecodeRuneInString(s)
+	return s[:size]
+}
+
+func errStrIndex() *Exception { return IndexError.New("string index out of range") }
+
+// Substring is s[start:stop].
+func Substring(s string, start, stop int) string {
+	if start < 0 || stop < 0 {
+		positions := Positions(start, stop, 1, StrLen(s))
+		start, stop = positions.Start, positions.Stop
+	}
+	if start >= stop {
+		return ""
+	}
+	from := StrOffset(s, start)
+	if count := stop - start; count < indexedFrom {
+		return s[from : from+StrOffset(s[from:], count)]
+	}
+	return s[from:StrOffset(s, stop)]
 }
 
 // SliceStr gives the characters of s at some positions.
@@ -84,14 +142,17 @@ func SliceStr(s string, positions Range) string {
 	if count == 0 {
 		return ""
 	}
-	if positions.Step == 1 {
-		s = s[StrOffset(s, positions.Start):]
-		return s[:StrOffset(s, count)]
+	first, last := positions.Start, positions.At(count-1)
+	low := min(first, last)
+	s = Substring(s, low, max(first, last)+1)
+	if positions.Step == 1 || count == 1 {
+		return s
 	}
-	if IsASCII(s) {
+	positions = Range{first - low, last - low + cmp.Compare(last, first), positions.Step}
+	if len(s) == max(first, last)+1-low {
 		return pickBytes(s, positions)
 	}
-	CheckSize(utf8.RuneCountInString(s), ItemSize)
+	CheckSize(len(s), ItemSize)
 	return strings.Join(SliceItems(strings.Split(s, ""), positions), "")
 }
 
@@ -110,6 +171,6 @@ func strIterator(t *Thread, s string) *Iterator {
 		_, size := utf8.DecodeRuneInString(s)
 		char := s[:size]
 		s = s[size:]
-		return char, size > 0
+		return BoxChar(char), size > 0
 	})
 }

@@ -12,11 +12,14 @@ import (
 // zero Table is empty. Methods raise TypeError for an unhashable key.
 type Table[V any] struct {
 	entries []tableEntry[V]
-	// index holds positions in entries, plus one. A small table has none, and
-	// is searched from end to end.
-	index   []int32
-	removed int
-	first   int // Every entry before this one is removed.
+	// A slot of index holds a position in entries, plus one. The bits that this leaves free
+	// hold some of the hash, so that a search seldom reads an entry in vain. A small table
+	// has no index, and is searched from end to end.
+	index   []uint32
+	removed int32
+	first   int32 // Every entry before this one is removed.
+	// aliased is set once a key is an int that differs from its hash.
+	aliased bool
 }
 
 type tableEntry[V any] struct {
@@ -36,75 +39,78 @@ func (e *tableEntry[V]) live() bool {
 }
 
 // Len is the number of keys.
-func (t *Table[V]) Len() int { return len(t.entries) - t.removed }
+func (t *Table[V]) Len() int { return len(t.entries) - int(t.removed) }
 
 // Reserve makes room for n more keys.
 func (t *Table[V]) Reserve(n int) { t.entries = slices.Grow(t.entries, n) }
 
-func (t *Table[V]) home(hash int) int {
-	return int(uint64(hash) * goldenRatio >> (bits.LeadingZeros64(uint64(len(t.index))) + 1))
+// home gives the slot where the search for a hash starts, and the part of it that slots hold.
+func (t *Table[V]) home(hash int) (slot int, tag uint32) {
+	mixed := uint64(hash) * goldenRatio
+	size := bits.TrailingZeros64(uint64(len(t.index))) & 31
+	return int(mixed >> 32 >> (32 - size)), uint32(mixed<<size>>32) << size
+}
+
+// candidate gives the position of the next entry that has a hash, or -1. Tried is how
+// many places the search has looked at, at first none.
+func (t *Table[V]) candidate(hash, tried int) (position, nowTried int) {
+	if t.index == nil {
+		for i := tried; i < len(t.entries); i++ {
+			if e := &t.entries[i]; e.hash == hash && e.live() {
+				return i, i + 1
+			}
+		}
+		return -1, 0
+	}
+	home, tag := t.home(hash)
+	mask := len(t.index) - 1
+	for {
+		held := t.index[(home+tried)&mask]
+		tried++
+		if held == 0 {
+			return -1, 0
+		}
+		if i := int(held ^ tag); i <= mask && t.entries[i-1].hash == hash && t.entries[i-1].live() {
+			return i - 1, tried
+		}
+	}
 }
 
 // Search finds the entry with this hash whose key matches, for callers that
 // have no boxed key. The pointer holds until the table next grows.
 func (t *Table[V]) Search(hash int, matches func(key any) bool) *V {
-	if i := t.position(hash, matches); i >= 0 {
+	for i, tried := t.candidate(hash, 0); i >= 0; i, tried = t.candidate(hash, tried) {
+		if e := &t.entries[i]; matches(e.key) {
+			return &e.value
+		}
+	}
+	return nil
+}
+
+func (t *Table[V]) position(key any, hash int, depth Nesting) int {
+	i, tried := t.candidate(hash, 0)
+	for i >= 0 && !depth.Same(key, t.entries[i].key) {
+		i, tried = t.candidate(hash, tried)
+	}
+	return i
+}
+
+func (t *Table[V]) find(key any, hash int, depth Nesting) *V {
+	if i := t.position(key, hash, depth); i >= 0 {
 		return &t.entries[i].value
 	}
 	return nil
 }
 
-func (t *Table[V]) position(hash int, matches func(key any) bool) int {
-	if t.index == nil {
-		for i := range t.entries {
-			if e := &t.entries[i]; e.hash == hash && e.live() && matches(e.key) {
-				return i
-			}
-		}
-		return -1
-	}
-	for slot := t.home(hash); t.index[slot] != 0; slot = (slot + 1) & (len(t.index) - 1) {
-		i := int(t.index[slot] - 1)
-		if e := &t.entries[i]; e.hash == hash && e.live() && matches(e.key) {
-			return i
-		}
-	}
-	return -1
-}
-
-func (t *Table[V]) find(key any, hash int, depth Nesting) *V {
-	return t.Search(hash, func(other any) bool { return depth.Same(key, other) })
-}
-
 // Find gives the place of a key's value, or nil.
-func (t *Table[V]) Find(key any) *V { return t.find(key, Hash(key), Nesting{}) }
-
-// FindString is Find for a string, which it spares being boxed.
-func (t *Table[V]) FindString(key string) *V {
-	return t.Search(HashString(key), func(other any) bool {
-		s, ok := other.(string)
-		return ok && s == key
-	})
-}
-
-// FindInt is Find for an int, which it spares being boxed.
-func (t *Table[V]) FindInt(key int) *V {
-	hash := HashInt(key)
-	if t.index != nil { // The first slot nearly always settles it.
-		slot := t.index[t.home(hash)]
-		if slot == 0 {
-			return nil
-		}
-		if e := &t.entries[slot-1]; e.hash == hash && isInt(e.key, key) {
-			return &e.value
-		}
+func (t *Table[V]) Find(key any) *V {
+	switch key := key.(type) {
+	case int:
+		return t.FindInt(key)
+	case string:
+		return t.FindString(key)
 	}
-	return t.Search(hash, func(other any) bool { return isInt(other, key) || Same(key, other) })
-}
-
-func isInt(v any, n int) bool {
-	held, ok := v.(int)
-	return ok && held == n
+	return t.find(key, Hash(key), Nesting{})
 }
 
 // Insert gives the place of a key's value, adding the key if it is new.
@@ -133,6 +139,9 @@ func (t *Table[V]) InsertNew(key any, hash int) (place *V) {
 	if t.entries == nil {
 		t.entries = make([]tableEntry[V], 0, smallTable/2)
 	}
+	if n, ok := key.(int); ok && n != hash {
+		t.aliased = true
+	}
 	t.entries = Append(t.entries, tableEntry[V]{hash: hash, key: key})
 	last := len(t.entries) - 1
 	if t.index != nil {
@@ -141,12 +150,17 @@ func (t *Table[V]) InsertNew(key any, hash int) (place *V) {
 	return &t.entries[last].value
 }
 
+// link puts an entry in the index. It takes over the slot of a removed entry that is like it,
+// or else a key that came and went again and again would be further from home each time.
 func (t *Table[V]) link(i int) {
-	slot := t.home(t.entries[i].hash)
-	for t.index[slot] != 0 {
-		slot = (slot + 1) & (len(t.index) - 1)
+	slot, tag := t.home(t.entries[i].hash)
+	mask := len(t.index) - 1
+	for ; t.index[slot] != 0; slot = (slot + 1) & mask {
+		if other := int(t.index[slot] ^ tag); t.removed > 0 && other <= mask && !t.entries[other-1].live() {
+			break
+		}
 	}
-	t.index[slot] = int32(i + 1)
+	t.index[slot] = tag | uint32(i+1)
 }
 
 // rebuild drops the removed entries and makes an index with room to spare.
@@ -155,7 +169,7 @@ func (t *Table[V]) rebuild() {
 		t.entries = slices.DeleteFunc(t.entries, func(e tableEntry[V]) bool { return !e.live() })
 		t.removed, t.first = 0, 0
 	}
-	t.index = make([]int32, 1<<bits.Len(uint(3*max(len(t.entries), smallTable))))
+	t.index = make([]uint32, 1<<bits.Len(uint(3*max(len(t.entries), smallTable))))
 	for i := range t.entries {
 		t.link(i)
 	}
@@ -163,7 +177,7 @@ func (t *Table[V]) rebuild() {
 
 // Delete removes a key and gives its value.
 func (t *Table[V]) Delete(key any) (removed V, ok bool) {
-	i := t.position(Hash(key), func(other any) bool { return Same(key, other) })
+	i := t.position(key, Hash(key), Nesting{})
 	if i < 0 {
 		return removed, false
 	}
@@ -176,7 +190,7 @@ func (t *Table[V]) Pop(last bool) (key any, v V) {
 	if last {
 		return t.removeAt(t.lastLive())
 	}
-	return t.removeAt(t.first)
+	return t.removeAt(int(t.first))
 }
 
 // lastLive finds the last entry. A removed entry's hash says how far back to
@@ -197,7 +211,7 @@ func (t *Table[V]) removeAt(i int) (key any, v V) {
 	key, v = t.entries[i].key, t.entries[i].value
 	t.entries[i] = tableEntry[V]{key: tombstone{}, hash: 1}
 	t.removed++
-	for t.first < len(t.entries) && !t.entries[t.first].live() {
+	for int(t.first) < len(t.entries) && !t.entries[t.first].live() {
 		t.first++
 	}
 	return key, v
@@ -208,13 +222,13 @@ func (t *Table[V]) Clear() { *t = Table[V]{} }
 
 // Clone makes a shallow copy.
 func (t *Table[V]) Clone() Table[V] {
-	return Table[V]{slices.Clone(t.entries), slices.Clone(t.index), t.removed, t.first}
+	return Table[V]{slices.Clone(t.entries), slices.Clone(t.index), t.removed, t.first, t.aliased}
 }
 
 // All ranges over the keys and values in order.
 func (t *Table[V]) All() iter.Seq2[any, V] {
 	return func(yield func(any, V) bool) {
-		for i := t.first; i < len(t.entries); i++ {
+		for i := int(t.first); i < len(t.entries); i++ {
 			if e := &t.entries[i]; e.live() && !yield(e.key, e.value) {
 				return
 			}
@@ -222,15 +236,36 @@ func (t *Table[V]) All() iter.Seq2[any, V] {
 	}
 }
 
+// Next gives the first position, from this one on, that has an Entry, or else -1.
+func (t *Table[V]) Next(position int) int {
+	for i := max(position, int(t.first)); i < len(t.entries); i++ {
+		if t.entries[i].live() {
+			return i
+		}
+	}
+	return -1
+}
+
+// Entry gives the key and the value at a position that Next has given.
+func (t *Table[V]) Entry(position int) (key any, v V) {
+	e := &t.entries[position]
+	return e.key, e.value
+}
+
+// ErrResized is what a loop over a table raises when its Len has changed.
+func ErrResized() *Exception {
+	return RuntimeError.New("dictionary or set changed size during iteration")
+}
+
 // iterator walks the table as Python does, which forbids a change of size.
 func (t *Table[V]) iterator(thread *Thread, typ *Type, backwards bool, item func(key any, v V) any) *Iterator {
-	size, i, step := t.Len(), t.first, 1
+	size, i, step := t.Len(), int(t.first), 1
 	if backwards {
 		i, step = len(t.entries)-1, -1
 	}
 	return NewIterator(thread, typ, func(*Thread) (any, bool) {
 		if t.Len() != size {
-			panic(RuntimeError.New("dictionary or set changed size during iteration"))
+			panic(ErrResized())
 		}
 		for ; i >= 0 && i < len(t.entries); i += step {
 			if e := &t.entries[i]; e.live() {

@@ -56,12 +56,24 @@ func (k textKind) offset(s string, position int) int {
 	return StrOffset(s, position)
 }
 
-func (k textKind) list(parts []string) *List {
-	items := make([]any, len(parts))
-	for i, part := range parts {
-		items[i] = k.wrap(part)
+// position is StrPosition for this kind.
+func (k textKind) position(s string, offset int) int {
+	if k.binary {
+		return offset
 	}
-	return &List{items}
+	return StrPosition(s, offset)
+}
+
+func (k textKind) list(parts []string) *List {
+	list := NewList(len(parts))
+	if !k.binary {
+		boxStrings(list.Items, parts)
+		return list
+	}
+	for i, part := range parts {
+		list.Items[i] = k.wrap(part)
+	}
+	return list
 }
 
 // transform declares a method that makes a new text from the old one alone.

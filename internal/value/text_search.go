@@ -3,12 +3,22 @@ package value
 import "strings"
 
 // Find is s.find(part).
-func Find(s, part string) int {
-	offset := strings.Index(s, part)
-	if offset <= 0 {
-		return offset
+func Find(s, part string) int { return FindFrom(s, part, 0) }
+
+// FindFrom is s.find(part, start).
+func FindFrom(s, part string, start int) int {
+	if start < 0 {
+		start = max(start+StrLen(s), 0)
 	}
-	return StrLen(s[:offset])
+	from := StrOffset(s, start)
+	if from == len(s) && start > StrLen(s) {
+		return -1
+	}
+	offset := strings.Index(s[from:], part)
+	if offset < 0 {
+		return -1
+	}
+	return start + countChars(s[from:from+offset])
 }
 
 func (k textKind) defineSearches(m *Members) {
@@ -28,12 +38,11 @@ func (k textKind) defineSearches(m *Members) {
 	)
 }
 
-// window gives what a search's start and end pick, and where that begins. A
-// window that would end before it starts does not hold even the empty text.
-func (k textKind) window(args []any) (part string, start int, ok bool) {
-	s := k.text(args[0])
+// window gives the bytes of s that a search's start and end pick. A window that
+// would end before it starts does not hold even the empty text.
+func (k textKind) window(s string, args []any) (from, to int, ok bool) {
 	if args[2] == nil && args[3] == nil {
-		return s, 0, true
+		return 0, len(s), true
 	}
 	length := k.length(s)
 	bound := func(v any, byDefault int) int {
@@ -47,11 +56,15 @@ func (k textKind) window(args []any) (part string, start int, ok bool) {
 		return n
 	}
 	start, end := bound(args[2], 0), min(bound(args[3], length), length)
-	if start > end {
-		return "", 0, false
+	switch {
+	case start > end:
+		return 0, 0, false
+	case length == len(s):
+		return start, end, true
+	case end == length:
+		return StrOffset(s, start), len(s), true
 	}
-	s = s[k.offset(s, start):]
-	return s[:k.offset(s, end-start)], start, true
+	return StrOffset(s, start), StrOffset(s, end), true
 }
 
 // sought is text, except that bytes may be searched for a byte's value.
@@ -63,11 +76,12 @@ func (k textKind) sought(v any) string {
 }
 
 func (k textKind) finder(index func(s, part string) int, mustOccur bool) Body {
-	return func(_ *Thread, args []any) any {
+	return func(t *Thread, args []any) any {
 		part := k.sought(args[1])
-		s, start, ok := k.window(args)
-		if offset := index(s, part); ok && offset >= 0 {
-			return start + k.length(s[:offset])
+		s := k.text(args[0])
+		from, to, ok := k.window(s, args)
+		if offset := index(s[from:to], part); ok && offset >= 0 {
+			return t.Boxes.Int(k.position(s, from+offset))
 		}
 		if mustOccur {
 			panic(ValueError.New("substring not found"))
@@ -78,7 +92,9 @@ func (k textKind) finder(index func(s, part string) int, mustOccur bool) Body {
 
 func (k textKind) count(_ *Thread, args []any) any {
 	part := k.sought(args[1])
-	s, _, ok := k.window(args)
+	s := k.text(args[0])
+	from, to, ok := k.window(s, args)
+	s = s[from:to]
 	switch {
 	case !ok:
 		return 0
@@ -90,13 +106,14 @@ func (k textKind) count(_ *Thread, args []any) any {
 
 func (k textKind) affixTest(has func(s, affix string) bool) Body {
 	return func(_ *Thread, args []any) any {
-		s, _, ok := k.window(args)
+		s := k.text(args[0])
+		from, to, ok := k.window(s, args)
 		choices, several := AsTuple(args[1])
 		if !several {
 			choices = args[1:2]
 		}
 		for _, choice := range choices {
-			if has(s, k.text(choice)) && ok {
+			if has(s[from:to], k.text(choice)) && ok {
 				return true
 			}
 		}

@@ -23,6 +23,8 @@ type Thread struct {
 	Pos int
 	// OnRead, if set, is told the path of each file that an expression opens to read.
 	OnRead func(path string)
+	// Boxes is for whatever runs on the thread.
+	Boxes Boxes
 
 	ctx     context.Context
 	control *Control

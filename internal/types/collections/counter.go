@@ -2,6 +2,8 @@
 package collections
 
 import (
+	"math"
+
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
@@ -28,9 +30,12 @@ func defineCounter(m *value.Members) {
 	adjust := func(op syntax.BinaryOp) value.Body {
 		return func(t *value.Thread, args []any) any {
 			c, source := args[0].(*Counter), args[1]
-			if value.IsIterator(source) {
-				value.ChangeByEach(t, source, func(item any) { c.Set(item, value.Binary(op, c.count(item), 1)) })
+			if _, isSequence := value.AsItems(source); isSequence || value.IsIterator(source) {
+				value.ChangeByEach(t, source, func(item any) { c.step(t, op, item) })
 				source = nil
+			}
+			if source == nil && args[2].(*value.Dict).Len() == 0 {
+				return nil
 			}
 			changes := tally(t, source, args[2])
 			t.Affect(value.ValueEffect)
@@ -79,11 +84,24 @@ func tally(t *value.Thread, source, named any) *Counter {
 		for item := range value.Each(t, source) {
 			place, _ := c.Insert(item)
 			count, _ := (*place).(int)
-			*place = count + 1
+			*place = t.Boxes.Int(count + 1)
 		}
 	}
 	c.adjust(syntax.Add, named.(*value.Dict))
 	return c
+}
+
+// step counts an item once more, or once less.
+func (c *Counter) step(t *value.Thread, op syntax.BinaryOp, item any) {
+	place, added := c.Insert(item)
+	if added {
+		*place = 0
+	}
+	if count, ok := (*place).(int); ok && op == syntax.Add && count < math.MaxInt {
+		*place = t.Boxes.Int(count + 1)
+	} else {
+		*place = value.Binary(op, *place, 1)
+	}
 }
 
 func (c *Counter) adjust(op syntax.BinaryOp, changes *value.Dict) {
