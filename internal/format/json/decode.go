@@ -5,7 +5,7 @@ package json
 
 import (
 	"math"
-	"slices"
+	"math/rand/v2"
 	"strings"
 
 	"marceau/internal/stream"
@@ -31,9 +31,12 @@ type Decoder struct {
 	items   []any // Those of the arrays that are open.
 	members []member
 	escaped []byte
+	boxes   value.Boxes
 	keys    [256]knownKey
 	// lastKey is the place in keys of the latest one.
 	lastKey byte
+	// passingKey holds one that is not worth a place.
+	passingKey knownKey
 }
 
 // Hooks replace the usual values. Each may be nil.
@@ -54,7 +57,7 @@ type key struct {
 
 type knownKey struct {
 	key
-	// written is the key as it stood in the text, with its quotes.
+	// written is the key as it stood in the text, from the brace or comma before it to its value.
 	written string
 	// next is the place of the key that came after it, and probably will again.
 	next byte
@@ -67,7 +70,7 @@ type member struct {
 
 const (
 	pollEvery     = 1 << 12
-	maxCachedKey  = 64
+	maxCachedKey  = 96
 	byteOrderMark = "\ufeff"
 )
 
@@ -109,8 +112,8 @@ func (d *Decoder) skip(word string) bool {
 func (d *Decoder) value() any {
 	switch c := d.peek(); {
 	case c == '"':
-		return d.string()
-	case isDigit(c) || c == '-' && isDigit(d.byteAt(d.at+1)):
+		return d.boxes.Str(d.string())
+	case isDigit(c) || c == '-' && isDigit(byteAt(d.text, d.at+1)):
 		return d.number()
 	case c == '{':
 		return d.object(nil)
@@ -147,20 +150,28 @@ func (d *Decoder) constant() any {
 
 // open steps into an array or an object, and says whether it holds anything.
 func (d *Decoder) open(closer byte) bool {
-	d.depth++
-	if d.depth > value.MaxNesting {
-		d.fail(TooDeep, d.at)
-	}
+	d.descend()
 	d.at++
 	return d.peek() != closer || d.more(closer)
 }
 
-// more steps over a comma, or else out of the array or the object.
-func (d *Decoder) more(closer byte) bool {
+func (d *Decoder) descend() {
+	d.depth++
+	if d.depth > value.MaxNesting {
+		d.fail(TooDeep, d.at)
+	}
+}
+
+func (d *Decoder) step() {
 	d.steps++
 	if d.steps%pollEvery == 0 && d.Poll != nil {
 		d.Poll()
 	}
+}
+
+// more steps over a comma, or else out of the array or the object.
+func (d *Decoder) more(closer byte) bool {
+	d.step()
 	c := d.peek()
 	if c == closer {
 		d.depth--
@@ -177,15 +188,16 @@ func (d *Decoder) array() any {
 		item := d.value()
 		d.items = value.Append(d.items, item)
 	}
-	list := &value.List{Items: slices.Clone(d.items[start:])}
+	list := value.NewList(len(d.items) - start)
+	copy(list.Items, d.items[start:])
 	d.items = d.items[:start]
 	return list
 }
 
 func (d *Decoder) object(wanted *stream.KeyTree) any {
 	start := len(d.members)
-	for more := d.open('}'); more; more = d.more('}') {
-		name := d.key()
+	for known := d.nextKey('{'); known != nil; known = d.nextKey(',') {
+		name := known.key
 		var inner *stream.KeyTree
 		if wanted != nil {
 			inner = wanted.Key(name.boxed.(string))
@@ -223,45 +235,59 @@ func (d *Decoder) object(wanted *stream.KeyTree) any {
 func pairsOf(members []member) *value.List {
 	pairs := make([]any, len(members))
 	for i, m := range members {
-		pairs[i] = value.Tuple{m.boxed, m.value}
+		pairs[i] = value.Pair(m.boxed, m.value)
 	}
 	return &value.List{Items: pairs}
 }
 
-// key reads a member's key and its colon.
-func (d *Decoder) key() key {
-	name := d.name()
+// nextKey reads from the brace or comma that is due, up to a member's value. At the end of the object
+// it steps out, and gives nil. The result holds until the next call.
+func (d *Decoder) nextKey(due byte) *knownKey {
+	next := d.keys[d.lastKey].next
+	expected := &d.keys[next]
+	if expected.written == "" || expected.written[0] != due || !d.skip(expected.written) {
+		return d.unexpectedKey(due)
+	}
+	d.lastKey = next
+	if due == '{' {
+		d.descend()
+	}
+	d.step()
+	return expected
+}
+
+func (d *Decoder) unexpectedKey(due byte) *knownKey {
+	start := d.at
+	if due == '{' && !d.open('}') || due == ',' && !d.more('}') {
+		return nil
+	}
+	if d.peek() != '"' {
+		d.fail("Expecting property name enclosed in double quotes", d.at)
+	}
+	name := d.string()
 	if d.peek() != ':' {
 		d.fail("Expecting ':' delimiter", d.at)
 	}
 	d.at++
-	return name
-}
-
-func (d *Decoder) name() key {
-	if d.peek() != '"' {
-		d.fail("Expecting property name enclosed in double quotes", d.at)
-	}
-	last := &d.keys[d.lastKey]
-	if expected := &d.keys[last.next]; expected.written != "" && d.skip(expected.written) {
-		d.lastKey = last.next
-		return expected.key
-	}
-	start := d.at
-	name := d.string()
+	d.peek()
 	written := d.text[start:d.at]
 	if len(written) > maxCachedKey || d.Lenient { // A later text may not be allowed this key.
-		return key{name, value.HashString(name)}
+		d.passingKey.key = key{name, value.HashString(name)}
+		return &d.passingKey
 	}
-	var slot byte
+	slot := due
 	for i := range len(name) {
 		slot = slot*31 + name[i]
+	}
+	// Two keys may share a pair of places, rather than push each other out for ever.
+	if d.keys[slot].written != written && (d.keys[slot^1].written == written || rand.N(2) == 0) {
+		slot ^= 1
 	}
 	cached := &d.keys[slot]
 	if cached.written != written {
 		// Copies, so that the key does not keep the whole text alive.
 		*cached = knownKey{key: key{strings.Clone(name), value.HashString(name)}, written: strings.Clone(written)}
 	}
-	last.next, d.lastKey = slot, slot
-	return cached.key
+	d.keys[d.lastKey].next, d.lastKey = slot, slot
+	return cached
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/big"
 	"slices"
+	"strconv"
 
 	"marceau/internal/value"
 )
@@ -73,7 +74,9 @@ func (e *Encoder) literal(v any) bool {
 		e.write("null")
 	case bool:
 		e.write([...]string{"false", "true"}[value.BoolToInt(x)])
-	case int, *big.Int:
+	case int:
+		e.text = strconv.AppendInt(e.text, int64(x), 10)
+	case *big.Int:
 		e.text = value.AppendStr(e.text, v)
 	case float64:
 		e.float(x)
@@ -115,6 +118,17 @@ func (e *Encoder) enter(v any) {
 }
 
 func (e *Encoder) compound(v any) {
+	switch v := v.(type) {
+	case *value.Dict:
+		e.dict(v)
+	case *value.List:
+		e.array(v.Items)
+	default:
+		e.otherCompound(v)
+	}
+}
+
+func (e *Encoder) otherCompound(v any) {
 	if dict, ok := value.AsDict(v); ok {
 		e.dict(dict)
 		return
@@ -262,7 +276,14 @@ func (e *Encoder) close(count int, bracket string) {
 
 func (e *Encoder) newLine() {
 	if e.Indented {
-		e.write("\n")
-		e.write(value.Repeat(e.Indent, e.level))
+		e.indent()
+	}
+}
+
+func (e *Encoder) indent() {
+	e.write("\n")
+	value.CheckSize(e.level, len(e.Indent))
+	for range e.level {
+		e.write(e.Indent)
 	}
 }

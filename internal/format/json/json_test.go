@@ -4,6 +4,7 @@ import (
 	stdjson "encoding/json"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -57,6 +58,27 @@ func BenchmarkDecodeLine(b *testing.B) {
 	for b.Loop() {
 		if _, err := d.Decode(line); err != nil {
 			b.Fatal(err)
+		}
+	}
+}
+
+func TestDamagedTextFailsAlikeWhateverIsWanted(t *testing.T) {
+	const line = `{"id": -12.5e3, "who": {"name": "a long\tname \u00e9", "id":0}, "tags": ["a", [], {}, null], "ok":true}`
+	const damage = "{}[]\",:\\ \t0-.eu\x01é"
+	r := rand.New(rand.NewPCG(1, 2))
+	var seasoned Decoder
+	for range 20000 {
+		at := r.IntN(len(line))
+		text := line[:at] + string(damage[r.IntN(len(damage))]) + line[at+r.IntN(2):]
+		want, wantErr := new(Decoder).Decode(text)
+		if valid := stdjson.Valid([]byte(text)); valid != (wantErr == nil) {
+			t.Fatalf("%q gave the error %v, but encoding/json says valid is %v", text, wantErr, valid)
+		}
+		got, err := seasoned.Decode(text)
+		_, sparseErr := seasoned.DecodeOnly(text, &stream.KeyTree{})
+		if !value.Same(got, want) || fmt.Sprint(err, sparseErr) != fmt.Sprint(wantErr, wantErr) {
+			t.Fatalf("%q gave %s, %v and %v; want %s, %v", text, value.Repr(got), err, sparseErr, value.Repr(want),
+				wantErr)
 		}
 	}
 }

@@ -22,20 +22,6 @@ const safeDigits = 18
 
 func isDigit(c byte) bool { return c-'0' <= 9 }
 
-func (d *Decoder) byteAt(i int) byte {
-	if i < len(d.text) {
-		return d.text[i]
-	}
-	return 0
-}
-
-func (d *Decoder) afterDigits(i int) int {
-	for isDigit(d.byteAt(i)) {
-		i++
-	}
-	return i
-}
-
 func (d *Decoder) number() any {
 	start, sign, n := d.at, 1, 0
 	end := start
@@ -46,17 +32,17 @@ func (d *Decoder) number() any {
 	if d.text[end] == '0' {
 		end++
 	} else {
-		for ; isDigit(d.byteAt(end)); end++ {
+		for ; isDigit(byteAt(d.text, end)); end++ {
 			n = n*10 + int(d.text[end]-'0')
 		}
 	}
-	d.at = d.afterFraction(end)
+	d.at = afterFraction(d.text, end)
 	switch text := d.text[start:d.at]; {
 	case d.at > end && d.Hooks.Float != nil:
 		return d.Hooks.Float(text)
 	case d.at > end:
-		f, _ := strconv.ParseFloat(text, 64) // Out of range is an infinity, as in Python.
-		return f
+		f, _ := value.ParseFloat(text)
+		return d.boxes.Float(f)
 	case d.Hooks.Int != nil:
 		return d.Hooks.Int(text)
 	case len(text) > safeDigits:
@@ -64,38 +50,14 @@ func (d *Decoder) number() any {
 		huge, _ := new(big.Int).SetString(text, 10)
 		return value.FromBig(huge)
 	}
-	return sign * n
-}
-
-// afterFraction skips the fraction and the exponent that start at i, if any do.
-func (d *Decoder) afterFraction(i int) int {
-	if d.byteAt(i) == '.' && isDigit(d.byteAt(i+1)) {
-		i = d.afterDigits(i + 1)
-	}
-	if c := d.byteAt(i); c != 'e' && c != 'E' {
-		return i
-	}
-	digits := i + 1
-	if c := d.byteAt(digits); c == '+' || c == '-' {
-		digits++
-	}
-	if isDigit(d.byteAt(digits)) {
-		return d.afterDigits(digits)
-	}
-	return i
+	return d.boxes.Int(sign * n)
 }
 
 func (d *Decoder) string() string {
 	text, start := d.text, d.at+1
-	for i := start; i < len(text); i++ {
-		c := text[i]
-		if c == '"' {
-			d.at = i + 1
-			return text[start:i]
-		}
-		if c == '\\' || c < ' ' {
-			break
-		}
+	if end := afterPlain(text, start); byteAt(text, end) == '"' {
+		d.at = end + 1
+		return text[start:end]
 	}
 	return d.escapedString()
 }
@@ -112,7 +74,9 @@ func (d *Decoder) escapedString() string {
 		case c < ' ' && !d.Lenient:
 			d.fail("Invalid control character at", i)
 		default:
-			d.escaped = append(d.escaped, c)
+			end := afterPlain(d.text, i+1)
+			d.escaped = append(d.escaped, d.text[i:end]...)
+			i = end - 1
 		}
 	}
 	panic(newError("Unterminated string starting at", d.text[:d.at]))
@@ -177,11 +141,7 @@ func nextChar(s string) (char rune, size int) {
 func appendString(text []byte, s string, ascii bool) []byte {
 	text = append(text, '"')
 	done := 0
-	for i := 0; i < len(s); {
-		if c := s[i]; ' ' <= c && c <= '~' && c != '"' && c != '\\' {
-			i++
-			continue
-		}
+	for i := afterPrintable(s, 0); i < len(s); i = afterPrintable(s, i) {
 		char, size := nextChar(s[i:])
 		if ascii || char <= '\\' || utf16.IsSurrogate(char) {
 			text = appendEscape(append(text, s[done:i]...), char)
@@ -190,6 +150,19 @@ func appendString(text []byte, s string, ascii bool) []byte {
 		i += size
 	}
 	return append(append(text, s[done:]...), '"')
+}
+
+// afterPrintable finds the next byte that may need an escape.
+func afterPrintable(s string, i int) int {
+	for ; i+8 <= len(s); i += 8 {
+		if word := value.Word(s[i:]); special(word)|(word|(word+lowBits))&highBits != 0 {
+			break
+		}
+	}
+	for i < len(s) && s[i]-' ' <= '~'-' ' && s[i] != '"' && s[i] != '\\' {
+		i++
+	}
+	return i
 }
 
 func appendEscape(text []byte, char rune) []byte {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"marceau/internal/stream"
+	"marceau/internal/value"
 )
 
 // DecodeOnly is Decode for a reader of just some keys, if wanted is not nil. The
@@ -30,23 +31,15 @@ func (d *Decoder) part(wanted *stream.KeyTree) any {
 	return d.object(wanted)
 }
 
-// pass steps over a value, and fails wherever value would.
+// longestSkim is how much text may be skimmed, which cannot be interrupted.
+const longestSkim = 16 << 20
+
+// pass steps over a member's value, and fails wherever value would.
 func (d *Decoder) pass() {
-	switch c := d.peek(); {
-	case c == '"':
-		d.string()
-	case c == '{':
-		for more := d.open('}'); more; more = d.more('}') {
-			d.key()
-			d.pass()
-		}
-	case c == '[':
-		for more := d.open(']'); more; more = d.more(']') {
-			d.pass()
-		}
-	case c > '0' && isDigit(c) && d.afterDigits(d.at)-d.at <= safeDigits:
-		d.at = d.afterFraction(d.afterDigits(d.at))
-	default:
+	text := d.text[:min(len(d.text), d.at+longestSkim)]
+	if end := skim(text, d.at, value.MaxNesting-d.depth); end < len(text) {
+		d.at = end
+	} else {
 		d.value()
 	}
 }
