@@ -17,20 +17,36 @@ func init() {
 	})
 }
 
-func cellDate(t *value.Thread, args []any) (moment any) {
+func cellDate(t *value.Thread, args []any) any {
 	switch args[0].(type) {
 	case nil, datetime.Date, datetime.DateTime:
 		return args[0]
 	}
-	written := value.ToStr(args[0], "the text")
-	text := strings.Join(strings.Fields(narrow(written)), " ")
+	return momentIn(t, value.ToStr(args[0], "the text"), args[1])
+}
+
+// singleSpaced leaves one space between words, and none around them.
+func singleSpaced(text string) string {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c > '~' || c == ' ' && (i == 0 || i == len(text)-1 || text[i-1] == ' ') {
+			return strings.Join(strings.Fields(text), " ")
+		}
+	}
+	return text
+}
+
+func momentIn(t *value.Thread, written string, dayFirst any) (moment any) {
+	if date, ok := datetime.DateIn(written); ok {
+		return date
+	}
+	text := singleSpaced(narrow(written))
 	if text == "" {
 		return nil
 	}
 	order := infer.AnyOrder
-	if args[1] != nil {
+	if dayFirst != nil {
 		order = infer.MonthFirst
-		if value.Truth(args[1]) {
+		if value.Truth(dayFirst) {
 			order = infer.DayFirst
 		}
 	}

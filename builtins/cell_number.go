@@ -1,6 +1,7 @@
 package builtins
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,7 +26,7 @@ var currencyCodes = []string{"AUD", "BRL", "CAD", "CHF", "CNY", "CZK", "DKK", "E
 	"NOK", "NZD", "PLN", "SEK", "SGD", "USD", "ZAR", "A$", "C$", "HK$", "NZ$", "R$", "US$", "Fr.", "kr", "kr.", "zł",
 	"Kč"}
 
-func cellNumber(_ *value.Thread, args []any) any {
+func cellNumber(t *value.Thread, args []any) any {
 	var decimal byte
 	if args[1] != nil {
 		mark, _ := args[1].(string)
@@ -34,12 +35,29 @@ func cellNumber(_ *value.Thread, args []any) any {
 		}
 		decimal = mark[0]
 	}
-	if _, isNumber := value.AsFloat(args[0]); isNumber || args[0] == nil {
-		return args[0]
+	text, isText := args[0].(string)
+	if !isText {
+		if _, isNumber := value.AsFloat(args[0]); isNumber || args[0] == nil {
+			return args[0]
+		}
+		text = value.ToStr(args[0], "the text")
 	}
-	text := value.ToStr(args[0], "the text")
+	return numberIn(t, text, decimal)
+}
+
+// plainFraction reads the likes of -12.50, unless the point might be a mark between thousands.
+func plainFraction(text string, decimal byte) (float64, bool) {
+	f, places, ok := value.ParseShortDecimal(text)
+	return f, ok && places > 0 && decimal != ',' && (places != 3 || decimal == '.' || math.Abs(f) >= 1000)
+}
+
+// numberIn reads a cell, whose decimal mark is unknown if that is zero.
+func numberIn(t *value.Thread, text string, decimal byte) any {
+	if f, ok := plainFraction(text, decimal); ok {
+		return t.Boxes.Float(f)
+	}
 	if n, ok := value.ParseSmallInt(text); ok {
-		return n
+		return t.Boxes.Int(n)
 	}
 	if strings.TrimSpace(text) == "" {
 		return nil
@@ -65,7 +83,7 @@ func narrow(text string) string {
 }
 
 func parseAmount(text string, decimal byte) (any, bool) {
-	start, end := strings.IndexAny(text, "0123456789"), strings.LastIndexAny(text, "0123456789")+1
+	start, end := strings.IndexFunc(text, isDigit), strings.LastIndexFunc(text, isDigit)+1
 	if start < 0 {
 		return nil, false
 	}
@@ -167,4 +185,6 @@ func ungroup(whole string) (string, bool) {
 	return digits, len(groups[len(groups)-1]) == 3 && (!differs(3) || mark == ',' && first < 3 && !differs(2))
 }
 
-func isDigits(text string) bool { return strings.Trim(text, "0123456789") == "" }
+func isDigit(char rune) bool { return '0' <= char && char <= '9' }
+
+func isDigits(text string) bool { return strings.TrimLeftFunc(text, isDigit) == "" }

@@ -95,6 +95,9 @@ func jsonHook(t *value.Thread, function any) func(any) any {
 	return func(v any) any { return value.Call(t, function, v) }
 }
 
+// usualJSON is the room that a row takes, as a rule.
+const usualJSON = 128
+
 func dumpJSON(t *value.Thread, v any, options []any) string {
 	indent, separators := options[4], options[5]
 	e := json.Encoder{
@@ -111,5 +114,5 @@ func dumpJSON(t *value.Thread, v any, options []any) string {
 		pair := value.Unpack(t, separators, 2, -1)
 		e.Comma, e.Colon = new(value.ToStr(pair[0], "a separator")), new(value.ToStr(pair[1], "a separator"))
 	}
-	return string(e.Append(nil, v))
+	return string(e.Append(make([]byte, 0, usualJSON), v))
 }

@@ -112,8 +112,11 @@ func (g *generator) belowAny(limit any) any {
 }
 
 func (g *generator) float() float64 {
-	high := g.smallBits(27)
-	return float64(high<<26|g.smallBits(26)) / value.ExactFloatLimit
+	g.mutex.Lock()
+	high := int(g.twister.word() >> 5)
+	low := int(g.twister.word() >> 6)
+	g.mutex.Unlock()
+	return float64(high<<26|low) / value.ExactFloatLimit
 }
 
 // gauss is the Box-Muller transform.

@@ -4,6 +4,7 @@ package random
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -25,9 +26,15 @@ func draws() []draw {
 				g.seed(args[0])
 				return nil
 			}},
-		{"random()", "A float from 0 up to 1.", func(_ *value.Thread, g *generator, _ []any) any { return g.float() }},
+		{"random()", "A float from 0 up to 1.", func(t *value.Thread, g *generator, _ []any) any {
+			return t.Boxes.Float(g.float())
+		}},
 		{"getrandbits(k, /)", "An integer of k random bits.", func(_ *value.Thread, g *generator, args []any) any {
-			return value.FromBig(g.bigBits(toCount(args[0])))
+			count := toCount(args[0])
+			if count < bits.UintSize {
+				return g.smallBits(count)
+			}
+			return value.FromBig(g.bigBits(count))
 		}},
 		{"randbytes(n)", "n random bytes.", randbytes},
 		{"randrange(start, stop=None, step=1)", "An integer from a range.", randrange},

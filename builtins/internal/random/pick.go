@@ -10,6 +10,11 @@ import (
 )
 
 func (g *generator) inRange(start, stop, step any) any {
+	low, lowIsSmall := start.(int)
+	high, highIsSmall := stop.(int)
+	if lowIsSmall && highIsSmall && step == 1 && low < high && high-low > 0 {
+		return low + g.below(high-low)
+	}
 	for _, bound := range [...]any{start, stop, step} {
 		if _, ok := bound.(int); !ok {
 			value.ToBig(bound) // Raises unless it is an integer.

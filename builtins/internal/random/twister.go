@@ -41,13 +41,26 @@ func (g *twister) seed(key []uint32) {
 	s[0], g.used = upperBit, stateWords
 }
 
+func (g *twister) twist() {
+	s := &g.state
+	mixed := func(word, next, far uint32) uint32 {
+		joined := word&upperBit | next&^upperBit
+		return far ^ joined>>1 ^ joined&1*twistMask
+	}
+	const wraps, last = stateWords - middleWord, stateWords - 1
+	for i := range wraps {
+		s[i] = mixed(s[i], s[i+1], s[i+middleWord])
+	}
+	for i := wraps; i < last; i++ {
+		s[i] = mixed(s[i], s[i+1], s[i-wraps])
+	}
+	s[last] = mixed(s[last], s[0], s[middleWord-1])
+	g.used = 0
+}
+
 func (g *twister) word() uint32 {
 	if g.used == stateWords {
-		for i := range g.state {
-			joined := g.state[i]&upperBit | g.state[(i+1)%stateWords]&^upperBit
-			g.state[i] = g.state[(i+middleWord)%stateWords] ^ joined>>1 ^ joined&1*twistMask
-		}
-		g.used = 0
+		g.twist()
 	}
 	y := g.state[g.used]
 	g.used++

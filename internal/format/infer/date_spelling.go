@@ -1,31 +1,14 @@
 package infer
 
 import (
-	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"marceau/internal/types/datetime"
 	"marceau/internal/value"
 )
-
-// The groups of clockPattern.
-const (
-	clockHour = iota + 1
-	clockRest
-	clockHalf
-	clockOffset
-	clockUTC
-)
-
-var clockPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(
-		`(?i)[ T:](\d\d?)(:\d\d(?::\d\d(?:[.,]\d+)?)?)(?: ?([ap])\.?m\.?)?(?: ?(?:(?:UTC|GMT)?([+-]\d\d(?::?\d\d)?)|(UTC|GMT|Z)))?(?:$|[ ,])`)
-})
 
 // Order is which comes first in a date such as 03/04/2024.
 type Order int
@@ -52,28 +35,11 @@ func (o Order) ParseDate(text string) any {
 			return moment
 		}
 	}
-	found := clockPattern().FindStringSubmatch(text)
-	if found == nil {
+	found, ok := findClock(text)
+	if !ok {
 		return o.parseDay(text)
 	}
-	before, after, _ := strings.Cut(text, found[0])
-	return datetime.DateTime{Date: o.parseDay(before + " " + after), Time: parseClock(found)}
-}
-
-func parseClock(found []string) datetime.Time {
-	hour, _ := strconv.Atoi(found[clockHour])
-	if half := found[clockHalf]; half != "" {
-		if hour < 1 || hour > 12 {
-			panic(value.ValueError.New("with AM or PM, the hour must be in 1..12"))
-		}
-		hour = hour%12 + 12*value.BoolToInt(strings.EqualFold(half, "p"))
-	}
-	zone := found[clockOffset]
-	if found[clockUTC] != "" {
-		zone = "Z"
-	}
-	moment, _ := datetime.ParseISO(fmt.Sprintf("2000-01-01T%02d%s%s", hour, found[clockRest], zone))
-	return moment.Time
+	return datetime.DateTime{Date: o.parseDay(found.before + " " + found.after), Time: found.time()}
 }
 
 // NoDateForm is the message for a text that is no date at all.
@@ -83,19 +49,17 @@ func errDateForm() *value.Exception { return value.ValueError.New(NoDateForm) }
 
 // parseDay reads three numbers, or two and the name of a month.
 func (o Order) parseDay(text string) datetime.Date {
-	var numbers []string
+	numbers := make([]string, 0, 3)
 	month := 0
-	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(char rune) bool {
-		return strings.ContainsRune(" ,./-", char)
-	}) {
-		digits := strings.TrimRight(word, "stndrh")
-		switch named := monthNamed(word); {
-		case digits != "" && isDigits(digits) &&
-			slices.Contains([]string{"", "st", "nd", "rd", "th"}, word[len(digits):]):
+	for word := range strings.FieldsFuncSeq(text, separatesDateParts) {
+		if digits, ok := dayNumber(word); ok {
 			numbers = append(numbers, digits)
+			continue
+		}
+		switch named := monthNamed(word); {
 		case named > 0 && month == 0:
 			month = named
-		case !isWeekday(word) && word != "of" && word != "at":
+		case !isWeekday(word) && !strings.EqualFold(word, "of") && !strings.EqualFold(word, "at"):
 			panic(errDateForm())
 		}
 	}
@@ -112,6 +76,18 @@ func (o Order) parseDay(text string) datetime.Date {
 	default:
 		return o.arrange(datePart(numbers[0]), datePart(numbers[1]), last)
 	}
+}
+
+func separatesDateParts(char rune) bool { return char == ' ' || char == ',' || '-' <= char && char <= '/' }
+
+// dayNumber gives the digits of 25 or 25th.
+func dayNumber(word string) (digits string, ok bool) {
+	count := countDigits(word)
+	digits, suffix := word[:count], word[count:]
+	if digits == "" || suffix == "" {
+		return digits, digits != ""
+	}
+	return digits, slices.Contains([]string{"st", "nd", "rd", "th"}, strings.ToLower(suffix))
 }
 
 // arrange makes a date of a day and a month, in either order, and a year.
@@ -174,5 +150,6 @@ func isWeekday(word string) bool {
 }
 
 func abbreviates(word, name string) bool {
-	return len(word) >= 3 && len(word) <= len(name) && strings.EqualFold(word, name[:len(word)])
+	return len(word) >= 3 && len(word) <= len(name) && word[0]|0x20 == name[0]|0x20 &&
+		strings.EqualFold(word, name[:len(word)])
 }

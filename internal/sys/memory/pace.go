@@ -11,17 +11,29 @@ const (
 	headroom = 12 << 20
 	// goMinimum is Go's least heap at GOGC=100. It grows with GOGC.
 	goMinimum = 4 << 20
+	// growingFrom is more than a streaming pipeline keeps.
+	growingFrom = 10 << 20
+	mostRoom    = 256 << 20
 )
 
-// Pace makes collections rarer while the heap is small, unless GOGC is set. Like
+// Pace makes collections rarer while the heap is small or growing, unless GOGC is set. Like
 // Guard, it is for a program whose heap is all the shell's.
 func Pace() {
 	if os.Getenv("GOGC") == "" {
-		pace(0)
+		pace(0, 0)
 	}
 }
 
-func pace(inUse uint64) {
-	debug.SetGCPercent(int(max(100, 100*headroom/max(inUse, goMinimum))))
-	afterCollection(func() { pace(measure(live)) })
+func pace(before, inUse uint64) {
+	debug.SetGCPercent(int(100 * room(before, inUse) / max(inUse, goMinimum)))
+	afterCollection(func() { pace(inUse, measure(live)) })
+}
+
+// room is how much may be allocated before the next collection, given what the last two left.
+// One that finds little garbage is work for nothing, so a growing heap gets more.
+func room(before, inUse uint64) uint64 {
+	if inUse >= growingFrom && inUse > before+before/2 {
+		return max(inUse, min(3*inUse, mostRoom))
+	}
+	return max(inUse, headroom)
 }

@@ -53,7 +53,40 @@ func NewDate(year, month, day int) Date {
 	if day < 1 || day > 28 && day > DaysIn(year, month) {
 		panic(value.ValueError.New("day is out of range for month"))
 	}
-	return DateOf(time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC))
+	return civilDate(year, month, day)
+}
+
+// daysBefore counts the days before each month, in a common year.
+var daysBefore = [...]int{0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365}
+
+func isLeap(year int) bool { return year%4 == 0 && (year%100 != 0 || year%400 == 0) }
+
+func civilDate(year, month, day int) Date {
+	// The years whose leap day, if they have one, is past.
+	past := uint(year - value.BoolToInt(month <= 2))
+	return Date{(year-1)*365 + int(past/4-past/100+past/400) + daysBefore[month-1] + day}
+}
+
+// DateIn reads the likes of 2024-03-25. It declines any other text, and a day that does not exist.
+func DateIn(text string) (Date, bool) {
+	if len(text) != len(time.DateOnly) || text[4] != '-' || text[7] != '-' {
+		return Date{}, false
+	}
+	century, year, month, day := twoDigits(text), twoDigits(text[2:]), twoDigits(text[5:]), twoDigits(text[8:])
+	if century < 0 || year < 0 || century+year == 0 || month < 1 || month > 12 || day < 1 {
+		return Date{}, false
+	}
+	year += 100 * century
+	return civilDate(year, month, day), day <= 28 || day <= DaysIn(year, month)
+}
+
+// twoDigits gives the number that text starts with, or -1.
+func twoDigits(text string) int {
+	tens, ones := text[0]-'0', text[1]-'0'
+	if tens > 9 || ones > 9 {
+		return -1
+	}
+	return int(tens)*10 + int(ones)
 }
 
 // DateOf gives the date that a Go time has in its own zone.
@@ -61,7 +94,7 @@ func DateOf(moment time.Time) Date { return Naive(moment).Date }
 
 // DaysIn is the length of a month.
 func DaysIn(year, month int) int {
-	return time.Date(year, time.Month(month+1), 0, 0, 0, 0, 0, time.UTC).Day()
+	return daysBefore[month] - daysBefore[month-1] + value.BoolToInt(month == 2 && isLeap(year))
 }
 
 func checkYear(year int) {
@@ -93,7 +126,7 @@ func (d Date) GoTime() time.Time { return DateTime{Date: d}.wall() }
 func (d Date) Weekday() int { return (d.Ordinal + 6) % 7 }
 
 func (d Date) parts() (year, month, day int) {
-	year, named, day := d.GoTime().Date()
+	year, named, day := time.Unix(int64(d.Ordinal-epochOrdinal)*secondsPerDay, 0).UTC().Date()
 	return year, int(named), day
 }
 

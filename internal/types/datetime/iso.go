@@ -57,6 +57,9 @@ func (s *scanner) done() bool { return !s.failed && s.rest == "" }
 // ParseISODate is date.fromisoformat. It raises if the text has the right form
 // and a part is out of range.
 func ParseISODate(text string) (Date, bool) {
+	if date, ok := DateIn(text); ok {
+		return date, true
+	}
 	s := scanner{rest: text}
 	date := s.isoDate()
 	return date, s.done()

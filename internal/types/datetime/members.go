@@ -98,9 +98,12 @@ func strftimeMethod() *value.Builtin {
 }
 
 func defineDate(m *value.Members) {
-	m.Property("year", func(_ *value.Thread, self any) any { return whole(self).wall().Year() })
-	m.Property("month", func(_ *value.Thread, self any) any { return int(whole(self).wall().Month()) })
-	m.Property("day", func(_ *value.Thread, self any) any { return whole(self).wall().Day() })
+	for i, name := range []string{"year", "month", "day"} {
+		m.Property(name, func(_ *value.Thread, self any) any {
+			year, month, day := whole(self).Date.parts()
+			return [...]int{year, month, day}[i]
+		})
+	}
 	m.Methods(
 		strftimeMethod(),
 		getter("isoformat", isoHelp, func(d DateTime) any { return d.Date.ISO() }),
