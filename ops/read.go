@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -26,30 +27,19 @@ func init() {
 		Name:    "read",
 		Summary: "Emit the lines or records of files.",
 		Details: "It reads the files that are named, or else the Files that are piped in, or else the standard input. " +
-			"With a format flag it also reads piped text, or a program's output. " +
+			"With a format flag it emits the cells of each line of a table, or each JSON document, " +
+			"and also reads piped text, or a program's output. " +
 			"`FILE <` is short for `read FILE`.\n\n" +
 			"Compression (gzip, zstd, bzip2), UTF-16, a table's separator and the titles above its headings are " +
 			"found out from each file. Cells stay strings. A bad line is an error row, and the rest is still read.",
 		Place: op.Anywhere,
-		Flags: append([]op.Flag{
-			{Short: 'c', Long: "csv", Help: "Emit the cells of each line of a table."},
-			{Short: 't', Long: "tsv", Help: "The same, with tabs between the cells."},
-			{Short: 'j', Long: "json", Help: "Emit each file's JSON document, or its JSON Lines."},
-			{Long: "jsonl", Help: "Emit the JSON value on each line."},
+		Flags: slices.Concat(readFormats.flags(), []op.Flag{
 			{Short: 'h', Long: "headings",
 				Help: "Make each line of a table one value, whose fields the headings name."},
 			{Short: 's', Long: "skip-headings", Help: "Drop a table's headings."},
 			{Short: 'l', Long: "label", Help: "Put the File first in each row."},
-			{Long: "delimiter", Value: "CHAR", Help: "What separates a table's cells; `tab` is a tab."},
-			{Long: "quotes", Value: "STYLE",
-				Help: "How a table's cells are quoted: `double`, `backslash`, `strict` or `none`."},
-			{Long: "comment", Value: "TEXT", Help: "Drop a table's lines that start with this."},
-			{Long: "encoding", Value: "NAME", Help: "The encoding, by its name in Python."},
-			{Long: "skip", Value: "N", Kind: op.Integer,
-				Help: "Drop the first N lines of each file, and look for no titles."},
-			{Long: "follow", Help: "Go on reading as the files grow."},
-		}, walk.DepthFlags...),
-		Exclusive: [][]string{{"csv", "tsv", "json", "jsonl"}, {"headings", "skip-headings"}, walk.DepthNames},
+		}, inputFlags),
+		Exclusive: [][]string{readFormats.names(), {"headings", "skip-headings"}, walk.DepthNames},
 		Operands: []op.Operand{
 			{Name: "NAME", Kind: op.Path, Optional: true, Many: true,
 				Help: "Files, folders and wildcards, as for `ls`."},
@@ -65,13 +55,34 @@ func init() {
 	})
 }
 
+// inputFlags are those of read and from for any format.
+var inputFlags = append([]op.Flag{
+	{Long: "encoding", Value: "NAME", Help: "The encoding, by its name in Python."},
+	{Long: "skip", Value: "N", Kind: op.Integer, Help: "Drop the first N lines of each file, and look for no titles."},
+	{Long: "follow", Help: "Go on reading as the files grow."},
+}, walk.DepthFlags...)
+
 func startRead(c *op.Call) (op.Stage, error) {
 	options, err := readOptions(c)
+	if err == nil {
+		err = needsTable(c, "headings", "skip-headings")
+	}
+	if err == nil {
+		err = readFormats.checkFlags(c, readFormats.chosen(c))
+	}
 	if err != nil {
 		return op.Stage{}, err
 	}
+	if c.Has("label") && options.Format == reader.Other {
+		return op.Stage{}, diag.At(c.Arg("label").Syntax, "--label goes only with lines, tables of text and JSON")
+	}
+	return inputStage(c, options)
+}
+
+// inputStage reads the files that are named, or what is piped in, or the standard input.
+func inputStage(c *op.Call, options reader.Options) (stage op.Stage, err error) {
 	files := infile.New(c, options, c.Has("label"), c.Has("follow"))
-	stage := op.Stage{End: files.End, Close: files.Close}
+	stage = op.Stage{End: files.End, Close: files.Close}
 	switch {
 	case !c.First && c.Has("NAME"):
 		err = diag.At(c.Arg("NAME").Syntax, "it reads either the files named or those piped in, not both")
@@ -92,15 +103,9 @@ func startRead(c *op.Call) (op.Stage, error) {
 }
 
 func readOptions(c *op.Call) (options reader.Options, err error) {
-	switch {
-	case c.Has("csv"):
-		options.Format = reader.Table
-	case c.Has("tsv"):
-		options.Format, options.Separator = reader.Table, "\t"
-	case c.Has("json"):
-		options.Format = reader.JSON
-	case c.Has("jsonl"):
-		options.Format = reader.JSONLines
+	options.Flags, err = readFormats.given(c)
+	if err != nil {
+		return options, err
 	}
 	if c.Has("headings") {
 		options.Headings = reader.UseHeadings
@@ -109,6 +114,7 @@ func readOptions(c *op.Call) (options reader.Options, err error) {
 	}
 	if c.Has("skip") {
 		options.Skip = new(c.Int("skip", 0))
+		options.Flags["skip"] = strconv.Itoa(*options.Skip)
 		if *options.Skip < 0 {
 			return options, diag.At(c.Arg("skip").Syntax, "--skip cannot be negative")
 		}
@@ -135,7 +141,10 @@ func readOptions(c *op.Call) (options reader.Options, err error) {
 		}
 	}
 	options.Comment = c.Text("comment")
-	return options, needsTable(c, "headings", "skip-headings", "delimiter", "quotes", "comment")
+	if chosen := readFormats.chosen(c); chosen != nil {
+		options = options.With(chosen)
+	}
+	return options, nil
 }
 
 var quoteStyles = map[string]reader.Quotes{

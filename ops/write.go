@@ -2,7 +2,9 @@ package ops
 
 import (
 	"bytes"
+	"cmp"
 	"io"
+	"slices"
 
 	"marceau/internal/format/writer"
 	"marceau/internal/pipeline/op"
@@ -20,24 +22,17 @@ func init() {
 		Summary: "Write each row as a line, to the output or a file, and pass it on.",
 		Details: "`> FILE` is short for `write FILE`, and `>> FILE` for `write --append FILE`. " +
 			"At the end of a command it prints nothing more. A file named `.gz` or `.zst` is compressed. " +
+			"In a table, records are spread by the first one's keys. " +
 			"With a format and no FILE, directly before an arrow or a program, it sends its lines there.\n\n" +
 			"An existing file is replaced in one step when the command ends. It is left as it was if the command fails " +
 			"or is interrupted and, where the command also reads it, after any error row or failing executable.",
 		Place:  op.Anywhere,
 		Drains: true,
-		Flags: []op.Flag{
-			{Short: 'c', Long: "csv",
-				Help: "Write fields with commas between. Records are spread by the first one's keys."},
-			{Short: 't', Long: "tsv", Help: "The same, with tabs."},
-			{Short: 'j', Long: "json", Help: "Write one JSON array of all the rows."},
-			{Long: "jsonl", Help: "Write one JSON value a line."},
-			{Short: 'f', Long: "format", Value: "FORMAT", Help: "Write `FORMAT.format(*fields)`."},
-			{Short: 'h', Long: "headings", Help: "Start a table with the names of its columns."},
-			{Long: "excel",
-				Help: "Write a table for a spreadsheet: mark it as UTF-8, and keep text from becoming a formula."},
-			{Short: 'a', Long: "append", Help: "Add to the end of FILE."},
-		},
-		Exclusive: [][]string{{"csv", "tsv", "json", "jsonl", "format"}},
+		Flags: append(writeFormats.flags(),
+			op.Flag{Short: 'f', Long: "format", Value: "FORMAT", Help: "Write `FORMAT.format(*fields)`."},
+			op.Flag{Short: 'h', Long: "headings", Help: "Start a table with the names of its columns."},
+			appendFlag),
+		Exclusive: [][]string{append(writeFormats.names(), "format")},
 		Operands: []op.Operand{
 			{Name: "FILE", Kind: op.Path, Optional: true, Help: "Where to write. It takes `~` but no wildcards."},
 		},
@@ -75,6 +70,9 @@ func startWrite(c *op.Call) (op.Stage, error) {
 	if c.Before != nil && formatsForArrow(c.Before) {
 		flags = c.Before
 	}
+	if flags.Op.Name == "to" || writesAsTo(flags) {
+		return startExport(c, flags)
+	}
 	if c.Has("append") && flags.Has("json") {
 		return op.Stage{}, diag.At(c.Arg("append").Syntax, "a JSON array cannot be added to").WithHint("use --jsonl")
 	}
@@ -89,24 +87,37 @@ func startWrite(c *op.Call) (op.Stage, error) {
 		if program.Redirect(c, w.name) {
 			return op.Stage{}, nil
 		}
-		if compression := outfile.CompressionFor(w.name); !compression.IsWritable() {
-			return op.Stage{}, diag.At(c.Arg("FILE").Syntax, "only .gz and .zst can be written, and %s is neither",
-				w.name).
-				WithHint("use one of those, or pipe the rows to the program: ... | " + string(compression) + " > FILE")
+		if err := checkCompression(c, w.name); err != nil {
+			return op.Stage{}, err
 		}
 	}
 	return op.Stage{Push: w.push, End: w.end, Close: w.close}, nil
 }
 
-// onlyFormats tells a write that has a format and no FILE, and a stage after it.
-func onlyFormats(c *op.Call) bool {
-	return c.Op.Name == "write" && c.After != nil && !c.Has("FILE") &&
-		(c.Has("csv") || c.Has("tsv") || c.Has("json") || c.Has("jsonl") || c.Has("format"))
+func checkCompression(c *op.Call, name string) error {
+	if compression := outfile.CompressionFor(name); !compression.IsWritable() {
+		return diag.At(c.Arg("FILE").Syntax, "only .gz and .zst can be written, and %s is neither",
+			name).
+			WithHint("use one of those, or pipe the rows to the program: ... | " + string(compression) + " > FILE")
+	}
+	return nil
 }
 
-// formatsForArrow tells a write that leaves its work to the > or >> after it, which knows the file.
+// writesAsTo tells the formats that write has no way of its own for.
+func writesAsTo(c *op.Call) bool {
+	chosen := writeFormats.chosen(c)
+	return chosen != nil && !slices.Contains([]string{"csv", "tsv", "json", "jsonl"}, chosen.Name) || c.Has("indent")
+}
+
+// onlyFormats tells a to, or a write that has a format, with no FILE and a stage after it.
+func onlyFormats(c *op.Call) bool {
+	formats := c.Op.Name == "to" || c.Op.Name == "write" && (writeFormats.chosen(c) != nil || c.Has("format"))
+	return formats && c.After != nil && !c.Has("FILE")
+}
+
+// formatsForArrow tells a stage that leaves its work to the > or >> after it, which knows the file.
 func formatsForArrow(c *op.Call) bool {
-	return onlyFormats(c) && c.After.Op == c.Op && c.After.Syntax.Form == syntax.Shorthand
+	return onlyFormats(c) && c.After.Op.Name == "write" && c.After.Syntax.Form == syntax.Shorthand
 }
 
 func checkWrite(c *op.Call) error {
@@ -116,7 +127,14 @@ func checkWrite(c *op.Call) error {
 	case c.Has("append") && !c.Has("FILE"):
 		return c.UsageError("--append needs a FILE")
 	}
-	return needsTable(c, "headings", "excel")
+	if c.Has("delimiter") {
+		if separator, err := readDelimiter(c.Arg("delimiter")); err != nil {
+			return err
+		} else if len(separator) > 1 {
+			return diag.At(c.Arg("delimiter").Syntax, "--delimiter wants an ASCII character").WithHint("`to` takes any")
+		}
+	}
+	return cmp.Or(needsTable(c, "headings"), writeFormats.checkFlags(c, writeFormats.chosen(c)))
 }
 
 // needsTable refuses flags that mean nothing without --csv or --tsv.
@@ -131,6 +149,9 @@ func needsTable(c *op.Call, flags ...string) error {
 
 func writeFormat(c *op.Call) writer.Format {
 	switch {
+	case c.Has("delimiter"):
+		separator, _ := readDelimiter(c.Arg("delimiter")) // It has been checked.
+		return &writer.CSV{Separator: separator[0], Headings: c.Has("headings"), Excel: c.Has("excel")}
 	case c.Has("csv"):
 		return &writer.CSV{Separator: ',', Headings: c.Has("headings"), Excel: c.Has("excel")}
 	case c.Has("tsv"):

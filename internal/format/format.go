@@ -114,3 +114,8 @@ func ByContent(head string, binary bool) *Format {
 	}
 	return nil
 }
+
+// HasFlag says whether a flag is among some.
+func HasFlag(flags []Flag, name string) bool {
+	return slices.ContainsFunc(flags, func(f Flag) bool { return f.Name == name })
+}

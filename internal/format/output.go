@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"marceau/internal/stream"
+	"marceau/internal/sys/process"
 	"marceau/internal/value"
 )
 
@@ -14,9 +15,17 @@ type Output struct {
 	Thread *value.Thread
 	// Warn prints a doubt, once.
 	Warn func(message, hint string)
+	// LineEnd is that of the text that is being added to, or else \n.
+	LineEnd string
+	// Continue is set if there is such text. It gives the separator of a table there, and the cells of its first lines.
+	Continue func(usual string) (separator string, lines [][]string, err error)
+	// Columns gives the columns that every record will have, or nil if they are not known.
+	Columns func() []string
+	// Environ chooses the folder for temporary files.
+	Environ *process.Environ
 }
 
-// Writer writes the rows of one output, in order.
+// Writer writes the rows of one output, in order. One that is an io.Closer is closed last, even after a failure.
 type Writer interface {
 	// Write writes a row. If it raises, which it must do before writing anything, the row becomes an error row. An
 	// error that it returns fails the command.

@@ -18,7 +18,6 @@ var habits = map[string]string{
 	"for":    "pipe the items to args: ls *.txt | args (| f: wc (f) |)",
 	"if":     "join commands with && and ||, or use select or case on rows",
 	"wait":   "fg waits for a job",
-	"from":   "write import MODULE NAME",
 	"def":    "assign a function: double = (x: 2 * x)",
 	"print":  "an expression in parentheses prints its value",
 }

@@ -1,2 +1,6 @@
 // Package all registers every format, by importing it.
 package all
+
+import (
+	_ "marceau/internal/format/basic" // Each registers itself.
+)

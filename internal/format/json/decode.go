@@ -47,6 +47,8 @@ type Hooks struct {
 	Pairs func(pairs any) any
 	// Int, Float and Constant get the text of a number, NaN or an infinity.
 	Int, Float, Constant func(text any) any
+	// Long gets the text of a fraction that a float may not hold exactly.
+	Long func(text string) any
 }
 
 // key is an object's key, boxed and hashed once for all the objects that have it.

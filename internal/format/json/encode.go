@@ -27,6 +27,8 @@ type Encoder struct {
 	SkipKeys bool
 	// RefuseNaN raises for NaN and the infinities.
 	RefuseNaN bool
+	// NullNaN writes them as null.
+	NullNaN bool
 	// WroteNaN is set once one of them has been written.
 	WroteNaN bool
 	// Default, if set, gives a stand-in for a value that JSON cannot hold.
@@ -91,6 +93,8 @@ func (e *Encoder) float(f float64) {
 	case !math.IsNaN(f) && !math.IsInf(f, 0):
 		e.text = value.AppendFloat(e.text, f)
 		return
+	case e.NullNaN:
+		e.write("null")
 	case e.RefuseNaN:
 		panic(value.ValueError.New("Out of range float values are not JSON compliant"))
 	case f > 0:
@@ -166,8 +170,12 @@ func (e *Encoder) rich(v any) bool {
 		e.array(items)
 	case Numeric:
 		number := v.JSONNumber()
+		finite := number[len(number)-1] <= '9' // The others end in a letter.
+		if !finite && e.NullNaN {
+			number = "null"
+		}
 		e.write(number)
-		e.WroteNaN = e.WroteNaN || number[len(number)-1] > '9' // It ends in a letter.
+		e.WroteNaN = e.WroteNaN || !finite
 	default:
 		return false
 	}

@@ -20,6 +20,9 @@ const (
 // safeDigits is how many digits an int is sure to hold.
 const safeDigits = 18
 
+// floatDigits is how many digits a float is sure to hold.
+const floatDigits = 15
+
 func isDigit(c byte) bool { return c-'0' <= 9 }
 
 func (d *Decoder) number() any {
@@ -40,6 +43,8 @@ func (d *Decoder) number() any {
 	switch text := d.text[start:d.at]; {
 	case d.at > end && d.Hooks.Float != nil:
 		return d.Hooks.Float(text)
+	case d.at > end && d.Hooks.Long != nil && (len(text) > floatDigits || strings.ContainsAny(text, "eE")):
+		return d.Hooks.Long(text)
 	case d.at > end:
 		f, _ := value.ParseFloat(text)
 		return d.boxes.Float(f)

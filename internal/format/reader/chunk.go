@@ -57,7 +57,10 @@ func (c *chunk) finish(b *stream.Batch) {
 }
 
 func (c *chunk) addOdd(b *stream.Batch, line int, v any, err error) {
-	row := stream.Row{Value: v, Origin: stream.Origin{File: b.File, Line: line}}
+	row := stream.Row{Value: v}
+	if line > 0 {
+		row.Origin = stream.Origin{File: b.File, Line: line}
+	}
 	b.Odd = append(b.Odd, stream.OddRow{Before: len(b.Lines), Row: row, Err: err})
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"marceau/internal/base/charset"
+	"marceau/internal/format"
 )
 
 // decoder unpacks an input and turns it into UTF-8, as its first bytes ask.
@@ -19,6 +20,28 @@ type decoder struct {
 	options  Options
 	text     io.Reader // Nil until the first Read, which may have to wait for those bytes.
 	encoding *charset.Encoding
+	found    *findings
+}
+
+// findings is what an input's first bytes showed.
+type findings struct {
+	// binary is the input's format, if its bytes are left undecoded.
+	binary *format.Format
+	packed bool
+}
+
+func (s *Source) newDecoder(input Input) *decoder {
+	return &decoder{input: input, options: s.options, found: s.found}
+}
+
+// findBinary gives the binary format that was asked for, or else the one that some first bytes show, or nil.
+func (d *decoder) findBinary(head string) *format.Format {
+	if asked := d.options.registered; asked != nil && asked.Binary {
+		return asked
+	} else if d.options.Format == Unknown {
+		return format.ByContent(head, true)
+	}
+	return nil
 }
 
 func (d *decoder) transcoded() bool { return d.encoding != nil }
@@ -44,11 +67,20 @@ const (
 
 func (d *decoder) open() (io.Reader, error) {
 	raw, head := peek(d.input.Reader, bufferSize(d.input.Size)/2)
+	// A format may be a kind of archive itself.
+	if binary := d.findBinary(head); binary != nil && binary.Sniff != nil && binary.Sniff(head) {
+		d.found.binary = binary
+		return raw, nil
+	}
 	unpacked, err := unpack(raw, head)
 	if err != nil {
 		return nil, err
 	} else if unpacked != nil {
 		raw, head = peek(unpacked, blockSize/2)
+	}
+	*d.found = findings{binary: d.findBinary(head), packed: unpacked != nil}
+	if d.found.binary != nil {
+		return raw, nil
 	}
 	if err := refuseForeign(head); err != nil && d.options.Format != Text {
 		return nil, err

@@ -19,7 +19,7 @@ func NewFeed(ctx context.Context, input Input, options Options) *Feed {
 	// A decompressor cannot go on after errNotYet, so a coroutine suspends it instead.
 	resume, stop := iter.Pull(func(yield func(piece) bool) {
 		input.Reader = suspending{&f.arrived, yield}
-		decoded, buffer := &decoder{input: input, options: options}, make([]byte, blockSize)
+		decoded, buffer := f.newDecoder(input), make([]byte, blockSize)
 		for {
 			n, err := decoded.Read(buffer)
 			if !yield(piece{data: buffer[:n], err: err, transcoded: decoded.transcoded()}) || err != nil {

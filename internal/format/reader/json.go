@@ -8,6 +8,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"marceau/internal/format/infer"
 	"marceau/internal/format/json"
 	"marceau/internal/stream"
 	"marceau/internal/value"
@@ -97,16 +98,23 @@ type jsonRows struct {
 	batch   *stream.Batch
 	column  *stream.Column
 	decoder *json.Decoder
+	// indent is how many characters of its first line stand before the text that is being decoded.
+	indent int
 }
 
 func (c *chunk) startJSON(b *stream.Batch) jsonRows {
 	decoder := decoders.Get().(*json.Decoder)
+	decoder.Hooks.Long = nil
+	if c.source.options.Records != nil {
+		decoder.Hooks.Long = infer.Fraction
+	}
 	decoder.Poll = func() {
 		if c.source.ctx.Err() != nil {
 			panic(c.source.interrupt())
 		}
 	}
-	return jsonRows{c, b, &c.start(b, stream.Shape{Single: true}, 1, stream.Values)[0], decoder}
+	column := &c.start(b, stream.Shape{Single: true}, 1, stream.Values)[0]
+	return jsonRows{chunk: c, batch: b, column: column, decoder: decoder}
 }
 
 func (r jsonRows) close() {
@@ -174,6 +182,9 @@ func (r jsonRows) rejectJSON(err error, text string, start, line int) {
 		}
 		line += wrong.Line - 1
 		column := value.StrLen(text[strings.LastIndexByte(text[:at], '\n')+1:at]) + 1
+		if !strings.Contains(text[:at], "\n") {
+			column += r.indent
+		}
 		err = fmt.Errorf("%s is not valid JSON at line %d, column %d: %s",
 			r.source.input.Name, line, column, nameMistake(wrong.Reason, text[:at], text[at:]))
 	}

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 
 	"marceau/internal/base/charset"
+	"marceau/internal/format"
 	"marceau/internal/stream"
 	"marceau/internal/stream/diag"
 )
@@ -26,6 +27,10 @@ const (
 	Table
 	JSON
 	JSONLines
+	// Other is a registered format that reads itself.
+	Other
+	// Unknown is found out from each input's name, or else its content.
+	Unknown
 )
 
 // Headings is what to do with the line that names a table's columns.
@@ -49,6 +54,27 @@ type Options struct {
 	Comment string
 	// Skip is how many lines to drop first. If it is set, titles are not looked for.
 	Skip *int
+	// Records, if set, asks for typed records, as from emits them.
+	Records *Records
+	// Flags holds the flags that belong to some formats only.
+	Flags format.Flags
+
+	registered *format.Format
+}
+
+// ownFormats are the registered formats that this package reads.
+var ownFormats = map[string]Format{"csv": Table, "tsv": Table, "json": JSON, "jsonl": JSONLines}
+
+// With gives the options for a registered format.
+func (o Options) With(f *format.Format) Options {
+	o.Format, o.registered = ownFormats[f.Name], f
+	if f.Reading.Read != nil {
+		o.Format = Other
+	}
+	if f.Name == "tsv" && o.Separator == "" {
+		o.Separator = "\t"
+	}
+	return o
 }
 
 // Input is bytes to read.
@@ -63,6 +89,11 @@ type Input struct {
 	// Wake is set if reading may have to wait. It is told, without blocking,
 	// whenever something has arrived.
 	Wake chan<- struct{}
+	// Whole, if set, is the same bytes with random access. Without it they can be copied to a file in TempDir.
+	Whole   *io.SectionReader
+	TempDir string
+	// Announce, if set, is told the columns that all the records have, from within Next.
+	Announce func(columns []string)
 }
 
 // Source is one input being read.
@@ -75,38 +106,55 @@ type Source struct {
 	blocks  *blocks
 	next    func() (stream.Chunk, error)
 	ended   bool
+	// found is shared with the decoder, which has set it by the time that it gives any bytes.
+	found *findings
+	// queued is chunks that are ready, and go before any others.
+	queued []stream.Chunk
+	// releases free what the reading holds.
+	releases []func()
 	// oddLine is a line that was read as Windows-1252 and does not look it, or zero.
 	oddLine atomic.Int64
 }
 
 // Open starts to read. Reading stops when ctx ends, or at Close.
 func Open(ctx context.Context, input Input, options Options) *Source {
-	s := &Source{options: options, input: input}
+	if named := format.ByName(input.Name); options.Format == Unknown && named != nil && named.Reading != nil {
+		options = options.With(named)
+	}
+	s := &Source{options: options, input: input, found: &findings{}}
 	s.ctx, s.cancel = context.WithCancel(ctx)
 	s.begin()
 	return s
 }
 
 func (s *Source) begin() {
-	decoded := &decoder{input: s.input, options: s.options}
+	decoded := s.newDecoder(s.input)
 	s.blocks = &blocks{ctx: s.ctx, input: decoded, line: 1, room: bufferSize(s.input.Size)}
 	s.blocks.dropsEndMark = s.options.Format != Text
 	if s.input.Wake != nil {
 		s.pump = startPump(s.ctx, decoded)
 		s.blocks.input = s.pump
 	}
-	switch s.options.Format {
-	case Text:
+	switch {
+	case s.options.Format == Text:
 		s.next = s.afterSkip(s.lines(fillText))
-	case Table:
+	case s.options.Records != nil, s.options.Format >= Other, s.options.Flags.Has("at"):
+		s.next = s.startByHead()
+	case s.options.Format == Table:
 		s.next = s.startTable
-	case JSON, JSONLines:
+	default:
 		s.next = s.afterSkip(s.startJSON)
 	}
 }
 
 // Close stops the reading. It leaves the input open.
-func (s *Source) Close() { s.cancel() }
+func (s *Source) Close() {
+	s.cancel()
+	for _, release := range s.releases {
+		release()
+	}
+	s.releases = nil
+}
 
 // Ended says whether Next has given all that it ever will.
 func (s *Source) Ended() bool { return s.ended }
@@ -118,14 +166,21 @@ func (s *Source) CaughtUp() bool { return s.ended || s.pump != nil && s.pump.cau
 // so the error is only ever the end of the context.
 func (s *Source) Next(int) (stream.Chunk, error) {
 	for !s.ended {
+		if len(s.queued) > 0 {
+			chunk := s.queued[0]
+			s.queued = s.queued[1:]
+			return chunk, nil
+		}
 		line := s.blocks.line
 		chunk, err := s.next()
 		_, followed := s.input.Reader.(*Follower)
 		switch {
-		case chunk != nil || errors.Is(err, errNotYet):
+		case chunk != nil || errors.Is(err, errNotYet) && len(s.queued) == 0:
 			return chunk, nil
 		case s.ctx.Err() != nil:
 			return nil, s.interrupt()
+		case len(s.queued) > 0:
+			s.postpone(err)
 		case err == nil:
 		case errors.Is(err, errTooLong):
 			return s.fault(line, err), nil
@@ -139,6 +194,29 @@ func (s *Source) Next(int) (stream.Chunk, error) {
 		}
 	}
 	return nil, nil
+}
+
+// postpone makes an error wait for the chunks that are queued.
+func (s *Source) postpone(err error) {
+	step := s.next
+	s.next = func() (stream.Chunk, error) {
+		s.next = step
+		if errors.Is(err, errNotYet) {
+			return nil, nil
+		}
+		return nil, err
+	}
+}
+
+// warn queues a warning, which is printed in its turn.
+func (s *Source) warn(hint, format string, args ...any) {
+	message := fmt.Sprintf(format, args...)
+	s.queued = append(s.queued, s.fault(0, &diag.Warning{Topic: message, Message: message, Hint: hint}))
+}
+
+// place names a line of the input.
+func (s *Source) place(line int) string {
+	return stream.Origin{File: &s.input.Name, Line: line}.String()
 }
 
 // afterSkip gives a step that drops the lines that the options ask for, and then becomes another.

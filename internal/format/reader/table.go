@@ -23,12 +23,14 @@ type table struct {
 	// rowNames is set if the headings leave out the first column, as R's do.
 	rowNames bool
 	class    *value.TupleClass
+	// fenced is set if the table was copied with the Markdown fence above it.
+	fenced bool
 	// endsCell marks the bytes that end a cell without quotes.
 	endsCell [256]bool
 }
 
-// FirstRecord gives the cells that a table starts with, or nil if it cannot.
-func FirstRecord(ctx context.Context, input io.Reader, separator string) []string {
+// firstRecord gives the cells that a table starts with, or nil if it cannot.
+func firstRecord(ctx context.Context, input io.Reader, separator string) []string {
 	s := Open(ctx, Input{Reader: input}, Options{Format: Table})
 	defer s.Close()
 	sample, err := s.blocks.sample(func(string) bool { return true })
@@ -53,6 +55,9 @@ func (s *Source) startTable() (stream.Chunk, error) {
 			t.separator = declared
 		}
 	}
+	if s.options.Records != nil && opensFence(sample) {
+		t.fenced, skip = true, 1
+	}
 	if s.options.Skip != nil {
 		skip = max(skip, *s.options.Skip)
 	}
@@ -74,6 +79,9 @@ func (s *Source) surveyTable(t *table) error {
 		}
 	}
 	t.dialect = t.withQuotesOf(sample)
+	if s.options.Records != nil {
+		s.doubtSeparator(sample, t.dialect)
+	}
 	t.width, _ = usualWidth(survey(sample, t.dialect))
 	lines := survey(sample, t.dialect)
 	t.endsCell['"'] = true
@@ -81,6 +89,11 @@ func (s *Source) surveyTable(t *table) error {
 	s.blocks.dialect = t.dialect
 	s.blocks.restart()
 	if t.headings == NoHeadings {
+		s.next = s.rowsOf(t)
+		return nil
+	}
+	if records := s.options.Records; records != nil && records.Names != nil {
+		t.width, t.class = len(records.Names), value.NewTableClass(records.Names)
 		s.next = s.rowsOf(t)
 		return nil
 	}
@@ -149,7 +162,11 @@ func (s *Source) readHeadings(t *table) error {
 }
 
 func (s *Source) rowsOf(t *table) func() (stream.Chunk, error) {
-	return s.records(min(blockSize, cellsPerBlock/t.width), t.fill)
+	size := min(blockSize, cellsPerBlock/t.width)
+	if s.options.Records != nil {
+		return s.startTyped(t, size)
+	}
+	return s.records(size, t.fill)
 }
 
 // fill makes a row of each record.
@@ -250,6 +267,10 @@ func (t *table) place(c *chunk, b *stream.Batch, columns []stream.Column, r *rec
 			columns[i].Strs[len(b.Lines)] = r.cells[i]
 		}
 		b.Lines = append(b.Lines, line)
+	case t.isFence(r):
+	case len(r.cells) < t.width && c.source.options.Records != nil:
+		r.cells = append(r.cells, make([]string, t.width-len(r.cells))...)
+		t.place(c, b, columns, r, line)
 	case t.class == nil:
 		c.addOdd(b, line, c.fieldsOf(r.cells, len(r.cells)), nil)
 	case len(r.cells) < t.width:

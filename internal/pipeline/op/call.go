@@ -32,6 +32,8 @@ type Call struct {
 	Wanted int
 	// Drains is Op.Drains for this use alone. Start may set it.
 	Drains bool
+	// EmitsContent, which Start may set, says that its bytes are pieces of a file, for a program to get as they are.
+	EmitsContent bool
 
 	arguments []Argument
 	functions []*engine.Function

@@ -12,6 +12,7 @@ import (
 	"marceau/internal/format/reader"
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stage/outfile"
+	"marceau/internal/storage/spool"
 	"marceau/internal/types/file"
 )
 
@@ -72,6 +73,7 @@ func (f *Files) read(in reader.Input, owned *os.File) error {
 	if !f.labelled {
 		in.Label = nil
 	}
+	f.equip(&in)
 	in.Wake = f.wake
 	if opened, ok := in.Reader.(*os.File); ok {
 		if info, err := opened.Stat(); err == nil && info.Mode().IsRegular() {
@@ -83,6 +85,11 @@ func (f *Files) read(in reader.Input, owned *os.File) error {
 	_, followed := in.Reader.(*reader.Follower)
 	// A pipe that is followed has no end to reach before the next file's turn.
 	return f.emit(len(f.open)-1, func() bool { return source.CaughtUp() || f.follow && !followed })
+}
+
+// equip gives an input what it needs of the stage.
+func (f *Files) equip(in *reader.Input) {
+	in.TempDir = spool.TempDir(f.call.Shell.Environ())
 }
 
 // readRegular sets up the input for a regular file, which never has to be waited for unless it is followed.
@@ -104,10 +111,9 @@ func (f *Files) readRegular(in *reader.Input, opened *os.File, info fs.FileInfo,
 			return
 		}
 	}
-	if isStdin {
-		position, _ := opened.Seek(0, io.SeekCurrent)
-		size -= position
-	}
+	position, _ := opened.Seek(0, io.SeekCurrent) // The standard input may have been read from.
+	size -= position
+	in.Whole = io.NewSectionReader(opened, position, size)
 	// What is added meanwhile is left out, or a command could feed itself for ever.
 	progress := &f.call.Command.Progress
 	progress.Total.Add(size)

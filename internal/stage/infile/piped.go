@@ -10,7 +10,9 @@ import (
 // A table's first lines are held back, within these bounds, so that its layout is judged from more than one.
 const (
 	heldSize = 32 << 10
-	heldTime = 100 * time.Millisecond
+	// heldSizeForTypes is enough for the lines that types are judged from.
+	heldSizeForTypes = 1 << 20
+	heldTime         = 100 * time.Millisecond
 )
 
 // piped is the text and bytes that reach a stage as rows, which make one input.
@@ -25,10 +27,20 @@ type piped struct {
 func (f *Files) AddLine(line string) error {
 	p := f.pipe()
 	p.held = append(append(p.held, line...), '\n')
-	if !p.fed && f.options.Format == reader.Table && len(p.held) < heldSize && time.Since(p.began) < heldTime {
+	if !p.fed && len(p.held) < f.mostHeld() && time.Since(p.began) < heldTime {
 		return nil
 	}
 	return f.feed(false)
+}
+
+func (f *Files) mostHeld() int {
+	switch {
+	case f.options.Format == reader.JSON, f.options.Format == reader.JSONLines:
+		return 0
+	case f.options.Records != nil:
+		return heldSizeForTypes
+	}
+	return heldSize
 }
 
 // AddBytes is AddLine for bytes, which may be compressed or in any encoding.
@@ -54,6 +66,7 @@ func (f *Files) pipe() *piped {
 		if f.labelled {
 			in.Label = file.New("/dev/stdin")
 		}
+		f.equip(&in)
 		f.piped = &piped{Feed: reader.NewFeed(f.call.Thread.Context(), in, f.options), began: time.Now()}
 	}
 	return f.piped

@@ -14,7 +14,6 @@ import (
 
 	"marceau/internal/base/charset"
 	"marceau/internal/format/reader"
-	"marceau/internal/format/writer"
 )
 
 const (
@@ -149,46 +148,4 @@ func lineEndOf(text string) string {
 		return "\r"
 	}
 	return "\n"
-}
-
-// mostTitles is how many lines may stand above a table's headings.
-const mostTitles = 20
-
-// follow makes a table continue the one that starts with head.
-func follow(ctx context.Context, w *writer.CSV, head string) error {
-	own := string(w.Separator)
-	lines := firstRecords(ctx, head, own)
-	// Only the comma is a guess: --tsv stands wherever tabs divide the file.
-	if own == "," || !divides(lines) {
-		found := reader.SeparatorOf(ctx, head)
-		if len(found) != 1 {
-			return errors.New("its separator is in doubt, or is not ASCII")
-		}
-		if theirs := firstRecords(ctx, head, found); divides(theirs) {
-			w.Separator, lines = found[0], theirs
-		}
-	}
-	w.Above = lines
-	return nil
-}
-
-func firstRecords(ctx context.Context, head, separator string) (records [][]string) {
-	for head != "" && len(records) < mostTitles {
-		records = append(records, reader.FirstRecord(ctx, strings.NewReader(head), separator))
-		end := strings.IndexAny(head, "\r\n")
-		if end < 0 {
-			break
-		}
-		head = strings.TrimLeft(head[end:], "\r\n")
-	}
-	return records
-}
-
-func divides(records [][]string) bool {
-	for _, cells := range records {
-		if len(cells) > 1 {
-			return true
-		}
-	}
-	return false
 }

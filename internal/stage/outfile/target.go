@@ -10,6 +10,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"marceau/internal/format/reader"
 	"marceau/internal/format/writer"
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
@@ -68,11 +69,13 @@ func (t *Target) continueOld(ctx context.Context, format writer.Format) (err err
 	}
 	if table, ok := format.(*writer.CSV); ok {
 		table.LineEnd, t.ownLineEnds = t.lineEnd, true
-		if err := follow(ctx, table, t.head); err != nil {
+		separator, above, err := reader.Continuation(ctx, string(table.Separator), t.head)
+		if err != nil {
 			return err
 		}
-	} else if _, ok := format.(*writer.JSONLines); ok && t.encoding != nil && t.encoding.KeepsASCII {
-		t.encoding = nil // JSON has no code pages.
+		table.Separator, table.Above = separator[0], above
+	} else if _, ok := format.(*writer.JSONLines); ok {
+		t.DropCodePage()
 	}
 	if err := t.compress(true); err != nil || !t.openLine {
 		return err
@@ -84,6 +87,19 @@ func (t *Target) continueOld(ctx context.Context, format writer.Format) (err err
 		err = t.finish()
 	}
 	return cmp.Or(err, t.Flush())
+}
+
+// DropCodePage is for a format that has none, such as JSON.
+func (t *Target) DropCodePage() {
+	if t.encoding != nil && t.encoding.KeepsASCII {
+		t.encoding = nil
+	}
+}
+
+// Dialect gives the start of the text that is being added to, and the line end, which the caller will write itself.
+func (t *Target) Dialect() (head, lineEnd string) {
+	t.ownLineEnds = true
+	return t.head, t.lineEnd
 }
 
 func (t *Target) compress(appending bool) error {

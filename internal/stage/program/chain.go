@@ -18,6 +18,7 @@ import (
 	"marceau/internal/stream"
 	"marceau/internal/syntax"
 	"marceau/internal/sys/process"
+	"marceau/internal/value"
 )
 
 // chain is one run of adjacent programs. It belongs to whoever holds the lock.
@@ -141,7 +142,9 @@ func (ch *chain) push(row stream.Row) error {
 		return ch.refusal()
 	}
 	c := ch.head
-	if ok, err := c.Attempt(row, func() { ch.line = append(row.AppendText(ch.line[:0]), '\n') }); !ok {
+	if data, ok := row.Value.(value.Bytes); ok && c.Before != nil && c.Before.EmitsContent {
+		ch.line = append(ch.line[:0], data...)
+	} else if ok, err := c.Attempt(row, func() { ch.line = append(row.AppendText(ch.line[:0]), '\n') }); !ok {
 		return err
 	}
 	full, err := ch.input.add(ch.line)

@@ -40,7 +40,10 @@ type extent struct {
 type Mark struct{ Rows, Bytes int }
 
 // New makes a spool whose file, if it needs one, is in the environment's TMPDIR.
-func New(environ *process.Environ) *Spool { return &Spool{dir: cmp.Or(environ.Get("TMPDIR"), "/tmp")} }
+func New(environ *process.Environ) *Spool { return &Spool{dir: TempDir(environ)} }
+
+// TempDir is the folder for temporary files.
+func TempDir(environ *process.Environ) string { return cmp.Or(environ.Get("TMPDIR"), "/tmp") }
 
 // Empty makes another spool in the same folder.
 func (s *Spool) Empty() *Spool { return &Spool{dir: s.dir} }

@@ -1,0 +1,292 @@
+package reader
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"marceau/internal/base/textual"
+	"marceau/internal/format"
+	"marceau/internal/format/json"
+	"marceau/internal/stream"
+	"marceau/internal/value"
+)
+
+// mostKeysNamed is how many of an object's keys a message lists.
+const mostKeysNamed = 30
+
+// elementReader emits the elements of JSON arrays as they are read.
+type elementReader struct {
+	jsonScanner
+	source *Source
+	in     format.Input
+	// ends has the end of each whole element in the data. The first starts at start, and the others after a comma.
+	ends []int
+	// start is where the data that is still needed starts, or -1 if none is.
+	start int
+}
+
+// readElements reads one document after another. An array gives its elements, and any other value itself.
+func (s *Source) readElements(in format.Input) error {
+	r := &elementReader{jsonScanner: jsonScanner{input: in, position: textPosition{line: 1}}, source: s, in: in, start: -1}
+	r.beforeRead = r.emit
+	var err error
+	for skipped := 0; s.options.Skip != nil && skipped < *s.options.Skip && err == nil; skipped++ {
+		err = r.passLine()
+	}
+	for err == nil {
+		var first byte
+		first, err = r.peek(betweenDocuments + endMark)
+		if err != nil {
+			break
+		}
+		err = r.document(first)
+		if isEnd(err) && first != fence[0] {
+			return advise("a bracket or a quote may be missing", "it ends at line %d, in the middle of a JSON value",
+				r.here().line)
+		}
+	}
+	if isEnd(err) {
+		return nil
+	}
+	return err
+}
+
+func (r *elementReader) document(first byte) error {
+	switch path := r.in.Flags()["at"]; {
+	case first == fence[0]:
+		return r.passLine()
+	case path != "":
+		return r.descend(first, "", path)
+	case first == '[':
+		return r.array()
+	case first == '{':
+		r.start = r.at
+		r.at++
+		if err := r.passRest('}'); err != nil {
+			return err
+		}
+		return r.emitLast()
+	}
+	return r.errAt("an array or an object should start here")
+}
+
+func (r *elementReader) errAt(reason string) error {
+	at := r.here()
+	text := string(r.data[r.at:min(r.at+2, len(r.data))])
+	return fmt.Errorf("it is not valid JSON at line %d, column %d: %s", at.line, at.indent+1, nameMistake(reason, "", text))
+}
+
+// passRest goes past the bracket that closes the array or the object that the scanner is in.
+func (r *elementReader) passRest(closer byte) error {
+	for {
+		after, err := r.passValue()
+		if err != nil {
+			return err
+		} else if after != closer && after != ',' {
+			return r.errAt("Expecting ',' delimiter")
+		}
+		r.at++
+		if after == closer {
+			return nil
+		}
+	}
+}
+
+func (r *elementReader) array() error {
+	r.at++
+	first, err := r.peek(jsonSpace)
+	if err != nil || first == ']' {
+		r.at++
+		return err
+	}
+	for r.start = r.at; ; r.at++ {
+		after, err := r.passValue()
+		switch {
+		case err != nil:
+			return err
+		case after == ',':
+			r.ends = append(r.ends, r.at)
+			continue
+		}
+		if err := r.emitLast(); err != nil {
+			return err
+		} else if after != ']' {
+			return r.errAt("Expecting ',' delimiter")
+		}
+		r.at++
+		return nil
+	}
+}
+
+// emitLast emits the elements, of which the last ends where the scanner is.
+func (r *elementReader) emitLast() error {
+	r.ends = append(r.ends, r.at)
+	err := r.emitWhole()
+	r.start = -1
+	return err
+}
+
+// emit emits the whole elements, and drops all that is done with.
+func (r *elementReader) emit() error {
+	if err := r.emitWhole(); err != nil {
+		return err
+	}
+	if r.start < 0 {
+		r.drop(min(r.at, len(r.data)))
+	} else if r.start > 0 {
+		r.drop(r.start)
+		r.start = 0
+	}
+	return nil
+}
+
+func (r *elementReader) emitWhole() error {
+	if len(r.ends) == 0 {
+		return nil
+	}
+	end, position := r.ends[len(r.ends)-1], r.position.after(r.data[:r.start])
+	text := block{text: string(r.data[r.start:end]), line: position.line, transcoded: r.source.blocks.input.transcoded()}
+	elements := &jsonElements{chunk{block: text, source: r.source}, r.ends, r.start, position.indent}
+	r.ends, r.start = nil, end+1
+	return r.in.EmitChunk(elements)
+}
+
+// descend reads the value that is reached by some keys, and has an array at the rest of the path.
+func (r *elementReader) descend(first byte, reached, path string) error {
+	switch {
+	case path == "" && first == '[':
+		return r.array()
+	case first == '[':
+		return advise("to reach into its elements, leave out the rest of --at, and go on with flatten or expand",
+			"%s is an array, which has no key %s", nameValue(reached), value.Repr(path))
+	case first != '{':
+		return fmt.Errorf("%s is neither an array nor an object", nameValue(reached))
+	}
+	var keys []string
+	for r.at++; ; r.at++ {
+		key, found, err := r.key()
+		if err != nil {
+			return err
+		} else if !found {
+			return errNoArray(reached, path, keys)
+		}
+		// A key may hold dots itself.
+		if rest, leads := strings.CutPrefix(path+".", key+"."); leads && path != "" {
+			return r.descendInto(strings.TrimPrefix(reached+"."+key, "."), strings.TrimSuffix(rest, "."))
+		}
+		if len(keys) < mostKeysNamed {
+			keys = append(keys, key)
+		}
+		after, err := r.passValue()
+		if err != nil {
+			return err
+		} else if after != ',' {
+			return errNoArray(reached, path, keys)
+		}
+	}
+}
+
+// descendInto reads the value of a member that is on the path, and passes over the members after it.
+func (r *elementReader) descendInto(reached, path string) error {
+	first, err := r.peek(jsonSpace)
+	if err == nil {
+		err = r.descend(first, reached, path)
+	}
+	if err != nil {
+		return err
+	}
+	return r.passRest('}')
+}
+
+// key reads a member's key and its colon, unless the object ends instead.
+func (r *elementReader) key() (key string, found bool, err error) {
+	first, err := r.peek(jsonSpace)
+	if err != nil || first == '}' {
+		return "", false, err
+	} else if first != '"' {
+		return "", false, r.errAt("Expecting property name enclosed in double quotes")
+	}
+	r.start = r.at
+	if err := r.passString(); err != nil {
+		return "", false, err
+	}
+	decoded, _ := (&json.Decoder{}).Decode(string(r.data[r.start:r.at]))
+	key, _ = decoded.(string)
+	r.start = -1
+	colon, err := r.peek(jsonSpace)
+	if err == nil && colon != ':' {
+		err = r.errAt("Expecting ':' delimiter")
+	}
+	r.at++
+	return key, true, err
+}
+
+func nameValue(reached string) string {
+	if reached == "" {
+		return "the document"
+	}
+	return value.Repr(reached)
+}
+
+func errNoArray(reached, path string, keys []string) error {
+	listed := cmp.Or(listNames(keys), "none")
+	if path == "" {
+		return advise("add a key to --at", "%s is an object, not an array; its keys are %s", nameValue(reached), listed)
+	}
+	wanted, _, _ := strings.Cut(path, ".")
+	return advise(textual.Suggest(wanted, keys), "%s has no key %s for --at; its keys are %s", nameValue(reached),
+		value.Repr(wanted), listed)
+}
+
+// jsonElements is a chunk of elements with commas between them.
+type jsonElements struct {
+	chunk
+	// ends has where each ends, counted from offset before the text.
+	ends           []int
+	offset, indent int
+}
+
+// Fill implements stream.Chunk.
+func (c *jsonElements) Fill(b *stream.Batch) { c.FillOnly(b, nil) }
+
+// FillOnly implements stream.SparseChunk.
+func (c *jsonElements) FillOnly(b *stream.Batch, wanted *stream.KeyTree) {
+	rows := c.startJSON(b)
+	defer rows.close()
+	b.Lines = slices.Grow(b.Lines, len(c.ends))
+	valid := utf8.ValidString(c.text)
+	start, line := 0, c.line
+	for _, end := range c.ends {
+		end -= c.offset
+		element := strings.TrimLeft(c.text[start:end], jsonSpace)
+		line += strings.Count(c.text[start:end-len(element)], "\n")
+		switch {
+		case valid || utf8.ValidString(element):
+			// A copy, so that a value that is kept does not keep the whole block.
+			c.add(rows, strings.Clone(element), end-len(element), line, wanted)
+		case c.transcoded:
+			c.reject(b, line, c.errEncoding())
+		default:
+			c.noteOddLine()
+			c.add(rows, repair(element), end-len(element), line, wanted)
+		}
+		start, line = end+1, line+strings.Count(element, "\n")
+	}
+}
+
+// add decodes the element that starts at a place in the text, on some line.
+func (c *jsonElements) add(rows jsonRows, element string, at, line int, wanted *stream.KeyTree) {
+	v, err := rows.decoder.DecodeOnly(element, wanted)
+	if err == nil {
+		rows.addValue(v, line)
+		return
+	}
+	if element == "" && at == len(c.text) {
+		err = &json.Error{Reason: "JSON allows no trailing comma", Line: 1}
+	}
+	rows.indent = textPosition{indent: c.indent}.after([]byte(c.text[:at])).indent
+	rows.rejectJSON(err, element, 0, line)
+}
