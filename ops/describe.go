@@ -35,7 +35,13 @@ func startDescribe(c *op.Call) (op.Stage, error) {
 		}
 		return nil
 	}
+	c.OutputColumns = func() []string { return tabular.SummaryHeadings }
 	end := func() error {
+		if names := c.InputColumns(); rows == 0 {
+			for range columns.Add(value.NewTableClass(names)) {
+				summaries = append(summaries, tabular.NewSummary())
+			}
+		}
 		described := value.NewTableClass(tabular.SummaryHeadings)
 		for i, name := range columns.Names() {
 			if err := c.EmitValue(described.NewRecord(summaries[i].Cells(c.Thread, name, rows))); err != nil {

@@ -18,8 +18,9 @@ func init() {
 			{Short: 'c', Long: "compare", Value: "FUNCTION", Kind: op.Function,
 				Help: "Look for this function's result, not the whole row."},
 		},
-		Exclusive: [][]string{{"keep", "discard"}},
-		Operands:  []op.Operand{otherStream},
+		Exclusive:    [][]string{{"keep", "discard"}},
+		Operands:     []op.Operand{otherStream},
+		KeepsColumns: true,
 		Examples: []op.Example{
 			{Run: "gen 4 | filter --discard (| gen 2 1 |)", Want: "0\n3\n"},
 			{Run: "(['fig', 'pear', 'yam']) | expand | filter -c (s: len(s)) (| (3) |)", Want: "fig\nyam\n"},

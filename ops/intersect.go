@@ -13,12 +13,13 @@ func init() {
 	others := otherStream
 	others.Many = true
 	declare(op.Op{
-		Name:     "intersect",
-		Summary:  "Keep the rows that other streams have too.",
-		Details:  "A row is passed on as many times as it occurs in the stream that has it least.",
-		Operands: []op.Operand{others},
-		Examples: []op.Example{{Run: "gen 5 | intersect (| gen 5 3 |)", Want: "3\n4\n"}},
-		Start:    startIntersect,
+		Name:         "intersect",
+		Summary:      "Keep the rows that other streams have too.",
+		Details:      "A row is passed on as many times as it occurs in the stream that has it least.",
+		Operands:     []op.Operand{others},
+		KeepsColumns: true,
+		Examples:     []op.Example{{Run: "gen 5 | intersect (| gen 5 3 |)", Want: "3\n4\n"}},
+		Start:        startIntersect,
 	})
 }
 

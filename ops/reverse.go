@@ -8,11 +8,12 @@ import (
 
 func init() {
 	declare(op.Op{
-		Name:     "reverse",
-		Summary:  "Emit the rows from the last to the first.",
-		Details:  spillHelp,
-		Examples: []op.Example{{Run: "gen 3 | reverse", Want: "2\n1\n0\n"}},
-		Start:    startReverse,
+		Name:         "reverse",
+		Summary:      "Emit the rows from the last to the first.",
+		Details:      spillHelp,
+		KeepsColumns: true,
+		Examples:     []op.Example{{Run: "gen 3 | reverse", Want: "2\n1\n0\n"}},
+		Start:        startReverse,
 	})
 }
 

@@ -8,11 +8,12 @@ import (
 
 func init() {
 	declare(op.Op{
-		Name:     "select",
-		Summary:  "Keep the rows for which a function is true.",
-		Operands: []op.Operand{{Name: "FUNCTION", Kind: op.Function, Help: "Takes one argument for each field."}},
-		Examples: []op.Example{{Run: "gen 6 | select (x: x % 2 == 1)", Want: "1\n3\n5\n"}},
-		Start:    startSelect,
+		Name:         "select",
+		Summary:      "Keep the rows for which a function is true.",
+		Operands:     []op.Operand{{Name: "FUNCTION", Kind: op.Function, Help: "Takes one argument for each field."}},
+		KeepsColumns: true,
+		Examples:     []op.Example{{Run: "gen 6 | select (x: x % 2 == 1)", Want: "1\n3\n5\n"}},
+		Start:        startSelect,
 	})
 }
 

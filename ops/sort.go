@@ -19,6 +19,7 @@ func init() {
 		Flags: []op.Flag{{Short: 'r', Long: "reverse", Help: "Put the greatest first."}},
 		Operands: []op.Operand{{Name: "KEY", Kind: op.Function, Optional: true,
 			Help: "A function that gives what to compare. Without it, the fields are compared in turn."}},
+		KeepsColumns: true,
 		Examples: []op.Example{
 			{Run: "(['pear', 'fig', 'apple']) | expand | sort", Want: "apple\nfig\npear\n"},
 			{Run: "gen 100 | sort -r (n: n % 10) | head 3", Want: "9\n19\n29\n"},

@@ -154,6 +154,7 @@ func (q *querying) results(columns []string) func(value.Tuple) error {
 		return func(fields value.Tuple) error { return q.emit(fields) }
 	}
 	class := value.NewTableClass(columns)
+	q.Announce(class.Keys())
 	return func(fields value.Tuple) error { return q.emit(class.New(fields...)) }
 }
 

@@ -15,9 +15,10 @@ func init() {
 		Details: "`>$ NAME` is short for `store NAME`, and `>>$ NAME` for `store -a NAME`. The rows are copied, and all but " +
 			"a few are kept on disk. The variable changes when the pipeline finishes, and not at all if it fails, " +
 			"so a pipeline may load and store the same name.",
-		Drains:   true,
-		Flags:    []op.Flag{{Short: 'a', Long: "append", Help: "Add to the rows that are stored already."}},
-		Operands: []op.Operand{{Name: "NAME", Help: "The variable."}},
+		Drains:       true,
+		Flags:        []op.Flag{{Short: 'a', Long: "append", Help: "Add to the rows that are stored already."}},
+		Operands:     []op.Operand{{Name: "NAME", Help: "The variable."}},
+		KeepsColumns: true,
 		Examples: []op.Example{
 			{Run: "gen 2 | store ids\ngen 1 7 >>$ ids\nload ids", Want: "0\n1\n7\n"},
 			{Run: "gen 3 >$ ids\nids <$ map (n: n * 10) >$ ids\n(max(ids))", Want: "20\n"},

@@ -12,8 +12,9 @@ func init() {
 		Details: "Repeated rows stay; `unique` drops them.",
 		Operands: []op.Operand{{Name: "PIPELINE", Kind: op.Pipeline, Optional: true, Many: true,
 			Help: "Each runs in turn, once the piped rows have ended."}},
-		Examples: []op.Example{{Run: "gen 2 | union (| gen 2 1 |)", Want: "0\n1\n1\n2\n"}},
-		Start:    startUnion,
+		KeepsColumns: true,
+		Examples:     []op.Example{{Run: "gen 2 | union (| gen 2 1 |)", Want: "0\n1\n1\n2\n"}},
+		Start:        startUnion,
 	})
 }
 

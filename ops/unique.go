@@ -17,6 +17,7 @@ func init() {
 			Help: "Drop a row only if it equals the one before. This needs no memory and no hashing."}},
 		Operands: []op.Operand{{Name: "KEY", Kind: op.Function, Optional: true,
 			Help: "A function that gives what to compare, in the place of the row."}},
+		KeepsColumns: true,
 		Examples: []op.Example{
 			{Run: "(list('abba')) | expand | unique", Want: "a\nb\n"},
 			{Run: "(list('abba')) | expand | unique -c", Want: "a\nb\na\n"},

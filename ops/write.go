@@ -36,6 +36,7 @@ func init() {
 		Operands: []op.Operand{
 			{Name: "FILE", Kind: op.Path, Optional: true, Help: "Where to write. It takes `~` but no wildcards."},
 		},
+		KeepsColumns: true,
 		Examples: []op.Example{
 			{Run: "gen 2 | (n: (n, n / 4)) | write --format '{}: {:.0%}'", Want: "0: 0%\n1: 25%\n"},
 			{Run: "(o(item='tea', n=3)) | write --csv --headings", Want: "\"item\",\"n\"\n\"tea\",3\n"},
@@ -220,10 +221,23 @@ func (w *writing) end() error {
 	if err := w.open(false); err != nil {
 		return err
 	}
+	if err := w.writeLoneHeadings(); err != nil {
+		return err
+	}
 	if _, err := w.target.Write([]byte(w.format.End())); err != nil {
 		return err
 	}
 	return w.close(nil)
+}
+
+// writeLoneHeadings gives a table that has had no row its headings, if they are known.
+func (w *writing) writeLoneHeadings() error {
+	table, ok := w.format.(*writer.CSV)
+	if !ok || w.file != nil && w.file.HadContent {
+		return nil
+	}
+	_, err := w.target.Write(table.LoneHeadings(w.InputColumns()))
+	return err
 }
 
 func (w *writing) close(failure error) error {

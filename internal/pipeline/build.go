@@ -101,6 +101,9 @@ func (r *run) addStage(call op.Call) error {
 		s.call.Before = &r.stages[s.index-1].call
 		s.call.Before.After = &s.call
 	}
+	if r.caller != nil {
+		s.call.Outer, r.caller.Inner = r.caller, &s.call
+	}
 	r.stages = append(r.stages, s)
 	err := s.guard(s.call.Bind)
 	if errors.Is(err, op.ErrUnknownFlag) {

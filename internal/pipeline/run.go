@@ -22,6 +22,8 @@ type Context struct {
 	lastRuns map[*syntax.Stage]lastRun
 	// outer is the run whose stage has started this one, if any.
 	outer *run
+	// caller is that stage.
+	caller *op.Call
 }
 
 // Print runs a command's pipeline, printing the rows that leave it.

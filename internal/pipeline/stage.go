@@ -139,7 +139,7 @@ func (s services) inner() Context {
 	if s.run.lastRuns == nil {
 		s.run.lastRuns = map[*syntax.Stage]lastRun{}
 	}
-	return Context{s.call.Shell, s.call.Command, s.call.Thread, s.run.lastRuns, s.run}
+	return Context{s.call.Shell, s.call.Command, s.call.Thread, s.run.lastRuns, s.run, &s.call}
 }
 
 // Run implements op.Runner.

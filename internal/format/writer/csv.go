@@ -153,5 +153,13 @@ func looksLikeFormula(cell string) bool {
 	return !isNumber || strings.Trim(digits, "+-0123456789eE") != "" || strings.Contains(digits, "_")
 }
 
+// LoneHeadings gives the line of headings, if they are wanted and no row has brought any.
+func (w *CSV) LoneHeadings(names []string) []byte {
+	if !w.Headings || w.columns != nil || len(names) == 0 {
+		return nil
+	}
+	return w.appendLine(nil, value.ListOf(names).Items)
+}
+
 // End implements Format.
 func (*CSV) End() string { return "" }

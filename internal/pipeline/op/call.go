@@ -7,6 +7,7 @@ import (
 	"marceau/internal/eval/engine"
 	"marceau/internal/stream"
 	"marceau/internal/stream/diag"
+	"marceau/internal/stream/record"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
@@ -26,6 +27,10 @@ type Call struct {
 	// Before and After are the neighbouring stages, with stored pipelines
 	// opened, or nil. A command's last stage has Table.Print after it.
 	Before, After *Call
+	// Outer is the stage that runs this one's pipeline, and Inner the last stage of the latest that this one has run.
+	Outer, Inner *Call
+	// OutputColumns, which Start may set, gives what InputColumns does for the next stage.
+	OutputColumns func() []string
 	// Next is where Emit sends rows. It is set once every stage has started.
 	Next stream.Sink
 	// Wanted, set with Next, is the next stage's Wants.
@@ -38,6 +43,7 @@ type Call struct {
 	arguments []Argument
 	functions []*engine.Function
 	wanted    wantedColumns
+	announced *record.Union
 	// fatal is an exception that spoils more than the row that raised it.
 	fatal error
 	// expectsRows is set once ExpectRows has been called.

@@ -140,6 +140,16 @@ func (g *columnGate) notice(columns *record.Columns) (satisfied bool) {
 	return satisfied
 }
 
+// noticeAnnounced opens the gate without a record, if the source has said that the columns are there.
+func (g *columnGate) noticeAnnounced() {
+	if g.open.Load() || g.held != nil {
+		return
+	}
+	if names := g.call.InputColumns(); names != nil {
+		g.open.Store(g.notice(value.NewTableClass(names)))
+	}
+}
+
 // awaits says whether a variable has no meaning so far.
 func (f *ByName) awaits(variable *Column) bool {
 	_, defined := variable.variable.Value()
@@ -168,6 +178,7 @@ func (g *columnGate) release(sent int) error {
 }
 
 func (g *columnGate) end() error {
+	g.noticeAnnounced()
 	if !g.open.Load() && g.seen.HasAny() {
 		if err := g.release(g.call.Thread.Pos); err != nil {
 			return err

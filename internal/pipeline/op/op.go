@@ -32,6 +32,8 @@ type Op struct {
 	// Drains keeps a downstream stop from passing this operator, or any
 	// operator whose pipeline holds it: it writes, and wants its whole input.
 	Drains bool
+	// KeepsColumns says that an empty table has the same columns after it as before.
+	KeepsColumns bool
 	// Concurrent says that the operator may learn, while the stages before it
 	// are busy or waiting, that it wants no more rows: see Runner.StopUpstream.
 	Concurrent bool

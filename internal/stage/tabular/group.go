@@ -48,6 +48,7 @@ func Group(c *op.Call, operand string) (op.Stage, error) {
 	if g.results == nil {
 		g.addCount()
 	}
+	c.OutputColumns = func() []string { return g.columns().Keys() }
 	err := g.addFields()
 	return op.Stage{Push: EachRecord(c, g.push), End: g.end}, err
 }

@@ -53,6 +53,7 @@ func Join(c *op.Call, options JoinOptions) (op.Stage, error) {
 	for _, key := range j.keys {
 		c.Require(key)
 	}
+	c.DeriveColumns(func(input *record.Columns) *record.Columns { return j.plan(input).columns })
 	return op.Stage{Push: EachRecord(c, j.push), End: j.end}, nil
 }
 
@@ -126,19 +127,21 @@ func errNeverMatches(on *op.Column, ours any, to *op.Column, theirs any) error {
 	}
 }
 
-// end emits their rows that had no match, if they are wanted.
+// end emits their rows that had no match, if they are wanted. Even an empty table gets their columns.
 func (j *join) end() error {
-	if !j.KeepTheirs {
+	names := j.call.InputColumns()
+	if !j.KeepTheirs && names == nil {
 		return nil
 	}
-	if err := j.load(); err != nil {
+	if err := j.load(); err != nil || !j.KeepTheirs {
 		return err
 	}
-	if !j.ours.HasAny() {
-		var names []string
+	if names == nil {
 		for _, key := range j.keys {
 			names = append(names, key.Name)
 		}
+	}
+	if !j.ours.HasAny() {
 		j.ours.Add(record.Distinct(names))
 	}
 	plan := j.plan(j.ours.Columns())

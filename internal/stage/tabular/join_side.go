@@ -71,6 +71,9 @@ func (s *joinSide) load(c *op.Call, p *engine.Pipeline) error {
 		}
 		return err
 	})
+	if names := c.InnerColumns(); names != nil && !s.all.HasAny() {
+		s.plan(value.NewTableClass(names))
+	}
 	if err != nil || !s.all.HasAny() {
 		return err
 	}

@@ -31,6 +31,10 @@ type pivotPlan struct {
 // Pivot is the stage of pivot.
 func Pivot(c *op.Call, names, values *op.Column) op.Stage {
 	p := &pivot{call: c, names: names, values: values, made: map[string]int{}}
+	c.DeriveColumns(func(input *record.Columns) *record.Columns {
+		p.plan(input)
+		return p.columns()
+	})
 	return op.Stage{Push: EachRecord(c, p.push), End: p.end}
 }
 
@@ -81,9 +85,12 @@ func (p *pivot) columnNamed(heading string) int {
 	return column
 }
 
+func (p *pivot) columns() *record.Columns {
+	return record.Distinct(slices.Concat(p.identity.Names(), p.headings))
+}
+
 func (p *pivot) end() error {
-	width := len(p.identity.Names())
-	columns := record.Distinct(slices.Concat(p.identity.Names(), p.headings))
+	width, columns := len(p.identity.Names()), p.columns()
 	cells := make([]any, len(columns.Keys()))
 	for identity, made := range p.rows.All() {
 		clear(cells)
@@ -120,6 +127,7 @@ func (s Selection) unpivotPlan(columns *record.Columns) unpivotPlan {
 func Unpivot(c *op.Call, kept Selection) op.Stage {
 	var plans record.Plans[unpivotPlan]
 	var cells []any
+	c.DeriveColumns(func(input *record.Columns) *record.Columns { return kept.unpivotPlan(input).columns })
 	return op.Stage{Push: EachRecord(c, func(r Record) error {
 		plan := plans.For(r.Columns, kept.unpivotPlan)
 		cells = pick(cells[:0], r.Cells, plan.kept.Positions)

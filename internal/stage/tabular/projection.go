@@ -168,6 +168,7 @@ func (s Selection) projection(names []string, positions []int) Projection {
 func Project(c *op.Call, plan func(*record.Columns) Projection) op.Stage {
 	var plans record.Plans[Projection]
 	var cells []any
+	c.DeriveColumns(func(input *record.Columns) *record.Columns { return plan(input).Columns })
 	return op.Stage{Push: EachRecord(c, func(r Record) error {
 		p := plans.For(r.Columns, plan)
 		if p.Err != nil {

@@ -51,6 +51,7 @@ func Put(c *op.Call, operand string) (op.Stage, error) {
 		}
 		p.settings = append(p.settings, setting{name, f})
 	}
+	c.DeriveColumns(func(input *record.Columns) *record.Columns { return p.plan(input)[len(p.settings)-1].columns })
 	return op.Stage{Push: EachRecord(c, p.push)}, nil
 }
 

@@ -30,6 +30,7 @@ func Split(c *op.Call, keys []op.Argument, block *engine.Pipeline) (op.Stage, er
 	if params := block.Syntax.Params; len(params) > len(keys) {
 		return op.Stage{}, diag.At(params[len(keys)], "the block has more parameters than there are keys")
 	}
+	c.OutputColumns = s.columns
 	stage := op.Stage{Push: EachRecord(c, s.pushRecord), End: s.end, Close: s.close}
 	if lambda, ok := keys[0].Syntax.(*syntax.Lambda); ok && len(keys) == 1 && len(lambda.Params) > 0 {
 		s.keyOf, stage.Push = c.Scope.Function(lambda), s.pushRow
@@ -101,6 +102,17 @@ func (s *split) open(keys []any) error {
 		s.runs = append(s.runs, run)
 	}
 	return err
+}
+
+// columns gives those of the block's rows. If there was no group, a run is started just to learn them.
+func (s *split) columns() []string {
+	if s.call.Inner == nil && s.block.Syntax.Stages != nil && s.call.InputColumns() != nil {
+		run, err := s.call.Open(s.block, s.call.Emit)
+		if err != nil || run.Close(nil) != nil {
+			return nil // With no row to run the block on, its faults do not count.
+		}
+	}
+	return s.call.InnerColumns()
 }
 
 // end closes each run as it finishes, to free what it holds.
