@@ -1,7 +1,6 @@
 package re
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,69 +10,14 @@ import (
 	"marceau/internal/value"
 )
 
-const unicodeWord = `\p{L}\p{N}_`
-
-// charRange includes both its ends.
-type charRange struct{ low, high rune }
-
-// The ranges of the categories, in order.
-var (
-	asciiDigits   = []charRange{{'0', '9'}}
-	asciiWord     = []charRange{{'0', '9'}, {'A', 'Z'}, {'_', '_'}, {'a', 'z'}}
-	asciiSpaces   = []charRange{{'\t', '\r'}, {' ', ' '}}
-	unicodeSpaces = []charRange{
-		{'\t', '\r'}, {0x1c, ' '}, {0x85, 0x85}, {0xa0, 0xa0}, {0x1680, 0x1680}, {0x2000, 0x200a},
-		{0x2028, 0x2029}, {0x202f, 0x202f}, {0x205f, 0x205f}, {0x3000, 0x3000},
-	}
-)
-
-// charSet is a character class being built.
-type charSet struct {
-	ranges     []charRange
-	properties string
-	// nonWord is the Unicode \W, which no list of properties can say.
-	nonWord bool
-}
-
-// addCategory adds \d, \s, \w or the opposite of one, if the letter is such.
-func (s *charSet) addCategory(letter rune, asciiOnly bool) bool {
-	if !strings.ContainsRune("dDsSwW", letter) {
-		return false
-	}
-	switch kind := unicode.ToLower(letter); {
-	case asciiOnly:
-		s.addRanges(map[rune][]charRange{'d': asciiDigits, 's': asciiSpaces, 'w': asciiWord}[kind], kind != letter)
-	case kind == 's':
-		s.addRanges(unicodeSpaces, kind != letter)
-	case letter == 'W':
-		s.nonWord = true
-	default:
-		s.properties += map[rune]string{'d': `\p{Nd}`, 'D': `\P{Nd}`, 'w': unicodeWord}[letter]
-	}
-	return true
-}
-
-func (s *charSet) addRanges(ranges []charRange, opposite bool) {
-	if !opposite {
-		s.ranges = append(s.ranges, ranges...)
-		return
-	}
-	var next rune
-	for _, r := range ranges {
-		s.ranges = append(s.ranges, charRange{next, r.low - 1})
-		next = r.high + 1
-	}
-	s.ranges = append(s.ranges, charRange{next, unicode.MaxRune})
-}
-
 // add adds a range, in every case if the flags say so.
-func (tr *translator) add(s *charSet, r charRange) {
+func (p *parser) add(s *charSet, r charRange) {
 	s.ranges = append(s.ranges, r)
-	if !tr.has(ignoreCase) {
+	if !p.has(ignoreCase) {
 		return
 	}
 	limit := rune(unicode.CaseRanges[len(unicode.CaseRanges)-1].Hi)
-	if tr.asciiOnly() {
+	if p.asciiOnly() {
 		limit = unicode.MaxASCII
 	}
 	for c := r.low; c <= min(r.high, limit); c++ {
@@ -94,114 +38,88 @@ func nextCase(c rune) rune {
 	return unicode.SimpleFold(c)
 }
 
-func quoteChar(c rune) string { return fmt.Sprintf(`\x{%x}`, c) }
-
-func (s *charSet) text(negated bool) string {
-	var list strings.Builder
-	for _, r := range s.ranges {
-		list.WriteString(quoteChar(r.low) + "-" + quoteChar(r.high))
-	}
-	list.WriteString(s.properties)
-	switch members := list.String(); {
-	case s.nonWord && members == "":
-		return (&charSet{properties: unicodeWord}).text(!negated)
-	case s.nonWord && negated:
-		return "[" + unicodeWord + "-[" + members + "]]"
-	case s.nonWord:
-		return `[\x{0}-\x{10ffff}-` + s.text(true) + "]"
-	case negated:
-		return "[^" + members + "]"
-	default:
-		return "[" + members + "]"
-	}
+func (p *parser) literal(c rune) *node {
+	set := &charSet{}
+	p.add(set, charRange{c, c})
+	return charNode(set)
 }
 
-func (tr *translator) literal(c rune) piece {
-	var set charSet
-	tr.add(&set, charRange{c, c})
-	if len(set.ranges) > 1 {
-		return oneChar(set.text(false))
-	}
-	return oneChar(quoteChar(c))
-}
-
-// class translates what starts with the "[" that was just read.
-func (tr *translator) class() piece {
-	start := tr.at - 1
-	negated := tr.skip('^')
-	var set charSet
-	for first := true; first || !tr.skip(']'); first = false {
-		rangeStart := tr.at
-		low, isChar := tr.classMember(&set, start)
+// class reads what starts with the "[" that was just read.
+func (p *parser) class() *node {
+	start := p.at - 1
+	set := charSet{negated: p.skip('^')}
+	for first := true; first || !p.skip(']'); first = false {
+		rangeStart := p.at
+		low, isChar := p.classMember(&set, start)
 		high := low
-		if tr.peek() == '-' && tr.at+1 < len(tr.chars) && tr.chars[tr.at+1] != ']' {
-			tr.at++
+		if p.peek() == '-' && p.at+1 < len(p.chars) && p.chars[p.at+1] != ']' {
+			p.at++
 			var endsInChar bool
-			high, endsInChar = tr.classMember(&set, start)
+			high, endsInChar = p.classMember(&set, start)
 			if !isChar || !endsInChar || high < low {
-				panic(tr.errorAt(rangeStart, "bad character range %s", tr.since(rangeStart)))
+				panic(p.errorAt(rangeStart, "bad character range %s", p.since(rangeStart)))
 			}
 		}
 		if isChar {
-			tr.add(&set, charRange{low, high})
+			p.add(&set, charRange{low, high})
 		}
 	}
-	return oneChar(set.text(negated))
+	return charNode(&set)
 }
 
 // classMember gives the next character, or else adds a category to the set.
-func (tr *translator) classMember(set *charSet, start int) (char rune, isChar bool) {
-	char = tr.next()
+func (p *parser) classMember(set *charSet, start int) (char rune, isChar bool) {
+	char = p.next()
 	if char == end {
-		panic(tr.errorAt(start, "unterminated character set"))
+		panic(p.errorAt(start, "unterminated character set"))
 	} else if char != '\\' {
 		return char, true
 	}
-	letter := tr.afterBackslash()
-	if set.addCategory(letter, tr.asciiOnly()) {
+	letter := p.afterBackslash()
+	if set.addCategory(letter, p.asciiOnly()) {
 		return 0, false
 	}
-	return tr.escapedChar(letter), true
+	return p.escapedChar(letter), true
 }
 
 // escapedChar reads the rest of an escape that stands for one character.
-func (tr *translator) escapedChar(letter rune) rune {
-	start := tr.at - 2
+func (p *parser) escapedChar(letter rune) rune {
+	start := p.at - 2
 	if char, ok := control(letter); ok {
 		return char
 	}
 	switch {
 	case letter == 'x':
-		return tr.hexChar(2, start)
-	case letter == 'u' && !tr.isBytes:
-		return tr.hexChar(4, start)
-	case letter == 'U' && !tr.isBytes:
-		return tr.hexChar(8, start)
-	case letter == 'N' && !tr.isBytes && tr.skip('{'):
-		return tr.namedChar(tr.name('}'), start)
+		return p.hexChar(2, start)
+	case letter == 'u' && !p.isBytes:
+		return p.hexChar(4, start)
+	case letter == 'U' && !p.isBytes:
+		return p.hexChar(8, start)
+	case letter == 'N' && !p.isBytes && p.skip('{'):
+		return p.namedChar(p.name('}'), start)
 	case strings.ContainsRune(octalDigits, letter):
-		return tr.octal()
+		return p.octal()
 	case isASCIILetter(letter) || isDigit(letter):
-		panic(tr.errorAt(start, "bad escape %s", tr.since(start)))
+		panic(p.errorAt(start, "bad escape %s", p.since(start)))
 	}
 	return letter
 }
 
-func (tr *translator) hexChar(count, start int) rune {
-	digits := tr.run(hexDigits, count)
+func (p *parser) hexChar(count, start int) rune {
+	digits := p.run(hexDigits, count)
 	if len(digits) < count {
-		panic(tr.errorAt(start, "incomplete escape %s", tr.since(start)))
+		panic(p.errorAt(start, "incomplete escape %s", p.since(start)))
 	}
 	code, _ := strconv.ParseInt(digits, 16, 64)
 	if code > unicode.MaxRune {
-		panic(tr.errorAt(start, "bad escape %s", tr.since(start)))
+		panic(p.errorAt(start, "bad escape %s", p.since(start)))
 	}
 	return rune(code)
 }
 
-func (tr *translator) namedChar(name string, start int) rune {
+func (p *parser) namedChar(name string, start int) rune {
 	if c, ok := textual.CharNamed(name); ok {
 		return c
 	}
-	panic(tr.errorAt(start, "undefined character name %s", value.Repr(name)))
+	panic(p.errorAt(start, "undefined character name %s", value.Repr(name)))
 }

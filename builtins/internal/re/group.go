@@ -1,178 +1,172 @@
 package re
 
-import (
-	"fmt"
+import "marceau/internal/value"
 
-	"marceau/internal/value"
-)
-
-// parenthesis translates what starts with the "(" that was just read.
-func (tr *translator) parenthesis(atStart bool) piece {
-	start := tr.at - 1
-	if !tr.skip('?') {
-		return tr.capture(start)
+// parenthesis reads what starts with the "(" that was just read.
+func (p *parser) parenthesis(atStart bool) *node {
+	start := p.at - 1
+	if !p.skip('?') {
+		return p.capture(start)
 	}
-	switch c := tr.next(); {
-	case c == ':' || c == '>':
-		return tr.enclose("(?"+string(c), start)
+	switch c := p.next(); {
+	case c == ':':
+		return p.inside(start)
+	case c == '>':
+		return around(atomicGroup, p.inside(start))
 	case c == '=' || c == '!':
-		return piece{text: tr.enclose("(?"+string(c), start).text}
-	case c == '<' && (tr.skip('=') || tr.skip('!')):
-		return tr.lookbehind(start)
-	case c == 'P' && tr.skip('<'):
-		tr.nameNextGroup(tr.name('>'))
-		return tr.capture(start)
-	case c == 'P' && tr.skip('='):
-		return tr.backReference(tr.named(tr.name(')')))
+		return &node{kind: lookaround, parts: []*node{p.inside(start)}, negated: c == '!'}
+	case c == '<' && (p.peek() == '=' || p.peek() == '!'):
+		return p.lookbehind(start)
+	case c == 'P' && p.skip('<'):
+		p.nameNextGroup(p.name('>'))
+		return p.capture(start)
+	case c == 'P' && p.skip('='):
+		return p.backReference(p.named(p.name(')')))
 	case c == '(':
-		return tr.conditional(start)
+		return p.conditional(start)
 	case c == '#':
-		tr.skipComment(start)
-		return piece{}
+		p.skipComment(start)
+		return nil
 	case c == '-' || flagOf(c) != 0:
-		tr.at--
-		return tr.inlineFlags(start, atStart)
+		p.at--
+		return p.inlineFlags(start, atStart)
 	case c == end:
-		panic(tr.errorAt(tr.at, "unexpected end of pattern"))
+		panic(p.errorAt(p.at, "unexpected end of pattern"))
 	case c == '<':
-		panic(tr.errorAt(start+1, "unknown extension ?<").WithHint("a named group is written (?P<name>...)"))
+		panic(p.errorAt(start+1, "unknown extension ?<").WithHint("a named group is written (?P<name>...)"))
 	}
-	panic(tr.errorAt(start+1, "unknown extension %s", tr.since(start+1)))
+	panic(p.errorAt(start+1, "unknown extension %s", p.since(start+1)))
 }
 
-func (tr *translator) skipComment(start int) {
-	for c := tr.next(); c != ')'; c = tr.next() {
+func (p *parser) skipComment(start int) {
+	for c := p.next(); c != ')'; c = p.next() {
 		if c == end {
-			panic(tr.errorAt(start, "missing ), unterminated comment"))
+			panic(p.errorAt(start, "missing ), unterminated comment"))
 		} else if c == '\\' {
-			tr.next()
+			p.next()
 		}
 	}
 }
 
 // inside reads the rest of the group that opened at start.
-func (tr *translator) inside(start int) (body piece, alternatives int) {
-	tr.depth++
-	if tr.depth > maxGroupDepth {
+func (p *parser) inside(start int) *node {
+	p.depth++
+	if p.depth > maxGroupDepth {
 		panic(value.RecursionError.New("the pattern's groups are nested over %d deep", maxGroupDepth))
 	}
-	body, alternatives = tr.alternatives()
-	tr.depth--
-	if !tr.skip(')') {
-		panic(tr.errorAt(start, "missing ), unterminated subpattern"))
+	body := p.alternatives()
+	p.depth--
+	if !p.skip(')') {
+		panic(p.errorAt(start, "missing ), unterminated subpattern"))
 	}
-	return body, alternatives
-}
-
-func (tr *translator) enclose(opening string, start int) piece {
-	body, _ := tr.inside(start)
-	body.text = opening + body.text + ")"
 	return body
 }
 
-func (tr *translator) capture(start int) piece {
-	i := len(tr.groups)
-	tr.groups = append(tr.groups, group{})
-	body := tr.enclose("(", start)
-	tr.closed++
-	tr.groups[i] = group{body.width, tr.closed}
+func (p *parser) capture(start int) *node {
+	i := len(p.groups)
+	p.groups = append(p.groups, group{})
+	body := around(capture, p.inside(start))
+	body.number = i + 1
+	p.groups[i] = group{body.width, true}
 	return body
 }
 
-func (tr *translator) nameNextGroup(name string) {
+func (p *parser) nameNextGroup(name string) {
 	if !isIdentifier(name) {
-		panic(tr.errBadName(name))
+		panic(p.errBadName(name))
 	}
-	if earlier, taken := tr.names.Get(name); taken {
-		panic(tr.errorAt(tr.at-1-value.StrLen(name), "redefinition of group name %s as group %d; was group %d",
-			value.Repr(name), len(tr.groups)+1, earlier))
+	if earlier, taken := p.names.Get(name); taken {
+		panic(p.errorAt(p.at-1-value.StrLen(name), "redefinition of group name %s as group %d; was group %d",
+			value.Repr(name), len(p.groups)+1, earlier))
 	}
-	tr.names.Set(name, len(tr.groups)+1)
+	p.names.Set(name, len(p.groups)+1)
 }
 
-func (tr *translator) named(name string) int {
-	number, ok := tr.names.Get(name)
+func (p *parser) named(name string) int {
+	number, ok := p.names.Get(name)
 	if !ok {
-		panic(tr.errorAt(tr.at-1-value.StrLen(name), "unknown group name %s", value.Repr(name)))
+		panic(p.errorAt(p.at-1-value.StrLen(name), "unknown group name %s", value.Repr(name)))
 	}
 	return number.(int)
 }
 
-func (tr *translator) lookbehind(start int) piece {
-	outer := tr.beforeLookbehind
+func (p *parser) lookbehind(start int) *node {
+	negated := p.next() == '!'
+	outer := p.beforeLookbehind
 	if outer < 0 {
-		tr.beforeLookbehind = len(tr.groups)
+		p.beforeLookbehind = len(p.groups)
 	}
-	body := tr.enclose(tr.since(start), start)
-	tr.beforeLookbehind = outer
+	body := p.inside(start)
+	p.beforeLookbehind = outer
 	if body.min != body.max {
 		panic(errorType.New("look-behind requires fixed-width pattern"))
 	}
-	return piece{text: body.text}
+	return &node{kind: lookaround, parts: []*node{body}, behind: true, negated: negated}
 }
 
-func (tr *translator) conditional(start int) piece {
+func (p *parser) conditional(start int) *node {
 	var number int
-	if name := tr.name(')'); isIdentifier(name) {
-		number = tr.named(name)
+	if name := p.name(')'); isIdentifier(name) {
+		number = p.named(name)
 	} else {
-		number = tr.groupNumber(name)
+		number = p.groupNumber(name)
 		if number == 0 {
-			panic(tr.errorAt(start+3, "bad group number"))
+			panic(p.errorAt(start+3, "bad group number"))
 		}
 	}
-	if tr.beforeLookbehind >= 0 {
-		tr.checkClosed(number)
+	if p.beforeLookbehind >= 0 {
+		p.checkClosed(number)
 	}
-	tr.highestCondition = max(tr.highestCondition, number)
-	body, alternatives := tr.inside(start)
-	if alternatives > 2 {
-		panic(tr.errorAt(start, "conditional backref with more than two branches"))
-	} else if alternatives == 1 {
-		body.text, body.min = body.text+"|", 0
+	p.highestCondition = max(p.highestCondition, number)
+	body := p.inside(start)
+	if body.kind != alternation {
+		body = &node{width: width{0, body.max}, parts: []*node{body, {kind: sequence}}}
 	}
-	body.text = fmt.Sprintf("(?(%d)%s)", number, body.text)
+	if len(body.parts) > 2 {
+		panic(p.errorAt(start, "conditional backref with more than two branches"))
+	}
+	body.kind, body.number = conditional, number
 	return body
 }
 
-func (tr *translator) flagLetters() flags {
+func (p *parser) flagLetters() flags {
 	var f flags
-	for flagOf(tr.peek()) != 0 {
-		f |= flagOf(tr.next())
+	for flagOf(p.peek()) != 0 {
+		f |= flagOf(p.next())
 	}
 	return f
 }
 
 // inlineFlags reads (?i), which is for the whole pattern, or (?i-s:...).
-func (tr *translator) inlineFlags(start int, atStart bool) piece {
-	on, off := tr.flagLetters(), flags(0)
-	if class := on & classFlags; class&(class-1) != 0 || tr.isBytes && class == unicodeClasses ||
-		!tr.isBytes && class == locale {
-		panic(tr.errorAt(tr.at, "bad inline flags: only one of 'a', 'u' (for str) and 'L' (for bytes) may be used"))
+func (p *parser) inlineFlags(start int, atStart bool) *node {
+	on, off := p.flagLetters(), flags(0)
+	if class := on & classFlags; class&(class-1) != 0 || p.isBytes && class == unicodeClasses ||
+		!p.isBytes && class == locale {
+		panic(p.errorAt(p.at, "bad inline flags: only one of 'a', 'u' (for str) and 'L' (for bytes) may be used"))
 	}
-	if tr.skip(')') {
+	if p.skip(')') {
 		if !atStart {
-			panic(tr.errorAt(start, "global flags not at the start of the expression"))
+			panic(p.errorAt(start, "global flags not at the start of the expression"))
 		}
-		tr.flags |= on
-		return piece{}
+		p.flags |= on
+		return nil
 	}
-	if tr.skip('-') {
-		off = tr.flagLetters()
+	if p.skip('-') {
+		off = p.flagLetters()
 		if off == 0 || off&(on|classFlags) != 0 {
-			panic(tr.errorAt(tr.at,
+			panic(p.errorAt(p.at,
 				"bad inline flags: only 'i', 'm', 's' and 'x' can be turned off, unless also turned on"))
 		}
 	}
-	if !tr.skip(':') {
-		panic(tr.errorAt(tr.at, "unknown flag, or missing -, : or )"))
+	if !p.skip(':') {
+		panic(p.errorAt(p.at, "unknown flag, or missing -, : or )"))
 	}
-	outer := tr.flags
+	outer := p.flags
 	if on&classFlags != 0 {
 		off |= classFlags
 	}
-	tr.flags = outer&^off | on
-	body := tr.enclose("(?:", start)
-	tr.flags = outer
+	p.flags = outer&^off | on
+	body := p.inside(start)
+	p.flags = outer
 	return body
 }

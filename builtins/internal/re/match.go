@@ -1,7 +1,6 @@
 package re
 
 import (
-	"cmp"
 	"fmt"
 
 	"marceau/internal/value"
@@ -12,36 +11,44 @@ var matchType = value.NewType("re.Match", nil)
 // match is a re.Match.
 type match struct {
 	pattern *pattern
-	indexed
+	text
 	window
-	spans []span
+	spans      spans
+	lastClosed int
+	// room holds the spans of up to three groups.
+	room [8]int
 }
 
-// spanOf finds a group by its number or its name.
-func (m *match) spanOf(key any) span {
+// number finds a group by its number or its name.
+func (m *match) number(key any) int {
 	number, ok := value.AsInt(key)
 	if !ok {
 		named, _ := m.pattern.names.Get(key)
 		number, ok = named.(int)
 	}
-	if !ok || number < 0 || number >= len(m.spans) {
+	if !ok || number < 0 || number >= len(m.spans)/2 {
 		panic(value.IndexError.New("no such group"))
 	}
-	return m.spans[number]
+	return number
+}
+
+// span gives the positions where a group starts and stops.
+func (m *match) span(group int) (start, stop int) {
+	start, stop = m.spans.of(group)
+	return m.position(start), m.position(stop)
+}
+
+func (m *match) spanTuple(group int) any {
+	start, stop := m.span(group)
+	return value.IntTuple([]int{start, stop})
 }
 
 // lastIndex is the number of the group that closed last, or nil.
 func (m *match) lastIndex() any {
-	last, stop, closing := 0, 0, 0
-	for i, g := range m.pattern.groups {
-		if at := m.spans[i+1]; cmp.Or(at.stop-stop, g.closing-closing) > 0 {
-			last, stop, closing = i+1, at.stop, g.closing
-		}
-	}
-	if last == 0 {
+	if m.lastClosed == 0 {
 		return nil
 	}
-	return last
+	return m.lastClosed
 }
 
 func (m *match) lastGroup() any {
@@ -54,19 +61,17 @@ func (m *match) lastGroup() any {
 	return nil
 }
 
-func (s span) tuple() value.Tuple { return value.Tuple{s.start, s.stop} }
-
 // Type implements value.Object.
 func (m *match) Type() *value.Type { return matchType }
 
 // Item implements value.Indexable.
-func (m *match) Item(_ *value.Thread, key any) any { return m.captured(m.spanOf(key), nil) }
+func (m *match) Item(t *value.Thread, key any) any { return m.captured(t, m.spans, m.number(key), nil) }
 
 // Repr implements value.Representable.
 func (m *match) Repr(p *value.Printer) {
-	all := m.spans[0]
-	p.Text(fmt.Sprintf("<re.Match object; span=(%d, %d), match=%s>", all.start, all.stop,
-		clippedRepr(m.captured(all, nil), 50)))
+	start, stop := m.span(0)
+	p.Text(fmt.Sprintf("<re.Match object; span=(%d, %d), match=%s>", start, stop,
+		clippedRepr(m.like(m.data[m.spans[0]:m.spans[1]]), 50)))
 }
 
 func init() {
@@ -80,48 +85,52 @@ func defineMatchProperties(members *value.Members) {
 	}
 	property("re", func(m *match) any { return m.pattern })
 	property("string", func(m *match) any { return m.like(m.data) })
-	property("pos", func(m *match) any { return m.pos })
-	property("endpos", func(m *match) any { return m.endpos })
+	property("pos", func(m *match) any { return m.position(m.pos) })
+	property("endpos", func(m *match) any { return m.position(m.endpos) })
 	property("lastindex", (*match).lastIndex)
 	property("lastgroup", (*match).lastGroup)
 	property("regs", func(m *match) any {
-		var spans value.Tuple
-		for _, at := range m.spans {
-			spans = append(spans, at.tuple())
+		var all value.Tuple
+		for group := range len(m.spans) / 2 {
+			all = append(all, m.spanTuple(group))
 		}
-		return spans
+		return all
 	})
 }
 
 func defineMatchMethods(members *value.Members) {
-	method := func(header, help string, body func(m *match, arg any) any) {
-		members.Methods(value.Pure(header, help, func(_ *value.Thread, args []any) any {
-			return body(args[0].(*match), args[1])
+	method := func(header, help string, body func(t *value.Thread, m *match, arg any) any) {
+		members.Methods(value.Pure(header, help, func(t *value.Thread, args []any) any {
+			return body(t, args[0].(*match), args[1])
 		}))
 	}
-	method("start(self, group=0, /)", "Where a group starts, or -1.", func(m *match, key any) any {
-		return m.spanOf(key).start
+	method("start(self, group=0, /)", "Where a group starts, or -1.", func(_ *value.Thread, m *match, key any) any {
+		start, _ := m.spans.of(m.number(key))
+		return m.position(start)
 	})
-	method("end(self, group=0, /)", "Where a group ends, or -1.", func(m *match, key any) any {
-		return m.spanOf(key).stop
+	method("end(self, group=0, /)", "Where a group ends, or -1.", func(_ *value.Thread, m *match, key any) any {
+		_, stop := m.spans.of(m.number(key))
+		return m.position(stop)
 	})
-	method("span(self, group=0, /)", "Where a group starts and ends.", func(m *match, key any) any {
-		return m.spanOf(key).tuple()
+	method("span(self, group=0, /)", "Where a group starts and ends.", func(_ *value.Thread, m *match, key any) any {
+		return m.spanTuple(m.number(key))
 	})
-	method("groups(self, default=None)", "What each group matched.", func(m *match, otherwise any) any {
-		return m.allCaptured(m.spans[1:], otherwise)
+	method("groups(self, default=None)", "What each group matched.", func(t *value.Thread, m *match, absent any) any {
+		return m.allCaptured(t, m.spans, absent)
 	})
-	method("groupdict(self, default=None)", "What each named group matched.", func(m *match, otherwise any) any {
-		named := &value.Dict{}
-		for name, number := range m.pattern.names.All() {
-			named.Set(name, m.captured(m.spans[number.(int)], otherwise))
-		}
-		return named
-	})
-	method("expand(self, template)", `A template with \1 and \g<name> filled in.`, func(m *match, source any) any {
-		replacement := m.pattern.parseTemplate(source)
-		return m.like(string(replacement.expand(nil, &m.indexed, m.spans)))
-	})
+	method("groupdict(self, default=None)", "What each named group matched.",
+		func(t *value.Thread, m *match, absent any) any {
+			named := value.DictWithRoom(m.pattern.names.Len())
+			for name, number := range m.pattern.names.All() {
+				named.Set(name, m.captured(t, m.spans, number.(int), absent))
+			}
+			return named
+		})
+	method("expand(self, template)", `A template with \1 and \g<name> filled in.`,
+		func(_ *value.Thread, m *match, source any) any {
+			replacement := m.pattern.template(m.pattern.replacementText(source))
+			return m.like(string(replacement.expand(nil, m.data, m.spans)))
+		})
 	members.Methods(value.Pure("group(self, group=0, /, *more)", "What a group matched, or a tuple for several.",
 		matchGroup))
 }

@@ -1,5 +1,6 @@
-// Package re is Python's re module. It checks a pattern as Python does and
-// translates it for regexp2, which does the matching.
+// Package re is Python's re module. A pattern is parsed to a tree, compiled to a program, and run by a
+// backtracking matcher. Go's regexp lacks Python's syntax, and no library that has it can be interrupted
+// or reads UTF-8 in place.
 package re
 
 import (
@@ -11,7 +12,7 @@ import (
 // searches are both functions and methods. As methods they take pos and endpos.
 var searches = [...]struct {
 	name, help string
-	run        func(t *value.Thread, p *pattern, subject any, w window) any
+	run        func(t *value.Thread, p *pattern, subject text, w window) any
 }{
 	{"search", "The first match anywhere in a string, or None.", finder(anywhere)},
 	{"match", "The match at the start of a string, or None.", finder(atStart)},
@@ -46,14 +47,14 @@ func New() *value.Module {
 		}),
 		value.Pure("escape(pattern)", "A pattern that matches just this text.", escape),
 		value.Pure("purge()", "Forget the compiled patterns.", func(*value.Thread, []any) any {
-			cache.Store(nil)
+			purge()
 			return nil
 		}),
 	)
 	for _, search := range searches {
 		m.Functions(value.Pure(search.name+"(pattern, string, flags=0)", search.help,
 			func(t *value.Thread, args []any) any {
-				return search.run(t, compile(args[0], args[2]), args[1], everywhere)
+				return search.run(t, compile(args[0], args[2]), toText(args[1]), everywhere)
 			}))
 	}
 	for _, edit := range edits {
@@ -77,7 +78,8 @@ func definePattern(m *value.Members) {
 	for _, search := range searches {
 		m.Methods(value.Pure(search.name+"(self, /, string, pos=0, endpos=0x7fffffffffffffff)", search.help,
 			func(t *value.Thread, args []any) any {
-				return search.run(t, args[0].(*pattern), args[1], window{value.ToInt(args[2]), value.ToInt(args[3])})
+				within := window{value.ToInt(args[2]), value.ToInt(args[3])}
+				return search.run(t, args[0].(*pattern), toText(args[1]), within)
 			}))
 	}
 	for _, edit := range edits {

@@ -4,25 +4,8 @@ import (
 	"maps"
 	"sync/atomic"
 
-	"github.com/dlclark/regexp2/v2"
-
 	"marceau/internal/value"
 )
-
-// mode is where a match may lie.
-type mode int
-
-const (
-	anywhere mode = iota
-	atStart
-	entire
-	// advancing follows an empty match, and will not give the same one again.
-	advancing
-	modeCount
-)
-
-// frames go around a pattern. \G is where the search starts.
-var frames = [modeCount][2]string{atStart: {`\G`, ``}, entire: {`\G`, `\z`}, advancing: {``, `(?!\G)`}}
 
 var patternType = value.NewType("re.Pattern", nil)
 
@@ -32,8 +15,10 @@ type pattern struct {
 	flags  flags
 	names  *value.Dict
 	groups []group
-	// programs are compiled when first needed, for other subjects and for ASCII ones.
-	programs [modeCount][2]atomic.Pointer[regexp2.Regexp]
+	// given is the flags without those that the pattern sets or implies.
+	given          flags
+	program        *program
+	latestTemplate atomic.Pointer[template]
 }
 
 type cacheKey struct {
@@ -58,14 +43,35 @@ func compile(source, flagsArg any) *pattern {
 	if !ok {
 		panic(value.TypeError.New("first argument must be string or compiled pattern"))
 	}
+	return compileText(x, given)
+}
+
+// recent spares the patterns of a hot function even being hashed.
+var recent [64]atomic.Pointer[pattern]
+
+func compileText(x text, given flags) *pattern {
+	slot := &recent[0]
+	if size := len(x.data); size > 0 {
+		slot = &recent[(size+7*int(x.data[size/2])+31*int(x.data[size-1]))%len(recent)]
+	}
+	p := slot.Load()
+	if p == nil || p.source != x || p.given != given {
+		p = cached(x, given)
+		slot.Store(p)
+	}
+	return p
+}
+
+func cached(x text, given flags) *pattern {
 	key, known := cacheKey{x, given}, cache.Load()
 	if known != nil {
 		if p := (*known)[key]; p != nil {
 			return p
 		}
 	}
-	_, tr := translate(x, given, true)
-	p := &pattern{source: x, flags: tr.flags.settled(x.isBytes), names: tr.names, groups: tr.groups}
+	tree, parsed := parse(x, given)
+	p := &pattern{source: x, flags: parsed.flags.settled(x.isBytes), names: parsed.names, groups: parsed.groups,
+		given: given, program: newProgram(tree, len(parsed.groups), x.isBytes)}
 	updated := map[cacheKey]*pattern{key: p}
 	if known != nil && len(*known) < maxCached {
 		maps.Copy(updated, *known)
@@ -74,13 +80,11 @@ func compile(source, flagsArg any) *pattern {
 	return p
 }
 
-func (p *pattern) program(m mode, forASCII bool) *regexp2.Regexp {
-	slot := &p.programs[m][value.BoolToInt(forASCII)]
-	if slot.Load() == nil {
-		translated, _ := translate(p.source, p.flags, forASCII)
-		slot.Store(compileProgram(frames[m][0]+"(?:"+translated+")"+frames[m][1], quickTime))
+func purge() {
+	cache.Store(nil)
+	for i := range recent {
+		recent[i].Store(nil)
 	}
-	return slot.Load()
 }
 
 // Type implements value.Object.

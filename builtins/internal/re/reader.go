@@ -29,7 +29,7 @@ type reader struct {
 }
 
 func newReader(source text) reader {
-	return reader{chars: source.appendChars(nil), isBytes: source.isBytes}
+	return reader{chars: source.chars(), isBytes: source.isBytes}
 }
 
 func (r *reader) errorAt(at int, format string, args ...any) *value.Exception {

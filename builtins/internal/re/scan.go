@@ -2,14 +2,13 @@ package re
 
 import (
 	"math"
-	"slices"
 
 	"marceau/internal/value"
 )
 
 var matchIteratorType = value.NewType("callable_iterator", nil)
 
-// window is the pos and endpos of a search.
+// window is the pos and endpos of a search: positions as a user gives them, and offsets from then on.
 type window struct{ pos, endpos int }
 
 var everywhere = window{0, math.MaxInt}
@@ -17,144 +16,145 @@ var everywhere = window{0, math.MaxInt}
 // scan finds the matches of a pattern one after another.
 type scan struct {
 	pattern *pattern
-	*subject
+	text
 	window
 	mode mode
 	from int
 }
 
-func (p *pattern) scan(v any, w window, m mode) scan {
-	x := toText(v)
+func (p *pattern) scan(x text, w window, m mode) scan {
 	if x.isBytes && !p.source.isBytes {
 		panic(value.TypeError.New("cannot use a string pattern on a bytes-like object"))
 	} else if p.source.isBytes && !x.isBytes {
 		panic(value.TypeError.New("cannot use a bytes pattern on a string-like object"))
 	}
-	s := loadSubject(x)
-	w = window{min(max(w.pos, 0), len(s.chars)), min(max(w.endpos, 0), len(s.chars))}
-	return scan{pattern: p, subject: s, window: w, mode: m, from: w.pos}
+	w = window{x.offset(w.pos), x.offset(w.endpos)}
+	return scan{pattern: p, text: x, window: w, mode: m, from: w.pos}
 }
 
-// close gives the subject's buffer back. An exception may skip it.
-func (s *scan) close() { subjects.Put(s.subject) }
+func (s *scan) matcher(t *value.Thread) *matcher {
+	return s.pattern.program.matcher(t, s.data[:s.endpos])
+}
 
-// usualGroups is how many spans fit in a buffer on the stack.
-const usualGroups = 10
-
-// next gives the spans of the next match in the buffer, or none.
-func (s *scan) next(t *value.Thread, buffer []span) []span {
-	t.Poll()
+// next gives the spans of the next match, which hold until the matcher is used again, or nil.
+func (s *scan) next(m *matcher) spans {
 	if s.from > s.endpos {
 		return nil
 	}
-	spans := find(t, s.pattern.program(s.mode, s.isASCII), s.chars[:s.endpos], s.from, buffer[:0])
-	if len(spans) == 0 {
+	found := m.find(s.from, s.mode)
+	if found == nil {
 		return nil
 	}
-	s.from, s.mode = spans[0].stop, anywhere
-	if spans[0].start == s.from {
+	start, stop := found.of(0)
+	s.from, s.mode = stop, anywhere
+	if start == stop {
 		s.mode = advancing
 	}
-	return spans
+	return found
 }
 
-func (s *scan) match(spans []span) *match {
-	return &match{pattern: s.pattern, indexed: s.indexed, window: s.window, spans: slices.Clone(spans)}
-}
-
-// captured gives what a group matched, or else a stand-in.
-func (x *indexed) captured(at span, otherwise any) any {
-	if at.start < 0 {
-		return otherwise
+// nextMatch gives a re.Match, or None.
+func (s *scan) nextMatch(t *value.Thread) any {
+	m := s.matcher(t)
+	defer m.release()
+	if found := s.next(m); found != nil {
+		return s.match(m, found)
 	}
-	return x.like(x.slice(at.start, at.stop))
+	return nil
 }
 
-func (x *indexed) allCaptured(spans []span, otherwise any) value.Tuple {
-	items := make(value.Tuple, len(spans))
-	for i, at := range spans {
-		items[i] = x.captured(at, otherwise)
-	}
-	return items
+func (s *scan) match(m *matcher, found spans) *match {
+	made := &match{pattern: s.pattern, text: s.text, window: s.window, lastClosed: m.lastClosed()}
+	made.spans = append(made.room[:0], found...)
+	return made
 }
 
-func finder(m mode) func(*value.Thread, *pattern, any, window) any {
-	return func(t *value.Thread, p *pattern, v any, w window) any {
-		s := p.scan(v, w, m)
-		defer s.close()
-		if spans := s.next(t, make([]span, usualGroups)); spans != nil {
-			return s.match(spans)
-		}
-		return nil
+func finder(m mode) func(*value.Thread, *pattern, text, window) any {
+	return func(t *value.Thread, p *pattern, subject text, w window) any {
+		s := p.scan(subject, w, m)
+		return s.nextMatch(t)
 	}
 }
 
-func findIter(t *value.Thread, p *pattern, v any, w window) any {
-	s := p.scan(v, w, anywhere)
+func findIter(t *value.Thread, p *pattern, subject text, w window) any {
+	s := p.scan(subject, w, anywhere)
 	return value.NewIterator(t, matchIteratorType, func(t *value.Thread) (any, bool) {
-		if spans := s.next(t, make([]span, usualGroups)); spans != nil {
-			return s.match(spans), true
-		}
-		s.close()
-		return nil, false
+		found := s.nextMatch(t)
+		return found, found != nil
 	})
 }
 
-func findAll(t *value.Thread, p *pattern, v any, w window) any {
-	s := p.scan(v, w, anywhere)
-	defer s.close()
-	var items []any
-	for spans := s.next(t, make([]span, usualGroups)); spans != nil; spans = s.next(t, spans) {
-		if len(p.groups) <= 1 {
-			items = value.Append(items, s.captured(spans[len(p.groups)], s.like("")))
-		} else {
-			items = value.Append[any](items, s.allCaptured(spans[1:], s.like("")))
-		}
-	}
-	return &value.List{Items: items}
+// usualItems is how many of a list's items are gathered on the stack.
+const usualItems = 16
+
+func listOf(items []any) *value.List {
+	list := value.NewList(len(items))
+	copy(list.Items, items)
+	return list
 }
 
-// cut visits each match with the text before it, and gives the text after the
-// last. A limit of zero is none.
-func (s *scan) cut(t *value.Thread, limit int, visit func(before string, spans []span)) (rest string, count int) {
-	var spans []span
-	done := 0
+func findAll(t *value.Thread, p *pattern, subject text, w window) any {
+	s := p.scan(subject, w, anywhere)
+	m := s.matcher(t)
+	defer m.release()
+	items, empty := make([]any, 0, usualItems), s.like("")
+	for found := s.next(m); found != nil; found = s.next(m) {
+		if len(p.groups) <= 1 {
+			items = value.Append(items, s.captured(t, found, len(p.groups), empty))
+		} else {
+			items = value.Append(items, s.allCaptured(t, found, empty))
+		}
+	}
+	return listOf(items)
+}
+
+// cut visits each match with the offset where the one before it stopped, and gives
+// that of the last. A limit of zero is none.
+func (s *scan) cut(m *matcher, limit int, visit func(done int, found spans)) (done, count int) {
 	for ; limit == 0 || count < limit; count++ {
-		spans = s.next(t, spans)
-		if spans == nil {
+		found := s.next(m)
+		if found == nil {
 			break
 		}
-		visit(s.slice(done, spans[0].start), spans)
-		done = spans[0].stop
+		visit(done, found)
+		done = found[1]
 	}
-	return s.slice(done, len(s.chars)), count
+	return done, count
 }
 
 func split(t *value.Thread, p *pattern, args []any) any {
-	s := p.scan(args[0], everywhere, anywhere)
-	defer s.close()
-	var items []any
-	rest, _ := s.cut(t, value.ToInt(args[1]), func(before string, spans []span) {
-		items = append(value.Append(items, s.like(before)), s.allCaptured(spans[1:], nil)...)
+	s := p.scan(toText(args[0]), everywhere, anywhere)
+	m := s.matcher(t)
+	defer m.release()
+	items := make([]any, 0, usualItems)
+	done, _ := s.cut(m, value.ToInt(args[1]), func(done int, found spans) {
+		items = value.Append(items, s.part(t, done, found[0]))
+		for group := range p.groups {
+			items = value.Append(items, s.captured(t, found, group+1, nil))
+		}
 	})
-	return &value.List{Items: append(items, s.like(rest))}
+	return listOf(append(items, s.part(t, done, len(s.data))))
 }
+
+// usualText is how many bytes of a result are built on the stack.
+const usualText = 256
 
 // substitute takes the replacement, the subject and the count.
 func substitute(t *value.Thread, p *pattern, args []any) (result any, count int) {
 	function, isFunction := args[0].(value.Callable)
-	var replacement template
+	var replacement *template
 	if !isFunction {
-		replacement = p.parseTemplate(args[0])
+		replacement = p.template(p.replacementText(args[0]))
 	}
-	s := p.scan(args[1], everywhere, anywhere)
-	defer s.close()
-	var built []byte
-	rest, count := s.cut(t, value.ToInt(args[2]), func(before string, spans []span) {
-		built = append(built, before...)
+	s := p.scan(toText(args[1]), everywhere, anywhere)
+	m := s.matcher(t)
+	defer m.release()
+	built := make([]byte, 0, usualText)
+	done, count := s.cut(m, value.ToInt(args[2]), func(done int, found spans) {
+		built = append(built, s.data[done:found[0]]...)
 		if !isFunction {
-			built = replacement.expand(built, &s.indexed, spans)
-		} else if returned := value.Call(t, function, s.match(spans)); returned != nil {
+			built = replacement.expand(built, s.data, found)
+		} else if returned := value.Call(t, function, s.match(m, found)); returned != nil {
 			built = append(built, p.replacementText(returned).data...)
 		}
 		value.CheckSize(len(built), 1)
@@ -162,5 +162,5 @@ func substitute(t *value.Thread, p *pattern, args []any) (result any, count int)
 	if count == 0 {
 		return args[1], 0
 	}
-	return s.like(string(append(built, rest...))), count
+	return s.like(string(append(built, s.data[done:]...))), count
 }

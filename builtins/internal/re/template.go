@@ -8,8 +8,9 @@ import (
 
 // template is a parsed replacement: text before each group, and after the last.
 type template struct {
-	parts []templatePart
-	tail  string
+	source string
+	parts  []templatePart
+	tail   string
 }
 
 type templatePart struct {
@@ -26,10 +27,18 @@ func (p *pattern) replacementText(v any) text {
 	return x
 }
 
-func (p *pattern) parseTemplate(v any) template {
-	source := p.replacementText(v)
+func (p *pattern) template(source text) *template {
+	latest := p.latestTemplate.Load()
+	if latest == nil || latest.source != source.data {
+		latest = p.parseTemplate(source)
+		p.latestTemplate.Store(latest)
+	}
+	return latest
+}
+
+func (p *pattern) parseTemplate(source text) *template {
 	if !strings.Contains(source.data, `\`) {
-		return template{tail: source.data}
+		return &template{source: source.data, tail: source.data}
 	}
 	r := newReader(source)
 	var parts []templatePart
@@ -46,7 +55,7 @@ func (p *pattern) parseTemplate(v any) template {
 			literal = r.appendTemplateEscape(literal, letter)
 		}
 	}
-	return template{parts, string(literal)}
+	return &template{source.data, parts, string(literal)}
 }
 
 // templateGroup reads the rest of \1 or \g<name>, if the escape is such.
@@ -92,11 +101,11 @@ func (r *reader) appendChar(literal []byte, c rune) []byte {
 	return value.AppendChar(literal, c)
 }
 
-func (tpl *template) expand(built []byte, x *indexed, spans []span) []byte {
+func (tpl *template) expand(built []byte, subject string, found spans) []byte {
 	for _, part := range tpl.parts {
 		built = append(built, part.before...)
-		if at := spans[part.group]; at.start >= 0 {
-			built = append(built, x.slice(at.start, at.stop)...)
+		if start, stop := found.of(part.group); found.matched(part.group) {
+			built = append(built, subject[start:stop]...)
 			value.CheckSize(len(built), 1)
 		}
 	}
