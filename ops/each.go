@@ -24,7 +24,17 @@ func init() {
 
 func startEach(c *op.Call) (op.Stage, error) {
 	f := c.Function("FUNCTION")
-	return op.Stage{Push: func(row stream.Row) error {
+	newTransform := func() op.Transform {
+		if f == nil {
+			return &expansion{}
+		}
+		return &expansion{function: c.NewEvaluator(f)}
+	}
+	var needs func(*stream.KeyTree) *stream.KeyTree
+	if f != nil {
+		needs = op.Step{Kind: op.MapStep, Function: f}.Needs
+	}
+	return op.Stage{NewTransform: newTransform, Needs: needs, Push: func(row stream.Row) error {
 		if f != nil {
 			result, ok, err := c.Apply(f, row)
 			if !ok {

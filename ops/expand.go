@@ -33,16 +33,22 @@ func init() {
 func startExpand(c *op.Call) (op.Stage, error) {
 	if !c.Has("POSITION") {
 		lists := listUseOf(c)
-		return op.Stage{Push: func(row stream.Row) error {
-			lists.note(c, row)
-			return expandRow(c, row)
-		}}, nil
+		return op.Stage{
+			Push: func(row stream.Row) error {
+				lists.note(c, row)
+				return expandRow(c, row)
+			},
+			NewTransform: func() op.Transform { return &expansion{lists: lists} },
+		}, nil
 	}
 	position := c.Int("POSITION", 0)
 	if position < 0 {
 		return op.Stage{}, diag.At(c.Arg("POSITION").Syntax, "POSITION counts from 0, and cannot be negative")
 	}
-	return op.Stage{Push: func(row stream.Row) error { return expandField(c, row, position) }}, nil
+	return op.Stage{
+		Push:         func(row stream.Row) error { return expandField(c, row, position) },
+		NewTransform: func() op.Transform { return &fieldExpansion{position: position} },
+	}, nil
 }
 
 // listUse is how one expand has treated list rows, over all its runs in a command.
@@ -85,14 +91,19 @@ func expandRow(c *op.Call, row stream.Row) error {
 
 // emitEach makes a row of each item of an iterable that row holds.
 func emitEach(c *op.Call, row stream.Row, iterable any) error {
-	if list, ok := iterable.(*value.List); ok {
-		// Later stages may change the list, but its rows are those that it had.
-		iterable = value.Tuple(slices.Clone(list.Items))
-	}
+	iterable = snapshot(iterable)
 	if done, err := c.EmitItems(row, iterable); done {
 		return err
 	}
 	return emitItems(c, row, iterable, row.With)
+}
+
+// snapshot copies a list. Later stages may change it, but its rows are those that it had.
+func snapshot(iterable any) any {
+	if list, ok := iterable.(*value.List); ok {
+		return value.Tuple(slices.Clone(list.Items))
+	}
+	return iterable
 }
 
 func expandField(c *op.Call, row stream.Row, position int) error {
@@ -104,6 +115,7 @@ func expandField(c *op.Call, row stream.Row, position int) error {
 	if !ok {
 		return c.Emit(row)
 	}
+	iterable = snapshot(iterable)
 	if done, err := c.EmitInField(row, position, iterable); done {
 		return err
 	}

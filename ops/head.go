@@ -35,26 +35,54 @@ func startHead(c *op.Call) (op.Stage, error) {
 	if err != nil {
 		return op.Stage{}, err
 	}
-	seen := 0
 	if drops {
-		return op.Stage{Push: func(row stream.Row) error {
-			if seen < n {
-				seen++
+		return dropFirst(c, n), nil
+	}
+	return keepFirst(c, n), nil
+}
+
+func keepFirst(c *op.Call, left int) op.Stage {
+	return op.Stage{
+		Wants: left,
+		Needs: op.PassesOn,
+		Push: func(row stream.Row) error {
+			if left == 0 {
+				return c.Stop()
+			}
+			left--
+			if err := c.Emit(row); err != nil || left > 0 {
+				return err
+			}
+			return c.Stop()
+		},
+		PushBatch: func(b *stream.Batch, from, to int) (int, error) {
+			taken, err := c.EmitBatch(b, from, from+min(left, to-from))
+			left -= taken
+			if err != nil || left > 0 {
+				return taken, err
+			}
+			return taken, c.Stop()
+		},
+	}
+}
+
+func dropFirst(c *op.Call, left int) op.Stage {
+	return op.Stage{
+		Needs: op.PassesOn,
+		Push: func(row stream.Row) error {
+			if left > 0 {
+				left--
 				return nil
 			}
 			return c.Emit(row)
-		}}, nil
+		},
+		PushBatch: func(b *stream.Batch, from, to int) (int, error) {
+			dropped := min(left, to-from)
+			left -= dropped
+			emitted, err := c.EmitBatch(b, from+dropped, to)
+			return dropped + emitted, err
+		},
 	}
-	return op.Stage{Wants: n, Push: func(row stream.Row) error {
-		seen++
-		if seen > n {
-			return c.Stop()
-		}
-		if err := c.Emit(row); err != nil || seen < n {
-			return err
-		}
-		return c.Stop()
-	}}, nil
 }
 
 // rowCount gives how many rows head or tail is to keep, or else to drop.

@@ -6,6 +6,7 @@ import (
 
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
+	"marceau/internal/stream/keys"
 	"marceau/internal/value"
 )
 
@@ -40,39 +41,79 @@ func startJoin(c *op.Call) (op.Stage, error) {
 	if c.Has("on") || c.Has("to") || c.Has("full") {
 		return startJoinOn(c)
 	}
-	pad := c.Has("pad")
-	keep := pad || c.Has("keep")
-	var matches value.Table[[]value.Tuple]
-	// unmatched holds what is added to a row that is kept without a match.
-	unmatched := make([]value.Tuple, value.BoolToInt(keep))
-	learn := func(_ int, row stream.Row) error {
-		fields := row.Fields()
-		if len(fields) == 0 {
-			return c.Reject(row, errNothingToJoinOn)
-		}
-		rests, _ := matches.Insert(fields[0])
-		*rests = value.Append(*rests, fields[1:])
-		if pad && len(fields)-1 > len(unmatched[0]) {
-			unmatched[0] = make(value.Tuple, len(fields)-1)
-		}
-		return nil
+	j := &joining{call: c, pad: c.Has("pad"), keep: c.Has("pad") || c.Has("keep")}
+	return startProbing(c,
+		op.Stage{Push: j.learn, NewTaker: func() op.Taker { return &joinBatch{joining: j} }},
+		op.Stage{Push: j.match, NewTransform: func() op.Transform { return &joinBatch{joining: j} }})
+}
+
+// joining is one run of join.
+type joining struct {
+	call      *op.Call
+	keep, pad bool
+	index     keys.Index
+	// rests has the fields after the first of the other stream's rows, and widths how many each
+	// has. A row that is narrower than others has None in the last columns.
+	rests  []stream.Column
+	widths []int32
+	ragged bool
+}
+
+func (j *joining) learn(row stream.Row) error {
+	fields := row.Fields()
+	if len(fields) == 0 {
+		return j.call.Reject(row, errNothingToJoinOn)
 	}
-	return startMatching(c, learn, func(row stream.Row) error {
-		fields, rests := row.Fields(), unmatched
-		if len(fields) == 0 {
-			return c.Reject(row, errNothingToJoinOn)
+	key, _ := j.index.InsertRow(fields[0])
+	j.widen(len(fields) - 1)
+	for i := range j.rests {
+		if i+1 < len(fields) {
+			j.rests[i].Append(fields[i+1])
+		} else {
+			j.rests[i].AppendNull()
 		}
-		if found := matches.Find(fields[0]); found != nil {
-			rests = *found
+	}
+	j.link(key, len(fields)-1)
+	return nil
+}
+
+func (j *joining) widen(width int) {
+	j.ragged = j.ragged || len(j.widths) > 0 && width != len(j.rests)
+	for len(j.rests) < width {
+		var column stream.Column
+		for range j.widths {
+			column.AppendNull()
 		}
-		for _, rest := range rests {
-			if err := c.Thread.Check(); err != nil {
-				return err
-			}
-			if err := c.Emit(row.With(slices.Concat(fields, rest))); err != nil {
-				return err
-			}
+		j.rests = append(j.rests, column)
+	}
+}
+
+func (j *joining) link(key, width int) {
+	j.index.Link(key)
+	j.widths = append(j.widths, int32(width))
+}
+
+func (j *joining) match(row stream.Row) error {
+	fields := row.Fields()
+	if len(fields) == 0 {
+		return j.call.Reject(row, errNothingToJoinOn)
+	}
+	other := j.index.First(j.index.FindRow(fields[0]))
+	if other == keys.Absent && j.keep {
+		padding := make(value.Tuple, len(j.rests)*value.BoolToInt(j.pad))
+		return j.call.Emit(row.With(slices.Concat(fields, padding)))
+	}
+	for ; other != keys.Absent; other = j.index.Next(other) {
+		if err := j.call.Thread.Check(); err != nil {
+			return err
 		}
-		return nil
-	})
+		pair := append(make(value.Tuple, 0, len(fields)+int(j.widths[other])), fields...)
+		for i := range j.widths[other] {
+			pair = append(pair, j.rests[i].Value(other))
+		}
+		if err := j.call.Emit(row.With(pair)); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -1,6 +1,8 @@
 package ops
 
 import (
+	"sync/atomic"
+
 	"marceau/internal/eval/engine"
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
@@ -37,18 +39,51 @@ func startMatching(c *op.Call, learn func(pipeline int, row stream.Row) error, m
 	unread := c.All("PIPELINE")
 	return op.Stage{Push: func(row stream.Row) error {
 		for i, argument := range unread {
-			err := c.Run(argument.Value.(*engine.Pipeline), nil, func(other stream.Row) (err error) {
-				if raised := value.Try(func() { err = learn(i, other) }); raised != nil {
-					// The pipeline's last stage would get the blame.
-					return diag.Locate(raised, c.Syntax.Span, c.Name())
-				}
-				return err
-			})
-			if err != nil {
+			learner := op.Stage{Push: func(other stream.Row) error { return learn(i, other) }}
+			if err := learnFrom(c, argument, learner); err != nil {
 				return err
 			}
 		}
 		unread = nil
 		return match(row)
 	}}, refuseParameters(c)
+}
+
+func learnFrom(c *op.Call, pipeline op.Argument, learner op.Stage) error {
+	push := learner.Push
+	learner.Push = func(other stream.Row) (err error) {
+		if raised := value.Try(func() { err = push(other) }); raised != nil {
+			// The pipeline's last stage would get the blame.
+			return diag.Locate(raised, c.Syntax.Span, c.Name())
+		}
+		return err
+	}
+	return c.RunInto(pipeline.Value.(*engine.Pipeline), learner)
+}
+
+// startProbing is startMatching for one pipeline, with stages that may work on batches.
+// The prober's Transforms run only once the learner has ended, and may then read what it has kept.
+func startProbing(c *op.Call, learner, prober op.Stage) (op.Stage, error) {
+	var learnt atomic.Bool
+	stage := prober
+	stage.Push = func(row stream.Row) error {
+		if !learnt.Load() {
+			if err := learnFrom(c, c.Arg("PIPELINE"), learner); err != nil {
+				return err
+			}
+			learnt.Store(true)
+		}
+		return prober.Push(row)
+	}
+	stage.NewTransform = func() op.Transform { return probe{prober.NewTransform(), &learnt} }
+	return stage, refuseParameters(c)
+}
+
+type probe struct {
+	op.Transform
+	learnt *atomic.Bool
+}
+
+func (p probe) Run(t *value.Thread, in *stream.Batch, made *stream.Made) bool {
+	return p.learnt.Load() && p.Transform.Run(t, in, made)
 }

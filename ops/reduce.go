@@ -66,7 +66,7 @@ func reduceStage(c *op.Call) (op.Stage, error) {
 	if c.Has("incremental") {
 		return op.Stage{Push: func(row stream.Row) error {
 			var results []any
-			if raised := c.Thread.Try(func() { results = groups.Add(c.Thread, row).Results(c.Thread) }); raised != nil {
+			if raised := c.Thread.Try(func() { results = groups.Results(c.Thread, groups.Add(c.Thread, row)) }); raised != nil {
 				return rejectUnlessFull(c, row, raised)
 			}
 			return c.Emit(row.With(slices.Concat(row.Fields(), results)))
@@ -79,15 +79,18 @@ func reduceStage(c *op.Call) (op.Stage, error) {
 		End: func() error { return emitGroups(c, groups) },
 	}
 	switch {
-	case !callsFunctions:
-		stage.PushBatch = func(b *stream.Batch, from, to int) (int, error) {
-			return to - from, reduceBatch(c, groups, b, from, to)
-		}
-	case c.Shell.Globals().Specialise != nil:
+	case callsFunctions:
 		// Except as a kernel, a function might ask for pos(), or change what the batch was made from.
 		stage.PushBatch = func(b *stream.Batch, from, to int) (int, error) {
 			return groups.AddByKernel(c.Thread, b, from, to), nil
 		}
+	case groups.HasKey():
+		stage.NewTaker = func() op.Taker { return &reduction{call: c, groups: groups, width: len(reducers)} }
+	default:
+		stage.PushBatch = (&reduction{call: c, groups: groups, width: len(reducers)}).pushBatch
+	}
+	if len(reducers) == 1 && groups.AddCount(0) {
+		stage.Needs = func(*stream.KeyTree) *stream.KeyTree { return &stream.KeyTree{} }
 	}
 	return stage, nil
 }
@@ -146,22 +149,14 @@ func reducerHint(name string) string {
 	return cmp.Or(textual.Suggest(name, reducer.Names()), "the reducers are: . "+strings.Join(reducer.Names(), " "))
 }
 
-func reduceBatch(c *op.Call, groups *reducer.Groups, b *stream.Batch, from, to int) error {
-	for from < to {
-		raised := c.Thread.Try(func() { groups.AddBatch(c.Thread, b, &from, to) })
-		if raised == nil {
-			break
-		}
-		if err := rejectUnlessFull(c, stream.Row{Value: b.Value(from), Origin: b.Origin(from)}, raised); err != nil {
-			return err
-		}
-		from++
-	}
-	return nil
-}
-
 func emitGroups(c *op.Call, groups *reducer.Groups) error {
-	for group := range groups.All() {
+	if groups.Len() >= op.FewRows && c.NextTakesBatches() {
+		var all *stream.Batch
+		if c.Thread.Try(func() { all = groups.Batch(c.Thread) }) == nil {
+			return c.EmitHeld(stream.BatchChunks(all))
+		}
+	}
+	for group := range groups.Len() {
 		var fields value.Tuple
 		ok, err := c.Attempt(op.NoRow, func() { fields = groups.Row(c.Thread, group) })
 		if ok {

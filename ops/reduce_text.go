@@ -50,14 +50,32 @@ func watchForTextNumbers(c *op.Call, stage *op.Stage) {
 		return plain.End()
 	}
 	if plain.PushBatch != nil {
-		stage.PushBatch = func(b *stream.Batch, from, to int) (int, error) {
-			taken, err := plain.PushBatch(b, from, to)
-			for i := from; i < from+taken && !w.settled; i++ {
-				w.add(stream.Of(b.Value(i)))
-			}
-			return taken, err
-		}
+		stage.PushBatch = w.onceSettled(plain.PushBatch)
 	}
+	if plain.NewTaker != nil {
+		stage.NewTaker = func() op.Taker { return watchedTaker{plain.NewTaker(), w} }
+	}
+}
+
+type batchSink = func(b *stream.Batch, from, to int) (taken int, err error)
+
+// onceSettled leaves the first rows to Push, so that the warning has its place among their errors.
+func (w *textWatch) onceSettled(take batchSink) batchSink {
+	return func(b *stream.Batch, from, to int) (int, error) {
+		if !w.settled {
+			return 0, nil
+		}
+		return take(b, from, to)
+	}
+}
+
+type watchedTaker struct {
+	op.Taker
+	watch *textWatch
+}
+
+func (t watchedTaker) Take(b *stream.Batch, from, to int) (int, error) {
+	return t.watch.onceSettled(t.Taker.Take)(b, from, to)
 }
 
 func (w *textWatch) add(row stream.Row) {

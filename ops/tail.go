@@ -27,34 +27,54 @@ func startTail(c *op.Call) (op.Stage, error) {
 	if err != nil {
 		return op.Stage{}, err
 	}
-	var ring []stream.Row
-	oldest := 0
+	last := &lastRows{size: n}
+	if drops {
+		return op.Stage{Push: func(row stream.Row) error {
+			if older, full := last.add(row); full {
+				return c.Emit(older)
+			}
+			return nil
+		}}, nil
+	}
 	return op.Stage{
 		Push: func(row stream.Row) error {
-			if len(ring) < n {
-				ring = value.Append(ring, row)
-				return nil
+			last.add(row)
+			return nil
+		},
+		PushBatch: func(b *stream.Batch, from, to int) (int, error) {
+			for i := max(from, to-n); i < to; i++ {
+				last.add(b.Row(i))
 			}
-			if n > 0 {
-				row, ring[oldest] = ring[oldest], row
-				oldest++
-			}
-			if oldest == n {
-				oldest = 0
-			}
-			if !drops {
-				return nil
-			}
-			return c.Emit(row)
+			return to - from, nil
 		},
 		End: func() error {
-			if drops {
-				return nil
-			}
-			if err := c.EmitAll(ring[oldest:]); err != nil {
+			if err := c.EmitAll(last.ring[last.oldest:]); err != nil {
 				return err
 			}
-			return c.EmitAll(ring[:oldest])
+			return c.EmitAll(last.ring[:last.oldest])
 		},
 	}, nil
+}
+
+// lastRows holds the latest rows, up to some number.
+type lastRows struct {
+	ring         []stream.Row
+	size, oldest int
+}
+
+// add gives the row that makes way, if any does.
+func (l *lastRows) add(row stream.Row) (older stream.Row, full bool) {
+	switch {
+	case l.size == 0:
+		return row, true
+	case len(l.ring) < l.size:
+		l.ring = value.Append(l.ring, row)
+		return stream.Row{}, false
+	}
+	older, l.ring[l.oldest] = l.ring[l.oldest], row
+	l.oldest++
+	if l.oldest == l.size {
+		l.oldest = 0
+	}
+	return older, true
 }

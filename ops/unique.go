@@ -1,8 +1,11 @@
 package ops
 
 import (
+	"slices"
+
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
+	"marceau/internal/stream/keys"
 	"marceau/internal/stream/record"
 	"marceau/internal/value"
 )
@@ -28,35 +31,97 @@ func init() {
 }
 
 func startUnique(c *op.Call) (op.Stage, error) {
-	var seen value.Set
-	isNew := seen.Add
-	if c.Has("consecutive") {
-		var previous any = value.Absent
-		isNew = func(key any) bool {
-			same := value.Same(previous, key)
-			previous = key
-			return !same
+	u := &uniqueness{call: c, keyOf: c.Function("KEY"), consecutive: c.Has("consecutive"), previous: value.Absent}
+	if u.consecutive {
+		return op.Stage{Push: u.push}, nil
+	}
+	return op.Stage{Push: u.push, NewTaker: u.newTaker, Needs: u.needs}, nil
+}
+
+// uniqueness is one run of unique.
+type uniqueness struct {
+	call        *op.Call
+	keyOf       value.Callable
+	consecutive bool
+	previous    any
+	rows        record.Keys
+	seen        keys.Table
+}
+
+func (u *uniqueness) push(row stream.Row) error {
+	var isNew bool
+	switch {
+	case u.keyOf != nil:
+		result, ok, err := u.call.Apply(u.keyOf, row)
+		if !ok {
+			return err
+		}
+		isNew = u.add(record.ByValue(result))
+	case u.consecutive:
+		isNew = u.add(row.Key())
+	default:
+		_, isNew = u.seen.InsertRow(keys.Spread(u.rows.Of(row))...)
+	}
+	if !isNew {
+		return nil
+	}
+	return u.call.Emit(row)
+}
+
+func (u *uniqueness) add(key any) (isNew bool) {
+	if u.consecutive {
+		isNew = !value.Same(u.previous, key)
+		u.previous = key
+	} else {
+		_, isNew = u.seen.InsertRow(key)
+	}
+	return isNew
+}
+
+func (u *uniqueness) needs(later *stream.KeyTree) *stream.KeyTree {
+	return op.AddReads(later.Clone(), u.keyOf)
+}
+
+func (u *uniqueness) newTaker() op.Taker {
+	if u.keyOf == nil {
+		return &uniqueTaker{uniqueness: u}
+	}
+	return &uniqueTaker{uniqueness: u, function: u.call.NewEvaluator(u.keyOf)}
+}
+
+// uniqueTaker keeps the rows of a batch whose keys are new.
+type uniqueTaker struct {
+	*uniqueness
+	function *op.Evaluator
+	keys     keys.Batch
+	numbers  []int32
+	kept     []int
+}
+
+func (u *uniqueTaker) Prepare(t *value.Thread, b *stream.Batch) bool {
+	if u.function == nil {
+		return u.rows.Set(&u.keys, b)
+	}
+	if !u.function.Run(t, b) {
+		return false
+	}
+	u.keys.Set(u.function.Column())
+	return true
+}
+
+func (u *uniqueTaker) Take(b *stream.Batch, from, to int) (int, error) {
+	if u.function != nil {
+		to = u.function.Until(from, to)
+	}
+	known := u.seen.Len()
+	u.numbers, u.kept = u.seen.Insert(&u.keys, from, to, u.numbers[:0]), u.kept[:0]
+	for i, number := range u.numbers {
+		if int(number) == known+len(u.kept) {
+			u.kept = append(u.kept, from+i)
 		}
 	}
-	keyOf := c.Function("KEY")
-	var keys record.Keys
-	return op.Stage{Push: func(row stream.Row) error {
-		var key any
-		switch {
-		case keyOf != nil:
-			result, ok, err := c.Apply(keyOf, row)
-			if !ok {
-				return err
-			}
-			key = record.ByValue(result)
-		case c.Has("consecutive"):
-			key = row.Key()
-		default:
-			key = keys.Of(row)
-		}
-		if !isNew(key) {
-			return nil
-		}
-		return c.Emit(row)
-	}}, nil
+	taken, err := u.call.EmitKept(b, u.kept, from, from+len(u.numbers))
+	emitted, _ := slices.BinarySearch(u.kept, from+taken)
+	u.seen.Truncate(known + emitted)
+	return taken, err
 }

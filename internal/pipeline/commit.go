@@ -6,56 +6,24 @@ import (
 	"marceau/internal/stream"
 )
 
-// commit sends on what a worker made of its chunk. Rows that are odd, or that a
-// kernel failed on, go through the stages in the ordinary way, each in its turn.
-func (g *segment) commit(l *worker) error {
-	odd := l.input.Odd
+// commit sends on what a worker made of its chunk. A row that is odd, or that a
+// step failed on, goes on from there in the ordinary way, in its turn.
+func (g *segment) commit(w *worker) (err error) {
+	odd, next := w.input.Odd, 0
 	g.counted = 0
-	for next, count := 0, l.input.Len(); next < count || len(odd) > 0; {
-		err := g.complete(l)
-		if err != nil {
-			return err
-		}
-		end := count
-		if len(odd) > 0 {
-			end = odd[0].Before
-		}
-		i, failed := slices.BinarySearch(l.failed, next)
-		if i < len(l.failed) {
-			end = min(end, l.failed[i])
-		}
+	for count := w.input.Len(); err == nil && !g.yielded() && (next < count || len(odd) > 0); {
 		switch {
-		case len(odd) > 0 && odd[0].Before == next:
-			err, odd = g.emitOdd(odd[0]), odd[1:]
-		case failed:
-			err = g.source.call.Emit(stream.Row{Value: l.input.Value(next), Origin: l.input.Origin(next)})
-			next++
+		case len(odd) == 0:
+			next, err = g.send(w, 0, next, count)
+		case odd[0].Before > next:
+			next, err = g.send(w, 0, next, odd[0].Before)
 		default:
-			next, err = g.emitMade(l, next, end)
-		}
-		if err != nil {
-			return err
+			err, odd = g.emitOdd(odd[0]), odd[1:]
 		}
 		g.countTo(next)
 	}
-	return nil
-}
-
-// complete fills a sparse input again, whole, if any of its rows will be seen.
-func (g *segment) complete(l *worker) error {
-	if !l.sparse || l.passed >= g.readers && len(l.failed) == 0 {
-		return nil
-	}
-	g.wanted = nil // Later chunks would probably be filled twice too.
-	if l.passed < g.readers {
-		l.abandon() // What its selects kept is sparse too.
-	}
-	return l.fill(nil)
-}
-
-func (g *segment) countTo(position int) {
-	g.source.call.CountRows(position - g.counted)
-	g.counted = position
+	g.committed += next
+	return err
 }
 
 func (g *segment) emitOdd(odd stream.OddRow) error {
@@ -65,38 +33,34 @@ func (g *segment) emitOdd(odd stream.OddRow) error {
 	return g.source.call.Emit(odd.Row)
 }
 
-// emitMade emits what the kernels made of the input rows in some range, and says
-// where it got to: it stops early if a later stage invalidates the worker.
-func (g *segment) emitMade(l *worker, start, end int) (reached int, err error) {
-	passed, output := l.passed, l.output
-	last, positions := g.source.run.stages[g.source.index+passed], l.reached[passed]
-	from, to := span(positions, start, end)
-	taker := last.batchTaker()
-	for i := from; i < to && err == nil; i++ {
-		if taker != nil {
-			var taken int
-			taken, err = taker.pushBatch(output, l, positions, i, to)
-			i += taken
-			if i == to || err != nil {
-				break
-			}
-		}
-		position := positions[i]
-		g.countTo(position + 1)
-		err = last.call.Emit(stream.Row{Value: output.Value(i), Origin: l.input.Origin(position)})
-		if err == nil {
-			err = g.source.call.Thread.Check()
-		}
-		if l.passed != passed {
-			end = position + 1
-			break
+// send takes at least one of some rows, as a number of steps have left them, through
+// the rest of the pipeline. It says where it got to.
+func (g *segment) send(w *worker, depth, from, to int) (reached int, err error) {
+	if w.spoilt || depth == w.passed {
+		return g.deliver(w, depth, from, to)
+	}
+	made := &w.steps[depth].made
+	i, failed := slices.BinarySearch(made.Failed, from)
+	if failed {
+		return from + 1, g.emit(w, depth, from)
+	}
+	if i < len(made.Failed) {
+		to = min(to, made.Failed[i])
+	}
+	first, end := span(made.From, from, to)
+	next := first
+	for next < end && err == nil && !w.spoilt {
+		next, err = g.send(w, depth+1, next, end)
+	}
+	if next > first && (err != nil || w.spoilt) {
+		// The step had already done the latest row when the value changed, but none after it.
+		to = made.From[next-1] + 1
+		for ; next < end && made.From[next] < to && err == nil; next++ {
+			err = g.emit(w, depth+1, next)
 		}
 	}
-	for i, s := range g.steps[:passed] {
-		from, to := span(l.reached[i], start, end)
-		s.call.Thread.Pos += to - from
-	}
-	return end, err
+	g.steps[depth].countBatched(to - from)
+	return to, err
 }
 
 // span finds the part of an ascending list whose values are in some range.
@@ -106,23 +70,62 @@ func span(positions []int, start, end int) (from, to int) {
 	return from, to
 }
 
-// batchTaker gives the next stage, if it can take this one's rows as batches.
-func (s *stage) batchTaker() *stage {
-	if next := s.index + 1; next < len(s.run.stages) && !s.drains && s.run.stages[next].PushBatch != nil {
-		return s.run.stages[next]
+// deliver is send for rows that no further step has worked on.
+func (g *segment) deliver(w *worker, depth, from, to int) (reached int, err error) {
+	if g.taker != nil && w.prepared && !w.spoilt {
+		taken, err := g.take(w, from, to)
+		if taken > 0 && (from+taken == to || w.spoilt) || err != nil {
+			return from + taken, err
+		}
+		return from + taken + 1, g.emit(w, depth, from+taken)
 	}
-	return nil
+	for spoilt := w.spoilt; from < to && err == nil && w.spoilt == spoilt && !g.yielded(); from++ {
+		err = g.emit(w, depth, from)
+	}
+	return from, err
 }
 
-func (s *stage) pushBatch(b *stream.Batch, l *worker, positions []int, from, to int) (taken int, err error) {
-	defer s.blame(&err)
-	if b != &l.input && l.input.File != nil && b.File == nil {
-		b.File = l.input.File
-		for _, position := range positions {
-			b.Lines = append(b.Lines, l.input.Lines[position])
+func (g *segment) take(w *worker, from, to int) (taken int, err error) {
+	defer g.taker.blame(&err)
+	if w.taker != nil {
+		taken, err = w.taker.Take(w.batch(w.passed), from, to)
+	} else {
+		taken, err = g.taker.PushBatch(w.batch(w.passed), from, to)
+	}
+	g.taker.countBatched(taken)
+	return taken, err
+}
+
+func (s *stage) countBatched(rows int) {
+	s.call.Thread.Pos += rows
+	s.batched += rows
+}
+
+// emit sends one row on in the ordinary way.
+func (g *segment) emit(w *worker, depth, i int) error {
+	if w.sparse && depth < g.readers {
+		g.keys = nil // Later chunks would probably be filled twice too.
+		if err := w.complete(g.readers - 1); err != nil {
+			return err
 		}
 	}
-	taken, err = s.PushBatch(b, from, to)
-	s.call.Thread.Pos += taken
-	return taken, err
+	if g.counts {
+		position := i
+		for _, s := range slices.Backward(w.steps[:depth]) {
+			position = s.made.From[position]
+		}
+		g.countTo(position + 1)
+	}
+	err := g.stageAt(depth).call.Emit(w.batch(depth).Row(i))
+	if err != nil {
+		return err
+	}
+	return g.source.call.Thread.Check()
+}
+
+func (g *segment) countTo(position int) {
+	if g.counts {
+		g.source.call.CountRows(position - g.counted)
+		g.counted = position
+	}
 }

@@ -20,3 +20,23 @@ func (c Context) Feed(source func(*op.Call) error, p *engine.Pipeline, emit stre
 	}
 	return r.whole(p, nil)
 }
+
+// RunInto implements op.Runner.
+func (s services) RunInto(p *engine.Pipeline, last op.Stage) error {
+	if len(p.Syntax.Stages) == 0 || s.run.tracing() {
+		return s.Run(p, nil, last.Push)
+	}
+	sink := &op.Op{Start: func(call *op.Call) (op.Stage, error) {
+		call.Syntax = s.call.Syntax // It is this stage that gets the blame.
+		return last, nil
+	}}
+	return (&run{Context: s.inner(), sink: sink}).whole(p, nil)
+}
+
+func (r *run) addSink(p *engine.Pipeline) error {
+	if r.sink == nil {
+		return nil
+	}
+	written := &syntax.Stage{Span: p.Syntax.Span, Name: &syntax.Word{Span: p.Syntax.Span}}
+	return r.addStage(op.Call{Op: r.sink, Syntax: written, Scope: p.Scope})
+}

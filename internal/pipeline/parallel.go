@@ -2,11 +2,8 @@ package pipeline
 
 import (
 	"runtime"
-	"slices"
 	"time"
 
-	"marceau/internal/eval/engine"
-	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
 )
 
@@ -19,60 +16,71 @@ const (
 	chunkTimeout = 250 * time.Millisecond
 
 	firstChunkRows, mostChunkRows = 8, 8192
-	// maxInvalidations is how often later stages may change values before the steps are
-	// left to run a row at a time.
-	maxInvalidations = 3
+	// After later stages have changed values maxInvalidations times, rows go one at a
+	// time, until calmChunks chunks have passed without a change.
+	maxInvalidations, calmChunks = 3, 64
 )
 
-// segment is a source of chunks with the maps and selects that follow it. Workers
-// run them ahead on all cores, and the source's goroutine commits their results
-// in order, so that rows and errors are exactly those of one core.
+// segment is a stage that emits batches, with the steps that follow it: the stages
+// that have a Transform. Workers run those ahead on all cores, and the source's
+// goroutine commits their results in order, so that rows and errors are exactly
+// those of one core.
 type segment struct {
 	source *stage
 	steps  []*stage
-	// wanted, unless nil, is all that the steps read of a record before one maps it
-	// to something else. Readers counts those steps.
-	wanted  *stream.KeyTree
-	readers int
-	idle    []*worker
+	// taker is the stage after the steps, if it takes batches.
+	taker *stage
+	projection
+
+	idle []*worker
 	// busy holds the workers that have a chunk, oldest first.
 	busy   []*worker
 	all    []*worker
 	rows   int // The size of the next chunk.
 	probed bool
-	// counted is how many rows of the chunk being committed the progress line knows of.
+	// counts is set if the progress line is to know of the rows, and counted is how
+	// many it knows of in the chunk being committed.
+	counts  bool
 	counted int
-	// invalidations counts the times that a later stage changed a value or a variable.
-	invalidations int
-	unwatch       func()
+	// committed counts the rows of this run that are through.
+	committed int
+	// yields makes a run end once a later stage has changed a value or a variable.
+	yields, changed bool
+	// invalidations counts such changes, and calm the chunks since the latest.
+	invalidations, calm int
+	unwatch             func()
 }
 
 // newSegment takes the size of the first chunk, or zero to find it out.
 func newSegment(source *stage, rows int) *segment {
 	g := &segment{source: source, rows: max(rows, 1), probed: rows > 0}
-	if source.call.Shell.Globals().Specialise == nil || source.drains {
+	if !source.sendsBatches() {
 		return g
 	}
-	for _, s := range source.run.stages[source.index+1:] {
-		if _, written := s.Step.Function.(*engine.Function); !written {
+	later := source.run.stages[source.index+1:]
+	for _, s := range later {
+		if !s.isStep() {
+			if s.isTaker() {
+				g.taker = s
+			}
 			break
 		}
 		g.steps = append(g.steps, s)
 	}
-	g.readers = 1 + slices.IndexFunc(g.steps, func(s *stage) bool { return s.Step.Kind == op.MapStep })
-	if g.readers > 0 {
-		g.wanted = &stream.KeyTree{}
-		for _, s := range g.steps[:g.readers] {
-			g.wanted.AddReader(s.Step.Function.(*engine.Function).Syntax())
-		}
-	}
+	g.project(later)
 	return g
 }
 
+// stageAt gives the source, or the stage that is so many after it.
+func (g *segment) stageAt(depth int) *stage { return g.source.run.stages[g.source.index+depth] }
+
+func (g *segment) yielded() bool { return g.yields && g.changed }
+
 func (g *segment) run(next stream.Chunks) error {
 	defer g.drop()
+	g.committed, g.changed = 0, false
 	var sourceErr error
-	for more := true; more || len(g.busy) > 0; {
+	for more := true; (more || len(g.busy) > 0) && !g.yielded(); {
 		for more && len(g.busy) < 2*runtime.GOMAXPROCS(0) {
 			var chunk stream.Chunk
 			chunk, sourceErr = next(g.rows)
@@ -102,35 +110,32 @@ func (g *segment) drop() {
 
 func (g *segment) launch(chunk stream.Chunk) {
 	// Workers read values without the lock, which is safe only while none changes.
-	if g.unwatch == nil && len(g.steps) > 0 && g.invalidations < maxInvalidations {
+	if g.unwatch == nil && (len(g.steps) > 0 || g.taker != nil || g.yields) {
 		g.unwatch = g.source.call.Thread.InterpreterLock().BeforeChange(g.invalidate)
 	}
 	if len(g.idle) == 0 {
-		l := newWorker(g.steps)
-		g.idle, g.all = append(g.idle, l), append(g.all, l)
+		w := g.newWorker()
+		g.idle, g.all = append(g.idle, w), append(g.all, w)
 	}
-	l := g.idle[len(g.idle)-1]
-	g.idle, g.busy = g.idle[:len(g.idle)-1], append(g.busy, l)
-	if g.invalidations >= maxInvalidations {
-		l.kernels = nil
-	}
-	l.load(chunk, g.steps, g.wanted)
+	w := g.idle[len(g.idle)-1]
+	g.idle, g.busy = g.idle[:len(g.idle)-1], append(g.busy, w)
+	w.load(g, g.assign(chunk, g.invalidations >= maxInvalidations))
 	// The first waits for a second. Alone, it is quicker to do than to hand over.
 	if len(g.busy) > 1 {
 		g.busy[0].start()
-		l.start()
+		w.start()
 	} else if !g.probed {
-		g.probe(l)
+		g.probe(w)
 	}
 }
 
 // probe gives the first row a moment to show whether rows are quick. Slow ones go
 // one to a chunk from the start, so that even a few use all cores.
-func (g *segment) probe(l *worker) {
+func (g *segment) probe(w *worker) {
 	g.probed = true
-	l.start()
+	w.start()
 	select {
-	case <-l.done:
+	case <-w.done:
 		g.rows = firstChunkRows
 	case <-time.After(slowChunk):
 	}
@@ -143,49 +148,54 @@ func (g *segment) retire() {
 
 func (g *segment) invalidate() {
 	g.invalidations++
-	g.unwatch = nil
+	g.changed, g.calm, g.unwatch = true, 0, nil
 	g.abandon()
 }
 
 func (g *segment) abandon() {
-	for _, l := range g.busy {
-		l.abandon()
+	for _, w := range g.busy {
+		w.abandon()
 	}
 }
 
 func (g *segment) commitOldest() error {
-	l := g.busy[0]
-	g.await(l)
+	w := g.busy[0]
+	g.await(w)
 	if err := g.source.call.Thread.Check(); err != nil {
 		return err
 	}
-	if l.fillErr != nil {
-		return l.fillErr
+	if w.fillErr != nil {
+		return w.fillErr
 	}
-	if count := l.input.Len(); l.elapsed < chunkTime && count >= g.rows {
+	if count := w.input.Len(); w.elapsed < chunkTime && count >= g.rows {
 		g.rows = min(2*g.rows, mostChunkRows)
-	} else if l.elapsed > slowChunk {
+	} else if w.elapsed > slowChunk {
 		g.rows = max(min(g.rows, count/2), 1)
 	}
-	err := g.commit(l)
+	g.calm++
+	if g.calm == calmChunks {
+		g.invalidations = 0
+	}
+	g.noteColumns(&w.input)
+	err := g.commit(w)
 	g.retire()
 	return err
 }
 
 // await waits for a worker. If that takes too long its rows go one at a time
 // instead: a later row, which a stop would have spared, may never end.
-func (g *segment) await(l *worker) {
-	if !l.started {
-		l.runHere(g.source.call.Thread)
+func (g *segment) await(w *worker) {
+	if !w.started {
+		w.runHere(g.source.call.Thread)
 	}
-	if l.isDone() {
+	if w.isDone() {
 		return
 	}
 	for { // It may not even be filled the first time.
 		finished := false
 		g.source.call.Thread.Wait(func() {
 			select {
-			case <-l.done:
+			case <-w.done:
 				finished = true
 			case <-time.After(chunkTimeout):
 			}
@@ -193,8 +203,8 @@ func (g *segment) await(l *worker) {
 		if finished {
 			return
 		}
-		if l.rows.Load() > 1 {
-			l.abandon()
+		if w.rows.Load() > 1 {
+			w.abandon()
 			return
 		}
 	}
@@ -202,21 +212,7 @@ func (g *segment) await(l *worker) {
 
 // close releases the workers' threads.
 func (g *segment) close() {
-	for _, l := range g.all {
-		l.dismiss()
+	for _, w := range g.all {
+		w.dismiss()
 	}
-}
-
-// report adds up how the workers' kernels of one step fared.
-func (g *segment) report(step int) engine.KernelReport {
-	var total engine.KernelReport
-	for _, l := range g.all {
-		if step < len(l.kernels) {
-			total = total.Plus(l.kernels[step].Report())
-		}
-	}
-	if g.invalidations >= maxInvalidations {
-		total.Refusal = "a later stage changes values that it might read"
-	}
-	return total
 }

@@ -55,7 +55,9 @@ type run struct {
 	prints       bool
 	emit         stream.Sink
 	stages       []*stage
-	trace        op.Trace
+	// sink, if set, is a last stage that takes the place of emit.
+	sink  *op.Op
+	trace op.Trace
 }
 
 func (r *run) whole(p *engine.Pipeline, args []any) error {
@@ -81,6 +83,9 @@ func (r *run) start(p *engine.Pipeline, args []any) error {
 		if err := r.addPrinter(p); err != nil {
 			return err
 		}
+	}
+	if err := r.addSink(p); err != nil {
+		return err
 	}
 	r.allowInterrupts()
 	for _, s := range r.stages {

@@ -26,8 +26,8 @@ type stage struct {
 	interrupt context.CancelCauseFunc
 	emitting  sync.Mutex
 	drains    bool
-	// These are for a stage that emits chunks or items.
-	segment    *segment
+	batching
+	// generators is for a stage that emits items.
 	generators generators
 }
 
@@ -39,6 +39,9 @@ func (s *stage) start() (err error) {
 	s.Stage = s.call.AwaitColumns(s.Stage)
 	if s.call.Op.Place == op.Source && s.Run != nil {
 		s.Push = func(stream.Row) error { return s.Run() }
+	}
+	if s.Step.Kind != op.NoStep {
+		s.NewTransform, s.Needs = func() op.Transform { return s.call.NewStep(s.Step) }, s.Step.Needs
 	}
 	if s.call.Op.Launches {
 		s.skipInIdleBranch()

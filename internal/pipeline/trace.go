@@ -14,7 +14,7 @@ func (s *stage) startTrace() error {
 		return nil
 	}
 	trace, push := s.run.trace, s.Push
-	s.Step, s.PushBatch = (op.Step{}), nil
+	s.Stage = op.Stage{Run: s.Run, Push: push, End: s.End, Close: s.Close, Wants: s.Wants}
 	if push != nil {
 		s.Push = func(row stream.Row) error {
 			if err := trace.Log(&s.call, "gets "+diag.ShowRow(row)); err != nil {

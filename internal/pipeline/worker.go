@@ -3,164 +3,214 @@ package pipeline
 import (
 	"context"
 	"errors"
-	"slices"
 	"sync/atomic"
 	"time"
 
-	"marceau/internal/eval/engine"
-	"marceau/internal/eval/kernel"
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
 	"marceau/internal/value"
 )
 
-// worker takes one chunk at a time through the steps after a source, on a
-// goroutine of its own. It only speculates: nothing counts until it is committed.
+// worker takes one chunk at a time through the steps of a segment, on a goroutine
+// of its own. It only speculates: nothing counts until it is committed.
 type worker struct {
-	chunk   stream.Chunk
-	wanted  *stream.KeyTree
-	started bool
-	input   stream.Batch
-	// sparse is set while the input lacks the keys that the steps do not read.
-	sparse  bool
-	kernels []*kernel.Step
+	assignment
+	input stream.Batch
+	steps []stepRun
+	taker op.Taker // Nil unless the segment ends in a stage that has a NewTaker.
+	// threads has one for each step, and then one for the taker.
 	threads []*value.Thread
 	cancels []context.CancelCauseFunc
+	started bool
 	done    chan struct{}
 	rows    atomic.Int64 // The size of the input, odd rows included, once it is filled.
 
-	// passed counts the steps that had a kernel, and output is what the last one left.
+	// sparse is set while the input is records that lack the keys that the steps do not read.
+	sparse bool
+	// passed counts the steps that have made something of the chunk.
 	passed int
-	output *stream.Batch
-	// reached has, for each of those steps and then for the output, the position
-	// in the input of each row that got there.
-	reached [][]int
-	// failed has the positions of the rows that must go through tier 1, in order.
-	failed  []int
+	// prepared is set if what the last step made is ready to be taken as a batch.
+	prepared bool
+	// spoilt is set once only the input can be trusted, since a value has changed or the work was cut short.
+	spoilt  bool
 	fillErr error
 	elapsed time.Duration
 }
 
-func newWorker(steps []*stage) *worker {
-	l := &worker{reached: make([][]int, len(steps)+1)}
-	for _, s := range steps {
-		l.kernels = append(l.kernels, kernel.NewStep(s.Step.Function.(*engine.Function), s.Step.Kind == op.SelectStep))
-	}
-	return l
+// assignment is what a worker is to do next.
+type assignment struct {
+	chunk stream.Chunk
+	// columns and keys, unless nil, are all that is expected to be read of a table's rows, and of boxed records.
+	columns, keys *stream.KeyTree
+	refills       *atomic.Int64
+	// plain asks for the input alone.
+	plain bool
 }
 
-// load gives the worker its next chunk. Wanted, unless nil, is all that will be read of a record.
-func (l *worker) load(chunk stream.Chunk, steps []*stage, wanted *stream.KeyTree) {
-	if l.cancels == nil {
-		for _, s := range steps {
-			t, cancel := s.call.Thread.Worker()
-			l.threads, l.cancels = append(l.threads, t), append(l.cancels, cancel)
+// stepRun is one step's work on a worker's chunk.
+type stepRun struct {
+	transform op.Transform
+	made      stream.Made
+	// rows is made.Out, with origins.
+	rows    stream.Batch
+	origins stream.Origins
+}
+
+func (g *segment) newWorker() *worker {
+	w := &worker{steps: make([]stepRun, len(g.steps))}
+	for i, s := range g.steps {
+		w.steps[i].transform = s.NewTransform()
+	}
+	if g.taker != nil && g.taker.NewTaker != nil {
+		w.taker = g.taker.NewTaker()
+	}
+	return w
+}
+
+// load gives the worker its next chunk.
+func (w *worker) load(g *segment, next assignment) {
+	if w.cancels == nil {
+		for i := range len(w.steps) + value.BoolToInt(w.taker != nil) {
+			t, cancel := g.stageAt(i + 1).call.Thread.Worker()
+			w.threads, w.cancels = append(w.threads, t), append(w.cancels, cancel)
 		}
 	}
-	l.chunk = chunk
-	l.wanted = wanted
-	l.started = false
-	l.done = make(chan struct{})
-	l.rows.Store(0)
+	w.assignment, w.started, w.spoilt = next, false, false
+	w.done = make(chan struct{})
+	w.rows.Store(0)
 }
 
-func (l *worker) start() {
-	if !l.started {
-		l.started = true
-		go l.work(func() {})
+// batch gives the rows as so many steps have left them.
+func (w *worker) batch(depth int) *stream.Batch {
+	if depth == 0 {
+		return &w.input
+	}
+	return &w.steps[depth-1].rows
+}
+
+func (w *worker) start() {
+	if !w.started {
+		w.started = true
+		go w.work(func() {})
 	}
 }
 
 // runHere is start and a wait in one, with the same time limit.
-func (l *worker) runHere(t *value.Thread) {
-	l.started = true
-	cancels, cancelled := l.cancels, make(chan struct{})
+func (w *worker) runHere(t *value.Thread) {
+	w.started = true
+	cancels, cancelled := w.cancels, make(chan struct{})
 	var late *time.Timer
 	t.Wait(func() {
-		l.work(func() {
-			if l.rows.Load() > 1 {
+		w.work(func() {
+			if w.rows.Load() > 1 && len(cancels) > 0 {
 				late = time.AfterFunc(chunkTimeout, func() { cancelAll(cancels); close(cancelled) })
 			}
 		})
 	})
 	if late != nil && !late.Stop() {
 		<-cancelled
-		l.dismiss()
+		w.dismiss()
 	}
 }
 
 // work calls filled before it runs the steps.
-func (l *worker) work(filled func()) {
-	defer close(l.done)
+func (w *worker) work(filled func()) {
+	defer close(w.done)
 	start := time.Now()
-	l.fillErr = l.fill(l.wanted)
-	if l.fillErr == nil {
-		l.rows.Store(int64(l.input.Len() + len(l.input.Odd)))
+	w.passed, w.prepared = 0, false
+	w.fillErr = value.Try(w.fill)
+	if w.fillErr == nil {
+		w.rows.Store(int64(w.input.Len() + len(w.input.Odd)))
 		filled()
-		l.runSteps()
+		w.runSteps()
 	}
-	l.elapsed = time.Since(start)
+	w.elapsed = time.Since(start)
 }
 
-func (l *worker) fill(wanted *stream.KeyTree) error {
-	records, ok := l.chunk.(stream.SparseChunk)
-	l.sparse = ok && wanted != nil
-	if l.sparse {
-		return value.Try(func() { records.FillOnly(&l.input, wanted) })
+func (w *worker) fill() {
+	records, isSparse := w.chunk.(stream.SparseChunk)
+	table, isTable := w.chunk.(stream.ColumnChunk)
+	w.sparse = false
+	switch {
+	case isTable && w.columns != nil:
+		stream.FillColumns(table, &w.input, w.columns, w.refills)
+	case isSparse && w.keys != nil:
+		w.sparse = true
+		records.FillOnly(&w.input, w.keys)
+	default:
+		w.chunk.Fill(&w.input)
 	}
-	return value.Try(func() { l.chunk.Fill(&l.input) })
 }
 
-func (l *worker) runSteps() {
-	l.passed, l.output, l.failed = 0, &l.input, l.failed[:0]
-	all := l.reached[0][:cap(l.reached[0])]
-	for len(all) < l.input.Len() {
-		all = append(all, len(all))
+func (w *worker) runSteps() {
+	if w.plain {
+		return
 	}
-	l.reached[0] = slices.Clip(all)[:l.input.Len()]
-	for i, k := range l.kernels {
-		positions := l.reached[i][:0]
-		if l.output.Len() > 0 {
-			if !k.Run(l.threads[i], l.output) {
-				break
-			}
-			for _, row := range k.Failed {
-				l.failed = append(l.failed, l.reached[i][row])
-			}
-			positions, l.output = k.From, &k.Out
+	for i := range w.steps {
+		in := w.batch(i)
+		if in.Len() == 0 || !w.steps[i].run(w.threads[i], in) {
+			return
 		}
-		// With no row left, the later steps have nothing to do.
-		next := l.reached[i+1][:0]
-		for _, row := range positions {
-			next = append(next, l.reached[i][row])
-		}
-		l.reached[i+1] = next
-		l.passed++
+		w.passed++
 	}
-	slices.Sort(l.failed)
+	last := w.batch(w.passed)
+	if w.taker == nil || last.Len() == 0 {
+		w.prepared = w.taker == nil
+		return
+	}
+	t := w.threads[w.passed]
+	w.prepared = speculate(t, func() bool { return w.taker.Prepare(t, last) })
+}
+
+func (s *stepRun) run(t *value.Thread, in *stream.Batch) bool {
+	s.made = stream.Made{From: s.made.From[:0], Failed: s.made.Failed[:0]}
+	if !speculate(t, func() bool { return s.transform.Run(t, in, &s.made) }) {
+		return false
+	}
+	s.rows.Share(s.made.Out.Shape, s.made.Out.Columns...)
+	s.origins.Pick(&s.rows, in, s.made.From)
+	return true
+}
+
+func speculate(t *value.Thread, work func() bool) (ok bool) {
+	raised := t.Speculate(func() { ok = t.Check() == nil && work() })
+	return ok && raised == nil
+}
+
+// complete fills a sparse input again, whole, along with what the first few steps, all selects, have kept of it.
+func (w *worker) complete(selects int) error {
+	w.keys = nil
+	if err := value.Try(w.fill); err != nil {
+		return err
+	}
+	for i := range min(selects, w.passed) {
+		s, kept := &w.steps[i], &stream.Batch{}
+		kept.Pick(w.batch(i), s.made.From)
+		s.rows.Columns = kept.Columns
+	}
+	return nil
 }
 
 var errAbandoned = errors.New("the work is no longer wanted")
 
-func (l *worker) isDone() bool {
+func (w *worker) isDone() bool {
 	select {
-	case <-l.done:
+	case <-w.done:
 		return true
 	default:
 		return false
 	}
 }
 
-// abandon stops the worker's steps, waits until it has read its last value, and
-// throws away all but its input.
-func (l *worker) abandon() {
-	if !l.isDone() {
-		cancelAll(l.cancels)
-		l.start()
-		<-l.done
-		l.dismiss()
+// abandon stops the worker's steps, and waits until it has read its last value.
+func (w *worker) abandon() {
+	if !w.isDone() {
+		cancelAll(w.cancels)
+		w.start()
+		<-w.done
+		w.dismiss()
 	}
-	l.passed, l.output, l.failed = 0, &l.input, nil
+	w.spoilt = true
 }
 
 func cancelAll(cancels []context.CancelCauseFunc) {
@@ -170,9 +220,9 @@ func cancelAll(cancels []context.CancelCauseFunc) {
 }
 
 // dismiss ends the threads of a worker that is not working.
-func (l *worker) dismiss() {
-	for _, t := range l.threads {
+func (w *worker) dismiss() {
+	for _, t := range w.threads {
 		t.Finish()
 	}
-	l.threads, l.cancels = nil, nil
+	w.threads, w.cancels = nil, nil
 }

@@ -2,24 +2,10 @@ package stream
 
 import (
 	"slices"
-	"strings"
+	"sync/atomic"
 
 	"marceau/internal/value"
 )
-
-// Chunk is a run of rows that a source has yet to make.
-type Chunk interface {
-	// Fill resets the batch and puts the rows in it. It may be called more than
-	// once and on any goroutine, so it must have no effect and read nothing that
-	// can change.
-	Fill(b *Batch)
-}
-
-// SparseChunk is a Chunk of records, which is quicker to fill with only some of their keys.
-type SparseChunk interface {
-	Chunk
-	FillOnly(b *Batch, wanted *KeyTree)
-}
 
 // Batch is rows of one shape, held as columns so that no field is boxed. Its
 // memory is reused. Ordinary operators never see one.
@@ -29,16 +15,14 @@ type Batch struct {
 	// File, if set, is where the rows came from, and Lines has each one's line.
 	File  *string
 	Lines []int
+	// Files takes the place of File for rows of more than one, and has each row's.
+	Files []*string
 	// Odd holds, in order, the rows that do not have the shape, and error rows.
+	// Only a chunk makes any.
 	Odd []OddRow
-}
 
-// Shape says what value a batch's columns make up: a plain tuple, unless a field is set.
-type Shape struct {
-	// Single makes it the value of the only column, even if that is a tuple.
-	Single bool
-	// Class makes it a named tuple.
-	Class *value.TupleClass
+	// shared is set while the columns' memory is another batch's.
+	shared bool
 }
 
 // OddRow is a row, or an error, that stands before the batch's row number Before.
@@ -48,42 +32,39 @@ type OddRow struct {
 	Err    error
 }
 
-// Column is one field of every row. Its Kind says which slice is in use.
-type Column struct {
-	Kind   Kind
-	Ints   []int
-	Floats []float64
-	// Strs may be parts of a large block of text. Whoever keeps one copies it.
-	Strs   []string
-	Values []any
-	// StrLists holds lists of strings, such as split makes.
-	StrLists [][]string
-}
-
-// Kind is how a column holds its values.
-type Kind int
-
-// The kinds of column.
-const (
-	Values Kind = iota
-	Ints
-	Floats
-	Strs
-	StrLists
-	Bools // Held in Ints, as 0 and 1.
-)
-
 // Reset empties the batch and gives it columns of one kind. A batch that will
 // hold any rows needs at least one.
 func (b *Batch) Reset(shape Shape, width int, kind Kind) {
-	columns := b.Columns[:cap(b.Columns)]
+	if b.shared {
+		*b = Batch{}
+	}
+	*b = Batch{Shape: shape, Columns: resized(b.Columns, width), Lines: b.Lines[:0], Files: b.Files[:0], Odd: b.Odd[:0]}
+	for i := range b.Columns {
+		b.Columns[i].Reset(kind)
+	}
+}
+
+// resized keeps the columns that are cut off, for their memory.
+func resized(columns []Column, width int) []Column {
+	columns = columns[:cap(columns)]
 	if len(columns) < width {
 		columns = append(columns, make([]Column, width-len(columns))...)
 	}
-	for i := range width {
-		columns[i].Reset(kind)
+	return columns[:width]
+}
+
+// Share makes the batch of columns whose memory stays their owner's. It has no origins.
+func (b *Batch) Share(shape Shape, columns ...Column) {
+	*b = Batch{Shape: shape, Columns: append(b.Columns[:0], columns...), shared: true}
+}
+
+// View makes the batch share some of the rows of another, with their origins.
+func (b *Batch) View(of *Batch, from, to int) {
+	b.Share(of.Shape, of.Columns...)
+	for j := range b.Columns {
+		b.Columns[j].cut(from, to)
 	}
-	*b = Batch{Shape: shape, Columns: columns[:width], Lines: b.Lines[:0], Odd: b.Odd[:0]}
+	b.File, b.Lines, b.Files = of.File, part(of.Lines, from, to), part(of.Files, from, to)
 }
 
 // Len is the number of rows in the columns.
@@ -99,112 +80,132 @@ func (b *Batch) AddOdd(row Row, err error) { b.Odd = append(b.Odd, OddRow{b.Len(
 
 // Origin is where a row came from.
 func (b *Batch) Origin(i int) Origin {
-	if b.File == nil {
-		return Origin{}
+	switch {
+	case len(b.Files) > 0:
+		return Origin{b.Files[i], b.Lines[i]}
+	case b.File != nil:
+		return Origin{b.File, b.Lines[i]}
 	}
-	return Origin{b.File, b.Lines[i]}
+	return Origin{}
 }
+
+// Row boxes a row.
+func (b *Batch) Row(i int) Row { return Row{b.Value(i), b.Origin(i)} }
 
 // Value boxes a row's value. It shares no memory with the batch.
 func (b *Batch) Value(i int) any {
 	if b.Single {
 		return b.Columns[0].Value(i)
 	}
-	fields := make(value.Tuple, len(b.Columns))
-	for j := range fields {
-		fields[j] = b.Columns[j].Value(i)
-	}
-	if b.Class != nil {
+	fields := tupleAt(b.Columns, i)
+	switch {
+	case b.Class != nil:
 		return b.Class.New(fields...)
+	case b.Record != nil:
+		return b.Record.New(fields)
 	}
 	return fields
+}
+
+func tupleAt(columns []Column, i int) value.Tuple {
+	fields := make(value.Tuple, len(columns))
+	for j := range fields {
+		fields[j] = columns[j].Value(i)
+	}
+	return fields
+}
+
+// HasFields says whether the columns are the fields of the rows. They are not in
+// a record, which is one field, or if a lone value may be a tuple or a list.
+func (b *Batch) HasFields() bool {
+	if b.Single {
+		return b.Columns[0].Kind.IsScalar()
+	}
+	return b.Shape == Shape{}
 }
 
 // Pick sets the batch to the rows of another at some positions, without their origins.
 func (b *Batch) Pick(from *Batch, positions []int) {
 	b.Reset(from.Shape, len(from.Columns), Values)
+	var unread *Column
 	for j := range b.Columns {
-		b.Columns[j].Pick(&from.Columns[j], positions)
-	}
-}
-
-// Reset empties the column.
-func (c *Column) Reset(kind Kind) {
-	*c = Column{kind, c.Ints[:0], c.Floats[:0], c.Strs[:0], c.Values[:0], c.StrLists[:0]}
-}
-
-// Len is the number of values.
-func (c *Column) Len() int {
-	return len(c.Ints) + len(c.Floats) + len(c.Strs) + len(c.Values) + len(c.StrLists)
-}
-
-// Value boxes a value.
-func (c *Column) Value(i int) any {
-	switch c.Kind {
-	case Ints:
-		return c.Ints[i]
-	case Bools:
-		return c.Ints[i] != 0
-	case Floats:
-		return c.Floats[i]
-	case Strs:
-		return strings.Clone(c.Strs[i])
-	case StrLists:
-		items := make([]any, len(c.StrLists[i]))
-		for j, s := range c.StrLists[i] {
-			items[j] = strings.Clone(s)
+		column, source := &b.Columns[j], &from.Columns[j]
+		if source.Kind == Unread && unread != nil && source.unread == unread.unread {
+			continue
 		}
-		return &value.List{Items: items}
-	default:
-		return c.Values[i]
+		column.Pick(source, positions)
+		if source.Kind == Unread {
+			unread = source
+			b.pickUnread(from, source.unread, column.unread)
+		}
 	}
 }
 
-// Pick sets the column to the values of another at some positions, which may be
-// the column's own Ints.
-func (c *Column) Pick(from *Column, positions []int) {
-	c.Reset(from.Kind)
-	switch from.Kind {
-	case Ints, Bools:
-		c.Ints = pick(c.Ints, from.Ints, positions)
-	case Floats:
-		c.Floats = pick(c.Floats, from.Floats, positions)
-	case Strs:
-		c.Strs = pick(c.Strs, from.Strs, positions)
-	case StrLists:
-		c.StrLists = pick(c.StrLists, from.StrLists, positions)
-	case Values:
-		c.Values = pick(c.Values, from.Values, positions)
+// pickUnread gives one list of positions to all the unread columns that had one.
+func (b *Batch) pickUnread(from *Batch, old, picked *unreadRows) {
+	for j := range from.Columns {
+		if source := &from.Columns[j]; source.unread == old {
+			b.Columns[j].setUnread(picked, source.position)
+		}
 	}
 }
 
-func pick[T any](into, from []T, positions []int) []T {
-	into = slices.Grow(into, len(positions))[:len(positions)]
-	for i, position := range positions {
-		into[i] = from[position]
-	}
-	return into
+// Origins is memory for the origins of a batch that shares its columns.
+type Origins struct {
+	lines []int
+	files []*string
 }
 
-// Hash is the hash of a value.
-func (c *Column) Hash(i int) int {
-	switch c.Kind {
-	case Ints:
-		return value.HashInt(c.Ints[i])
-	case Strs:
-		return value.HashString(c.Strs[i])
-	default:
-		return value.Hash(c.Value(i))
+// Pick gives a batch the origins of the rows of another at some positions.
+func (o *Origins) Pick(b, from *Batch, positions []int) {
+	b.File, b.Lines, b.Files = from.File, nil, nil
+	if from.File != nil || len(from.Files) > 0 {
+		o.lines = pick(o.lines[:0], from.Lines, positions)
+		b.Lines = o.lines
+	}
+	if len(from.Files) > 0 {
+		o.files = pick(o.files[:0], from.Files, positions)
+		b.Files = o.files
 	}
 }
 
-// Same says whether a value is the same key as v.
-func (c *Column) Same(i int, v any) bool {
-	if n, ok := v.(int); ok && c.Kind == Ints {
-		return n == c.Ints[i]
+// Made is what a stage has made of a batch, ahead of time.
+type Made struct {
+	Out *Batch
+	// From has, for each row of Out, the position of the row that it was made from. It never falls.
+	From []int
+	// Failed has, in order, the positions of the rows that the stage must be given one at a time.
+	Failed []int
+}
+
+// OneEach says that each of so many rows has made one.
+func (m *Made) OneEach(count int) { m.From = append(m.From[:0], Positions(count)...) }
+
+// Without takes the rows that have failed out of a Made that has one for each. It needs a batch to work in.
+func (m *Made) Without(failed []int, spare *Batch) {
+	if len(failed) == 0 {
+		return
 	}
-	if s, ok := v.(string); ok && c.Kind == Strs {
-		return s == c.Strs[i]
+	m.Failed = append(m.Failed[:0], failed...)
+	m.From = slices.DeleteFunc(m.From, func(position int) bool {
+		_, found := slices.BinarySearch(failed, position)
+		return found
+	})
+	spare.Pick(m.Out, m.From)
+	m.Out = spare
+}
+
+var positions atomic.Pointer[[]int]
+
+// Positions gives 0, 1, ... up to a count. They must not be changed.
+func Positions(count int) []int {
+	if known := positions.Load(); known != nil && len(*known) >= count {
+		return (*known)[:count:count]
 	}
-	return value.Same(c.Value(i), v)
+	all := make([]int, 2*count)
+	for i := range all {
+		all[i] = i
+	}
+	positions.Store(&all)
+	return all[:count:count]
 }

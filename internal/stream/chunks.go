@@ -7,6 +7,20 @@ import (
 	"marceau/internal/value"
 )
 
+// Chunk is a run of rows that a source has yet to make.
+type Chunk interface {
+	// Fill resets the batch and puts the rows in it. It may be called more than
+	// once and on any goroutine, so it must have no effect and read nothing that
+	// can change.
+	Fill(b *Batch)
+}
+
+// SparseChunk is a Chunk of boxed records, which is quicker to fill with only some of their keys.
+type SparseChunk interface {
+	Chunk
+	FillOnly(b *Batch, wanted *KeyTree)
+}
+
 // Chunks gives a source's next chunk, or nil when it has none ready. A source
 // that can choose makes it about as many rows as are asked for, which is few
 // when each takes long.
@@ -51,10 +65,8 @@ func ItemChunks(items value.Tuple) Chunks {
 
 type itemChunk []any
 
-func (c itemChunk) Fill(b *Batch) {
-	b.Reset(Shape{Single: true}, 1, Values)
-	b.Columns[0].Values = append(b.Columns[0].Values, c...)
-}
+func (c itemChunk) Fill(b *Batch) { gather(b, len(c), c.at) }
+func (c itemChunk) at(i int) any  { return c[i] }
 
 // InField puts each value of some chunks of single values in one place of a copy of a tuple.
 func InField(fields value.Tuple, position int, items Chunks) Chunks {
@@ -81,7 +93,11 @@ func (c *fieldChunk) Fill(b *Batch) {
 	b.Reset(Shape{}, len(c.fields), Ints)
 	// The items are made in a batch that borrows their column.
 	items := Batch{Columns: b.Columns[c.position : c.position+1 : c.position+1]}
-	c.items.Fill(&items)
+	if boxed, ok := c.items.(itemChunk); ok {
+		gatherSingles(&items, len(boxed), boxed.at)
+	} else {
+		c.items.Fill(&items)
+	}
 	firsts := make([]int, items.Len())
 	for j := range b.Columns {
 		if j != c.position {
@@ -113,37 +129,11 @@ func ArrangementChunks(plan *value.Arrangements) Chunks {
 	}
 }
 
-// columnOf unboxes values that are all of one type.
-func columnOf(values []any) Column {
-	if ints, ok := allOf[int](values); ok {
-		return Column{Kind: Ints, Ints: ints}
+func columnOf(values []any) (column Column) {
+	for _, v := range values {
+		column.Append(v)
 	}
-	if floats, ok := allOf[float64](values); ok {
-		return Column{Kind: Floats, Floats: floats}
-	}
-	if strs, ok := allOf[string](values); ok {
-		return Column{Kind: Strs, Strs: strs}
-	}
-	if truths, ok := allOf[bool](values); ok {
-		column := Column{Kind: Bools}
-		for _, truth := range truths {
-			column.Ints = append(column.Ints, value.BoolToInt(truth))
-		}
-		return column
-	}
-	return Column{Values: values}
-}
-
-func allOf[T any](values []any) ([]T, bool) {
-	typed := make([]T, len(values))
-	for i, v := range values {
-		var ok bool
-		typed[i], ok = v.(T)
-		if !ok {
-			return nil, false
-		}
-	}
-	return typed, true
+	return column
 }
 
 type arrangementChunk struct {

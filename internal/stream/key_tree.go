@@ -25,6 +25,32 @@ func (t *KeyTree) Key(name string) *KeyTree {
 	return nil
 }
 
+// AddColumn adds a key whose value is used in any way.
+func (t *KeyTree) AddColumn(name string) { t.add(name).Whole = true }
+
+// Clone makes a copy that can be added to.
+func (t *KeyTree) Clone() *KeyTree {
+	clone := &KeyTree{Whole: t.Whole, name: t.name}
+	for _, inner := range t.keys {
+		clone.keys = append(clone.keys, inner.Clone())
+	}
+	return clone
+}
+
+// Columns says of each column of a shape with names whether it is read.
+func (t *KeyTree) Columns(shape Shape) []bool {
+	read := slices.Repeat([]bool{t == nil || t.Whole}, len(shape.Names()))
+	if t == nil {
+		return read
+	}
+	for _, inner := range t.keys {
+		if j := shape.Index(inner.name); j >= 0 {
+			read[j] = true
+		}
+	}
+	return read
+}
+
 func (t *KeyTree) add(name string) *KeyTree {
 	inner := t.Key(name)
 	if inner == nil {

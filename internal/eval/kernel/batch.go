@@ -97,7 +97,7 @@ func (s *Step) restart() {
 // adapt asks for another compilation if the batch is not like the last.
 func (s *Step) adapt(in *stream.Batch) {
 	same := s.shape == in.Shape && slices.EqualFunc(s.kinds, in.Columns, func(kind stream.Kind, column stream.Column) bool {
-		return kind == column.Kind
+		return kind == kindOf(&column)
 	})
 	if same {
 		return
@@ -105,8 +105,16 @@ func (s *Step) adapt(in *stream.Batch) {
 	// Each file of many brings a class of its own, which is no sign of trouble.
 	s.shape, s.kinds, s.run, s.compilations = in.Shape, nil, nil, 0
 	for _, column := range in.Columns {
-		s.kinds = append(s.kinds, column.Kind)
+		s.kinds = append(s.kinds, kindOf(&column))
 	}
+}
+
+// kindOf gives Unread for any column that must be read by Value.
+func kindOf(column *stream.Column) stream.Kind {
+	if column.HasNulls() || column.Kind == stream.Tuples {
+		return stream.Unread
+	}
+	return column.Kind
 }
 
 func (s *Step) compileStep(c *compiler) func() {
@@ -146,9 +154,18 @@ func (s *Step) input(c *compiler) (row node, load func()) {
 	if rest && s.shape == (stream.Shape{}) && slices.Min(s.kinds) == slices.Max(s.kinds) {
 		return s.wholeRow(c)
 	}
+	if s.shape.Record != nil || s.shape.Single && s.kinds[0] == stream.Unread {
+		at := newCell[any](c)
+		return spreadRow(c, at, func() { *at = s.in.Value(s.row) })
+	}
 	fields, loads := make([]node, len(s.kinds)), make([]func(), len(s.kinds))
 	for j := range s.kinds {
 		fields[j], loads[j] = s.field(c, j)
+	}
+	for j, kind := range s.kinds {
+		if kind == stream.Unread && s.shape.Class == nil {
+			fields[j], loads[j] = c.settle(fields[j])
+		}
 	}
 	load = inOrder(loads...)
 	switch {
@@ -180,6 +197,8 @@ func (s *Step) field(c *compiler, j int) (node, func()) {
 	case stream.StrLists:
 		at := newCell[[]string](c)
 		return reading(at).asList(true), func() { *at = s.in.Columns[j].StrLists[s.row] }
+	case stream.Unread:
+		return computed(func() any { return s.in.Columns[j].Value(s.row) }), nil
 	default:
 		at := newCell[any](c)
 		return reading(at), func() { *at = s.in.Columns[j].Values[s.row] }

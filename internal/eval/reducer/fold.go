@@ -3,7 +3,7 @@ package reducer
 import (
 	"strings"
 
-	"marceau/internal/stream"
+	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
 
@@ -23,47 +23,72 @@ var shortCuts = map[string]shortCut{"+": sum, "max": greatest, "min": least}
 type holding int
 
 const (
-	boxed holding = iota
+	nothing holding = iota
+	boxed
 	anInt
 	aFloat
 	aText
+	someBytes
 )
 
-// fold accumulates with a step. A number stays unboxed, and a sum of strings
-// grows in place, which keeps the time linear.
+// fold accumulates with a step. A number stays unboxed, and a sum of strings or a
+// union of containers grows in place, which keeps the time linear.
 type fold struct {
 	next     step
 	shortCut shortCut
-	holds    holding
-	n        int
-	f        float64
-	text     *strings.Builder
-	result   any
+	// joins is set for + and |, and op says which.
+	joins bool
+	op    syntax.BinaryOp
+
+	holds  holding
+	n      int
+	f      float64
+	text   *strings.Builder
+	result any
+	// owned is set while the result is one that the fold has made, and shown to nobody.
+	owned bool
 }
 
 func (a *fold) Add(t *value.Thread, v any) {
+	if a.addInPlace(v) {
+		return
+	}
+	result := a.Result(t)
+	if result == nil {
+		a.hold(v)
+		return
+	}
+	a.hold(a.next(result, v))
+	a.owned = a.joins && a.holds == boxed
+}
+
+func (a *fold) addInPlace(v any) (done bool) {
 	switch v := v.(type) {
 	case nil:
-		return
+		return true
 	case int:
-		if a.AddInt(v) {
-			return
-		}
+		return a.AddInt(v)
 	case float64:
-		if a.AddFloat(v) {
-			return
-		}
+		return a.AddFloat(v)
 	case string:
-		if a.holds == aText {
-			value.CheckSize(a.text.Len()+len(v), 1)
-			a.text.WriteString(v)
-			return
-		}
+		return a.holds == aText && a.addText(v)
+	case value.Bytes:
+		return a.holds == someBytes && a.addText(string(v))
 	}
-	if result := a.Result(t); result != nil {
-		v = a.next(result, v)
+	if !a.owned {
+		return false
 	}
-	a.hold(v)
+	extended, done := extend(a.op, a.result, v)
+	if done {
+		a.result = extended
+	}
+	return done
+}
+
+func (a *fold) addText(text string) bool {
+	value.CheckSize(a.text.Len()+len(text), 1)
+	a.text.WriteString(text)
+	return true
 }
 
 func (a *fold) hold(result any) {
@@ -74,10 +99,16 @@ func (a *fold) hold(result any) {
 	case float64:
 		a.holds, a.f = aFloat, result
 	case string:
-		if a.shortCut == sum {
-			a.holds, a.text = aText, &strings.Builder{}
-			a.text.WriteString(result)
-		}
+		a.holdText(aText, result)
+	case value.Bytes:
+		a.holdText(someBytes, string(result))
+	}
+}
+
+func (a *fold) holdText(holds holding, text string) {
+	if a.shortCut == sum {
+		a.holds, a.text = holds, &strings.Builder{}
+		a.text.WriteString(text)
 	}
 }
 
@@ -114,22 +145,6 @@ func (a *fold) AddFloat(f float64) bool {
 	return true
 }
 
-// addNumbers folds part of a column for as long as it can do so unboxed, and says how many it took.
-func (a *fold) addNumbers(column *stream.Column, from, to int) int {
-	i := from
-	switch column.Kind {
-	case stream.Ints:
-		for i < to && a.AddInt(column.Ints[i]) {
-			i++
-		}
-	case stream.Floats:
-		for i < to && a.AddFloat(column.Floats[i]) {
-			i++
-		}
-	}
-	return i - from
-}
-
 func (a *fold) Result(*value.Thread) any {
 	switch a.holds {
 	case anInt:
@@ -138,7 +153,10 @@ func (a *fold) Result(*value.Thread) any {
 		return a.f
 	case aText:
 		return a.text.String()
+	case someBytes:
+		return value.Bytes(a.text.String())
 	default:
+		a.owned = false
 		return a.result
 	}
 }

@@ -1,128 +1,191 @@
 package reducer
 
 import (
-	"iter"
+	"slices"
 
 	"marceau/internal/eval/engine"
 	"marceau/internal/eval/kernel"
 	"marceau/internal/stream"
+	"marceau/internal/stream/keys"
 	"marceau/internal/value"
 )
 
-// Groups folds rows, apart for each value of their key fields.
+// Groups folds rows, apart for each value of their key fields. Groups are numbered
+// from 0 in order of first appearance. Each takes its rows in their order, so that
+// a sum of floats is always the same.
 type Groups struct {
-	reducers []Reducer // Nil for a key field.
-	keys     []int     // The positions of the key fields.
-	table    value.Table[*Group]
-	only     *Group // The one group, if there is no key.
+	// folds has those of each field, or nil for a field of the key.
+	folds     []folds
+	keyFields []int
+	table     keys.Table
+	// keys has each group's key as it first came, by field.
+	keys  []stream.Column
+	count int
+
+	key     []any
+	numbers []int32
 }
 
-// Group is the state of one group.
-type Group struct {
-	key          value.Tuple
-	accumulators []Accumulator // Nil for a key field.
+// Failure is what was raised in folding the row at some position of a batch.
+type Failure struct {
+	Row int
+	Err error
 }
 
 // NewGroups takes a reducer for each field, with nil for a field of the key.
+// Without a key there is always one group.
 func NewGroups(reducers []Reducer) *Groups {
-	g := &Groups{reducers: reducers}
-	for i, r := range reducers {
+	g := &Groups{folds: make([]folds, len(reducers)), keys: make([]stream.Column, len(reducers))}
+	for j, r := range reducers {
 		if r == nil {
-			g.keys = append(g.keys, i)
+			g.keyFields = append(g.keyFields, j)
+		} else {
+			g.folds[j] = newFolds(r)
 		}
 	}
-	if g.keys == nil {
-		g.only = g.newGroup(nil)
+	if !g.HasKey() {
+		g.addGroup()
 	}
 	return g
 }
 
-func (g *Groups) newGroup(key value.Tuple) *Group {
-	group := &Group{key, make([]Accumulator, len(g.reducers))}
-	for i, r := range g.reducers {
-		if r != nil {
-			group.accumulators[i] = r()
-		}
-	}
-	return group
-}
+// Len is the number of groups.
+func (g *Groups) Len() int { return g.count }
 
-// find gives the group of the row whose fields field gives.
-func (g *Groups) find(field func(i int) any) *Group {
-	if g.only != nil {
-		return g.only
-	}
-	if len(g.keys) == 1 {
-		key := field(g.keys[0])
-		place, added := g.table.Insert(key)
-		if added {
-			*place = g.newGroup(value.Tuple{key})
+// HasKey says whether any field is one of the key.
+func (g *Groups) HasKey() bool { return len(g.keyFields) > 0 }
+
+func (g *Groups) addGroup() {
+	g.count++
+	for _, f := range g.folds {
+		if f != nil {
+			f.addGroup()
 		}
-		return *place
 	}
-	key := make(value.Tuple, len(g.keys))
-	for i, position := range g.keys {
-		key[i] = field(position)
-	}
-	place, added := g.table.Insert(key)
-	if added {
-		*place = g.newGroup(key)
-	}
-	return *place
 }
 
 // Add folds a row into its group. It may raise.
-func (g *Groups) Add(t *value.Thread, row stream.Row) *Group {
+func (g *Groups) Add(t *value.Thread, row stream.Row) (group int) {
 	fields, spread := row.Spread()
 	if !spread {
 		fields = []any{row.Value}
 	}
-	if len(fields) < len(g.reducers) {
-		panic(value.ValueError.New("there are %d reducers, but the row has %d fields", len(g.reducers), len(fields)))
+	if len(fields) < len(g.folds) {
+		panic(value.ValueError.New("there are %d reducers, but the row has %d fields", len(g.folds), len(fields)))
 	}
-	group := g.find(func(i int) any { return fields[i] })
-	for i, accumulator := range group.accumulators {
-		if accumulator != nil && i < len(fields) {
-			accumulator.Add(t, fields[i])
+	if g.HasKey() {
+		group = g.find(fields)
+	}
+	for j, f := range g.folds {
+		if f != nil {
+			f.add(t, group, fields[j])
 		}
 	}
 	return group
 }
 
-// AddBatch folds rows of a batch, advancing next. If it raises, next is the row at fault.
-func (g *Groups) AddBatch(t *value.Thread, b *stream.Batch, next *int, to int) {
-	if g.only != nil && len(g.reducers) == 1 && g.addColumn(b, next, to) {
+func (g *Groups) find(fields []any) int {
+	g.key = g.key[:0]
+	for _, j := range g.keyFields {
+		g.key = append(g.key, fields[j])
+	}
+	group, added := g.table.InsertRow(g.key...)
+	if added {
+		for _, j := range g.keyFields {
+			g.keys[j].Append(fields[j])
+		}
+		g.addGroup()
+	}
+	return group
+}
+
+// SetKeys gets the keys of some fields ready for AddBatch. A worker may call it.
+func (g *Groups) SetKeys(k *keys.Batch, columns []*stream.Column) {
+	if !g.HasKey() {
 		return
 	}
-	if b.Class != nil || len(b.Columns) < len(g.reducers) ||
-		b.Single && (b.Columns[0].Kind == stream.Values || b.Columns[0].Kind == stream.StrLists) {
-		for ; *next < to; *next++ {
-			g.Add(t, stream.Of(b.Value(*next)))
-		}
-		return
+	keyColumns := make([]*stream.Column, len(g.keyFields))
+	for i, j := range g.keyFields {
+		keyColumns[i] = columns[j]
 	}
-	for ; *next < to; *next++ {
-		group := g.only
-		if group == nil {
-			group = g.findUnboxed(b, *next)
+	k.Set(keyColumns...)
+}
+
+// AddBatch is Add for some rows of a column for each field, with reducers that have no
+// effect. It stops short at a key that cannot be hashed. Failures are in order of row.
+func (g *Groups) AddBatch(t *value.Thread, k *keys.Batch, columns []*stream.Column,
+	from, to int) (taken int, failures []Failure) {
+	rows := batchRows{from: from, to: to}
+	if g.HasKey() {
+		g.numbers = g.table.Insert(k, from, to, g.numbers[:0])
+		rows.groups, rows.to = g.numbers, from+len(g.numbers)
+		g.addGroups(columns, from)
+	}
+	for j, f := range g.folds {
+		if f == nil {
+			continue
 		}
-		for j, accumulator := range group.accumulators {
-			if accumulator != nil && !addUnboxed(accumulator, &b.Columns[j], *next) {
-				accumulator.Add(t, b.Columns[j].Value(*next))
+		// As in Add, a row that has failed is kept from the later fields.
+		rows.column = columns[j]
+		rest, earlier := rows, failures
+		for _, failure := range earlier {
+			failures = foldRows(t, f, rest.before(failure.Row), failures)
+			rest = rest.starting(failure.Row + 1)
+		}
+		failures = foldRows(t, f, rest, failures)
+		slices.SortFunc(failures, func(a, b Failure) int { return a.Row - b.Row })
+	}
+	return rows.to - from, failures
+}
+
+func (g *Groups) addGroups(columns []*stream.Column, from int) {
+	for i := 0; g.count < g.table.Len(); i++ {
+		if int(g.numbers[i]) != g.count {
+			continue
+		}
+		for _, j := range g.keyFields {
+			g.keys[j].AppendFrom(columns[j], from+i)
+		}
+		g.addGroup()
+	}
+}
+
+func foldRows(t *value.Thread, f folds, rows batchRows, failures []Failure) []Failure {
+	for rows.from < rows.to {
+		raised := t.Try(func() {
+			for rows = rows.starting(f.addUnboxed(rows)); rows.from < rows.to; {
+				f.add(t, rows.group(rows.from), rows.column.Value(rows.from))
+				rows = rows.starting(rows.from + 1)
+				rows = rows.starting(f.addUnboxed(rows))
 			}
+		})
+		if raised != nil {
+			failures = append(failures, Failure{rows.from, raised})
+			rows = rows.starting(rows.from + 1)
 		}
 	}
+	return failures
+}
+
+// AddCount counts rows without their fields, if a lone count is all that there is to do.
+func (g *Groups) AddCount(rows int) bool {
+	counted, ok := g.folds[0].(*counts)
+	if !ok || len(g.folds) > 1 {
+		return false
+	}
+	counted.rows[0] += rows
+	return true
 }
 
 // AddByKernel folds as many rows of a batch as it can with the kernel of a lone
 // function, and says how many. It never raises.
 func (g *Groups) AddByKernel(t *value.Thread, b *stream.Batch, from, to int) (taken int) {
-	if g.only == nil || len(g.reducers) != 1 || b.Class != nil {
+	if g.HasKey() || len(g.folds) != 1 || b.Names() != nil || b.Columns[0].HasNulls() {
 		return 0
 	}
-	c := g.only.accumulators[0].(*caller)
+	c := g.folds[0].(*accumulators).all[0].(*caller)
 	written, ok := c.f.(*engine.Function)
-	if !ok {
+	if !ok || b.Columns[0].Kind == stream.Tuples || b.Columns[0].Kind == stream.Unread {
 		return 0
 	}
 	if c.kernel == nil {
@@ -133,102 +196,38 @@ func (g *Groups) AddByKernel(t *value.Thread, b *stream.Batch, from, to int) (ta
 	return taken
 }
 
-// addColumn is AddBatch for the commonest cases, a lone count or a fold of numbers.
-// It says whether it got to the end.
-func (g *Groups) addColumn(b *stream.Batch, next *int, to int) bool {
-	switch accumulator := g.only.accumulators[0].(type) {
-	case *counter:
-		// A value might be an empty tuple, which has no field to count.
-		if kind := b.Columns[0].Kind; !b.Single || kind != stream.Values && kind != stream.StrLists {
-			accumulator.rows, *next = accumulator.rows+to-*next, to
-		}
-	case *fold:
-		if b.Class == nil {
-			*next += accumulator.addNumbers(&b.Columns[0], *next, to)
-		}
-	}
-	return *next == to
-}
-
-func (g *Groups) findUnboxed(b *stream.Batch, row int) *Group {
-	var found **Group
-	switch column := &b.Columns[g.keys[0]]; {
-	case len(g.keys) > 1:
-		found = g.findCompound(b, row)
-	case column.Kind == stream.Strs:
-		found = g.table.FindString(column.Strs[row])
-	case column.Kind == stream.Ints:
-		found = g.table.FindInt(column.Ints[row])
-	}
-	if found != nil {
-		return *found
-	}
-	return g.find(func(j int) any { return b.Columns[j].Value(row) })
-}
-
-func (g *Groups) findCompound(b *stream.Batch, row int) **Group {
-	hash := len(g.keys)
-	for _, j := range g.keys {
-		hash = value.MixHash(hash, b.Columns[j].Hash(row))
-	}
-	return g.table.Search(hash, func(key any) bool {
-		for i, field := range key.(value.Tuple) {
-			if !b.Columns[g.keys[i]].Same(row, field) {
-				return false
-			}
-		}
-		return true
-	})
-}
-
-func addUnboxed(accumulator Accumulator, column *stream.Column, row int) bool {
-	switch accumulator := accumulator.(type) {
-	case *counter:
-		accumulator.rows++
-		return true
-	case *fold: // It is Unboxed too, but asking for an interface costs more than the fold.
-		return accumulator.addNumbers(column, row, row+1) == 1
-	case Unboxed:
-		return column.Kind == stream.Ints && accumulator.AddInt(column.Ints[row]) ||
-			column.Kind == stream.Floats && accumulator.AddFloat(column.Floats[row])
-	}
-	return false
-}
-
-// All ranges over the groups, in order of first appearance.
-func (g *Groups) All() iter.Seq[*Group] {
-	return func(yield func(*Group) bool) {
-		if g.only != nil {
-			yield(g.only)
-		}
-		for _, group := range g.table.All() {
-			if !yield(group) {
-				return
-			}
-		}
-	}
-}
-
-// Row gives a group's keys and results, each in its own position.
-func (g *Groups) Row(t *value.Thread, group *Group) value.Tuple {
-	fields := make(value.Tuple, len(g.reducers))
-	for i, position := range g.keys {
-		fields[position] = group.key[i]
-	}
-	for i, accumulator := range group.accumulators {
-		if accumulator != nil {
-			fields[i] = accumulator.Result(t)
+// Row gives a group's keys and results, each in its own position. It may raise.
+func (g *Groups) Row(t *value.Thread, group int) value.Tuple {
+	fields := make(value.Tuple, len(g.folds))
+	for j, f := range g.folds {
+		if f == nil {
+			fields[j] = g.keys[j].Value(group)
+		} else {
+			fields[j] = f.result(t, group)
 		}
 	}
 	return fields
 }
 
-// Results gives the group's results so far, without its keys.
-func (group *Group) Results(t *value.Thread) []any {
+// Batch gives every group's Row. It may raise.
+func (g *Groups) Batch(t *value.Thread) *stream.Batch {
+	b := &stream.Batch{}
+	b.Share(stream.Shape{}, g.keys...)
+	for j, f := range g.folds {
+		for group := 0; f != nil && group < g.count; group++ {
+			t.Poll()
+			b.Columns[j].Append(f.result(t, group))
+		}
+	}
+	return b
+}
+
+// Results gives a group's results so far, without its keys.
+func (g *Groups) Results(t *value.Thread, group int) []any {
 	var results []any
-	for _, accumulator := range group.accumulators {
-		if accumulator != nil {
-			results = append(results, accumulator.Result(t))
+	for _, f := range g.folds {
+		if f != nil {
+			results = append(results, f.result(t, group))
 		}
 	}
 	return results

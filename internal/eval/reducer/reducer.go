@@ -57,6 +57,9 @@ var steps = map[string]step{
 	"min": choose(func(result, v any) bool { return value.Less(v, result) }),
 }
 
+// joiners are the reducers that join containers.
+var joiners = map[string]syntax.BinaryOp{"+": syntax.Add, "|": syntax.BitOr}
+
 // Names lists the reducers, with one percentile to stand for them all.
 func Names() []string {
 	return slices.Concat(slices.Sorted(maps.Keys(steps)), []string{"concat", "count"},
@@ -75,8 +78,9 @@ func Named(name string) Reducer {
 	if !ok {
 		return nil
 	}
-	shortCut := shortCuts[name]
-	return func() Accumulator { return &fold{next: next, shortCut: shortCut} }
+	empty := fold{next: next, shortCut: shortCuts[name]}
+	empty.op, empty.joins = joiners[name]
+	return func() Accumulator { return new(empty) }
 }
 
 // Function gives one of marcel's reducers as a function of a result and a value, or nil.

@@ -43,7 +43,7 @@ type part struct {
 
 // Compile gives a program for a select or a map, or nil.
 func Compile(f *engine.Function, shape stream.Shape, kinds []stream.Kind, selects bool) *Program {
-	if shape.Class != nil || shape.Single && kinds[0] != stream.Ints && kinds[0] != stream.Floats {
+	if shape.Names() != nil || shape.Single && kinds[0] != stream.Ints && kinds[0] != stream.Floats {
 		return nil
 	}
 	p := &Program{}

@@ -45,7 +45,8 @@ type Call struct {
 	wanted    wantedColumns
 	announced *record.Union
 	// fatal is an exception that spoils more than the row that raised it.
-	fatal error
+	fatal   error
+	kernels []*stepKernel
 	// expectsRows is set once ExpectRows has been called.
 	expectsRows bool
 }
@@ -61,6 +62,17 @@ type Runner interface {
 	// nil, and returns once all are through. It reads ahead and uses all cores,
 	// so next gives nil rather than wait for input.
 	EmitChunks(next stream.Chunks) error
+	// EmitHeld is EmitChunks for rows that the stage has held back, which the progress line has counted.
+	EmitHeld(next stream.Chunks) error
+	// EmitBatch emits rows from one position of a batch up to another, for PushBatch or Take.
+	// It stops after a row for which a later stage changes a value, since the rest
+	// may have been made from that. They must then count as not taken.
+	EmitBatch(b *stream.Batch, from, to int) (emitted int, err error)
+	// EmitKept is EmitBatch for the rows at some positions in the range, in order. It
+	// says how many of the range, kept or not, count as taken.
+	EmitKept(b *stream.Batch, kept []int, from, to int) (taken int, err error)
+	// NextTakesBatches says whether it is worth making batches of rows that are boxed.
+	NextTakesBatches() bool
 	// EmitItems emits the items of an iterable that a row holds, if it knows a
 	// quicker way than one at a time. Unless it is done, the caller emits
 	// whatever the iterable still has.
@@ -70,6 +82,8 @@ type Runner interface {
 	EmitInField(row stream.Row, position int, iterable any) (done bool, err error)
 	// Run runs a pipeline to its end. A stop inside it ends only that pipeline.
 	Run(p *engine.Pipeline, args []any, emit stream.Sink) error
+	// RunInto is Run with a last stage of the caller's, which may take batches.
+	RunInto(p *engine.Pipeline, last Stage) error
 	// RunAlone is Run for a pipeline that may need rows. If it does, it gets one empty row.
 	RunAlone(p *engine.Pipeline, emit stream.Sink) error
 	// Open starts a pipeline that rows will be pushed into.
@@ -108,8 +122,14 @@ func (c *Call) EmitRow(row stream.Row) error {
 	return c.Next(row)
 }
 
+// FewRows is how many boxed rows it takes for gathering them into batches to pay.
+const FewRows = 256
+
 // EmitAll emits rows that were held back.
 func (c *Call) EmitAll(rows []stream.Row) error {
+	if len(rows) >= FewRows && c.NextTakesBatches() {
+		return c.EmitHeld(stream.RowChunks(rows))
+	}
 	for _, row := range rows {
 		if err := c.Thread.Check(); err != nil {
 			return err

@@ -24,12 +24,13 @@ type Explanation struct {
 type StageNote struct {
 	Stage *syntax.Stage
 	Name  string
-	Rows  int
-	// IsStep is set for a map or a select that rows are piped into.
-	HasFunction, IsStep bool
-	// Chunked is set for a stage that sent its rows on in batches.
-	Chunked bool
-	// Cores, if not zero, is how many the batches that reached it could use.
+	// Rows counts those that were piped in, and Batched those of them that came in batches.
+	Rows, Batched                    int
+	First, HasFunction, TakesBatches bool
+	// Chunked is set for a stage that made rows in batches. It parsed all but Unread of their Columns.
+	Chunked         bool
+	Columns, Unread int
+	// Cores is how many the batches that reached it could use.
 	Cores                        int
 	Parallel, Serial, Generators engine.KernelReport
 }
@@ -40,8 +41,7 @@ func (e *Explanation) Add(note StageNote) {
 	defer e.mutex.Unlock()
 	for i := range e.notes {
 		if old := &e.notes[i]; old.Stage == note.Stage {
-			old.Rows = old.Rows + note.Rows
-			old.Cores = max(old.Cores, note.Cores)
+			old.Rows, old.Batched = old.Rows+note.Rows, old.Batched+note.Batched
 			old.Chunked = old.Chunked || note.Chunked
 			old.Parallel, old.Serial = old.Parallel.Plus(note.Parallel), old.Serial.Plus(note.Serial)
 			old.Generators = old.Generators.Plus(note.Generators)
@@ -51,27 +51,45 @@ func (e *Explanation) Add(note StageNote) {
 	e.notes = append(e.notes, note)
 }
 
-// Lines gives a line for each stage that has something to tell.
+// Lines gives a line for each stage.
 func (e *Explanation) Lines() []string {
 	var lines []string
 	for _, note := range e.notes {
-		if text := e.describe(note); text != "" {
-			lines = append(lines, fmt.Sprintf("%s: %s: %s", note.Stage.Position(), note.Name, text))
-		}
+		lines = append(lines, fmt.Sprintf("%s: %s: %s", note.Stage.Position(), note.Name, e.describe(note)))
 	}
 	return lines
 }
 
 func (e *Explanation) describe(n StageNote) string {
-	all := n.Parallel.Plus(n.Serial)
-	var text strings.Builder
 	switch {
 	case n.Generators.Calls > 0:
 		return fmt.Sprintf("ran a generator as a kernel, on one core, for %d rows", n.Generators.Calls)
-	case n.Chunked:
+	case n.Chunked && n.Unread > 0:
+		return fmt.Sprintf("made its rows in batches, parsing %d of %d columns", n.Columns-n.Unread, n.Columns)
+	case n.Chunked && n.Batched == 0:
 		return "made its rows in batches"
-	case !n.HasFunction:
-		return ""
+	case n.HasFunction:
+		return e.describeFunction(n)
+	case n.First:
+		return "made its rows one at a time"
+	case n.Batched > 0 && n.Batched == n.Rows:
+		return fmt.Sprintf("took %d rows in batches", n.Rows)
+	case n.Batched > 0:
+		return fmt.Sprintf("took %d rows in batches, and %d one at a time", n.Batched, n.Rows-n.Batched)
+	case n.TakesBatches && n.Rows > 0:
+		return fmt.Sprintf("took %d rows one at a time: %s", n.Rows, e.whyNoBatches(n))
+	}
+	return fmt.Sprintf("took %d rows one at a time", n.Rows)
+}
+
+func (e *Explanation) whyNoBatches(n StageNote) string {
+	return cmp.Or(e.KernelsOff, n.Parallel.Refusal, "its rows do not come in batches that it can use")
+}
+
+func (e *Explanation) describeFunction(n StageNote) string {
+	all := n.Parallel.Plus(n.Serial)
+	var text strings.Builder
+	switch {
 	case n.Parallel.Calls > 0 && n.Parallel.Refusal == "":
 		fmt.Fprintf(&text, "kernel, in parallel on %d cores, for %d rows", n.Cores, n.Parallel.Calls)
 		if n.Parallel.Columns > 0 {
@@ -79,9 +97,8 @@ func (e *Explanation) describe(n StageNote) string {
 		}
 	case all.Calls > 0 && n.Serial.Refusal == "":
 		fmt.Fprintf(&text, "kernel, for %d calls", all.Calls)
-		if n.IsStep {
-			text.WriteString("; not in parallel: " + cmp.Or(n.Parallel.Refusal,
-				"its rows do not come in batches, straight from gen, read or expand, or through map and select alone"))
+		if n.TakesBatches && !n.First && n.Batched == 0 || n.Parallel.Refusal != "" {
+			text.WriteString("; not in parallel: " + e.whyNoBatches(n))
 		}
 	case all.Failures > 0 && all.Refusal == "":
 		return "no kernel: every call raised, or had a side effect"

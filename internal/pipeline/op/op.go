@@ -128,12 +128,21 @@ type Stage struct {
 
 	// Wants, unless zero, is the most rows that the stage will take before it stops.
 	Wants int
-	// Step, if set, says that Push does exactly this and no more, so that it
-	// can be done to batches instead.
+
+	// The rest are quicker ways to do exactly what Push does, and all are optional.
+
+	// Step says that Push is a map or a select. It stands for NewTransform and Needs.
 	Step Step
-	// PushBatch, if set, is Push for the rows from one position up to another, which
-	// must change no value. If it takes only some, the next goes to Push.
+	// NewTransform makes one worker's Transform, for a stage that keeps nothing from row to row.
+	NewTransform func() Transform
+	// PushBatch is Push for the rows from one position up to another, and must change
+	// no value. If it takes only some, the next goes to Push.
 	PushBatch func(b *stream.Batch, from, to int) (taken int, err error)
+	// NewTaker makes one worker's Taker, in the place of PushBatch.
+	NewTaker func() Taker
+	// Needs says what the stage reads of its rows, given what later stages read of
+	// those that it emits, which it must not change. To say too little only costs time.
+	Needs func(later *stream.KeyTree) *stream.KeyTree
 }
 
 // Step is the whole work of a map or a select.

@@ -167,7 +167,7 @@ func (g *grouping) end() error {
 		visible[i] = g.visibleTo(columns.Keys()[:len(g.keys)+i])
 	}
 	var cells []any
-	for group := range g.groups.All() {
+	for group := range g.groups.Len() {
 		ok, err := c.Attempt(op.NoRow, func() {
 			cells = g.appendCells(cells[:0], g.groups.Row(c.Thread, group), visible)
 		})

@@ -2,58 +2,98 @@ package record
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"marceau/internal/stream"
+	"marceau/internal/stream/keys"
 	"marceau/internal/value"
 )
 
 // Keys gives the keys by which the rows of one stage are compared: Row.Key, with records compared by value.
-// Its zero value is ready.
+// Its zero value is ready. What it learns from rows never changes, so workers may call Set meanwhile.
 type Keys struct {
-	// A dict and a named tuple never equal each other, so every record takes the form of the first.
-	firstIsDict bool
-	firstClass  *value.TupleClass
-	reader      Reader
+	// first is the first record. One that has its columns is compared by its cells, in their order.
+	first  atomic.Pointer[firstRecord]
+	reader Reader
 	// mixed is set after a row that is no record. Among such rows a plain dict is unhashable, as it is in marcel.
-	mixed bool
+	mixed atomic.Bool
+}
+
+type firstRecord struct {
+	keys []string
+	// After a dict, named tuples are compared by their names too.
+	isDict bool
 }
 
 // Of gives a row's key.
 func (k *Keys) Of(row stream.Row) any {
 	lone, isLone := row.Lone()
-	if !isLone {
-		k.mixed = true
-		return freezeRecords(row.Fields())
-	}
 	if named, ok := lone.(*value.NamedTuple); ok {
 		return k.ofNamed(named)
 	}
-	d, ok := value.AsDict(lone)
-	if !ok || k.mixed && !d.Record {
-		k.mixed = true
-		return row.Key()
+	if d, ok := value.AsDict(lone); ok && (d.Record || !k.mixed.Load()) {
+		return k.ofDict(d)
 	}
-	if k.firstClass == nil {
-		k.firstIsDict = true
-	} else if cells, ok := inOrderOf(k.firstClass, d); ok {
+	if !k.mixed.Load() {
+		k.mixed.Store(true)
+	}
+	if !isLone {
+		return freezeRecords(row.Fields())
+	}
+	return row.Key()
+}
+
+func (k *Keys) ofDict(d *value.Dict) any {
+	if k.first.Load() == nil {
+		first := &firstRecord{isDict: true}
+		if columns, _, ok := k.reader.ReadValue(d); ok {
+			first.keys = columns.Keys()
+		}
+		k.first.Store(first)
+	}
+	if cells, ok := inOrderOf(k.first.Load().keys, d); ok {
 		return value.Tuple{ByValue(cells)}
 	}
 	return &frozen{d}
 }
 
 func (k *Keys) ofNamed(named *value.NamedTuple) any {
-	if k.firstIsDict {
+	if first := k.first.Load(); first == nil {
+		k.first.Store(&firstRecord{keys: named.Class.Keys()})
+	} else if first.isDict {
 		columns, cells, _ := k.reader.ReadValue(named)
-		return &frozen{columns.NewRecord(cells)}
-	}
-	if k.firstClass == nil {
-		k.firstClass = named.Class
+		return k.ofDict(columns.NewRecord(cells))
 	}
 	return value.Tuple{ByValue(named.Tuple)}
 }
 
-func inOrderOf(class *value.TupleClass, d *value.Dict) (cells value.Tuple, ok bool) {
-	for _, key := range class.Keys() {
+// Set is Of for all the rows of a batch. It says no if Of has yet to learn from them, or would change them.
+func (k *Keys) Set(into *keys.Batch, b *stream.Batch) bool {
+	if names := b.Names(); names != nil {
+		first := k.first.Load()
+		if first == nil || (first.isDict || b.Class == nil) && !slices.Equal(names, first.keys) {
+			return false
+		}
+		into.Set(&stream.Column{Kind: stream.Tuples, Items: b.Columns})
+		return true
+	}
+	if !k.mixed.Load() || len(b.Columns) == 1 && slices.ContainsFunc(b.Columns[0].Values, holdsRecord) {
+		return false
+	}
+	into.SetRows(b)
+	return true
+}
+
+// holdsRecord says whether a value, as a row, is one record.
+func holdsRecord(v any) bool {
+	lone, _ := stream.Of(v).Lone()
+	_, isNamed := lone.(*value.NamedTuple)
+	_, isDict := value.AsDict(lone)
+	return isNamed || isDict
+}
+
+func inOrderOf(keys []string, d *value.Dict) (cells value.Tuple, ok bool) {
+	for _, key := range keys {
 		cell := d.FindString(key)
 		if cell == nil {
 			return nil, false

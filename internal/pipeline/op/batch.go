@@ -1,0 +1,45 @@
+package op
+
+import (
+	"marceau/internal/eval/engine"
+	"marceau/internal/stream"
+	"marceau/internal/value"
+)
+
+// Transform does the work of a stage that keeps nothing from row to row, to whole
+// batches. Workers run it ahead on all cores, without the lock, so it only
+// speculates: what it makes is sent on later, in order, or else thrown away.
+type Transform interface {
+	// Run fills in what Push would emit for the rows of a batch that is not empty.
+	// If it says no, or raises, all of them go to Push.
+	Run(t *value.Thread, in *stream.Batch, made *stream.Made) bool
+}
+
+// Taker is a stage's way to take batches in order, with part of the work done ahead.
+type Taker interface {
+	// Prepare runs as a Transform does, and keeps what it has worked out for Take.
+	Prepare(t *value.Thread, b *stream.Batch) bool
+	// Take is Stage.PushBatch, for rows of the batch that was last prepared.
+	Take(b *stream.Batch, from, to int) (taken int, err error)
+}
+
+// PassesOn is the Needs of a stage that emits some of its rows without looking at them.
+func PassesOn(later *stream.KeyTree) *stream.KeyTree { return later }
+
+// AddReads adds what a function reads of the row that it is given, and gives the tree.
+func AddReads(tree *stream.KeyTree, f value.Callable) *stream.KeyTree {
+	if written, ok := f.(*engine.Function); ok {
+		tree.AddReader(written.Syntax())
+	} else {
+		tree.Whole = true
+	}
+	return tree
+}
+
+// Needs is the Stage.Needs of a map or a select.
+func (s Step) Needs(later *stream.KeyTree) *stream.KeyTree {
+	if s.Kind == SelectStep {
+		return AddReads(later.Clone(), s.Function)
+	}
+	return AddReads(&stream.KeyTree{}, s.Function)
+}

@@ -1,0 +1,87 @@
+package stream
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+
+	"marceau/internal/value"
+)
+
+// Shape says what value a batch's columns make up: a plain tuple, unless a field is set.
+type Shape struct {
+	// Single makes it the value of the only column, even if that is a tuple.
+	Single bool
+	// Class makes it a named tuple.
+	Class *value.TupleClass
+	// Record makes it a record, as o(...) gives.
+	Record *Header
+}
+
+// Header is the keys of some records, in order.
+type Header struct {
+	Names []string
+	// keys has the names boxed, and hashes their hashes.
+	keys   []any
+	hashes []int
+}
+
+// maxHeaders bounds the memory of a session that meets ever new keys.
+const maxHeaders = 1024
+
+var headers struct {
+	sync.Mutex
+	byNames map[string]*Header
+}
+
+// RecordShape is the shape of records with these keys, of which no two are alike.
+// The same keys give the same Header, so that shapes can be compared with ==.
+func RecordShape(names []string) Shape {
+	spelling := fmt.Sprintf("%q", names)
+	headers.Lock()
+	defer headers.Unlock()
+	if known := headers.byNames[spelling]; known != nil {
+		return Shape{Record: known}
+	}
+	if headers.byNames == nil || len(headers.byNames) == maxHeaders {
+		headers.byNames = map[string]*Header{}
+	}
+	h := &Header{Names: slices.Clone(names)}
+	for _, name := range names {
+		h.keys, h.hashes = append(h.keys, name), append(h.hashes, value.HashString(name))
+	}
+	headers.byNames[spelling] = h
+	return Shape{Record: h}
+}
+
+// New makes a record with a cell for each key.
+func (h *Header) New(cells []any) *value.Dict {
+	record := value.DictWithRoom(len(cells))
+	record.Record = true
+	for i, cell := range cells {
+		*record.InsertNew(h.keys[i], h.hashes[i]) = cell
+	}
+	return record
+}
+
+// Names gives the names of the columns, no two alike, or nil if they have none.
+func (s Shape) Names() []string {
+	switch {
+	case s.Class != nil:
+		return s.Class.Keys()
+	case s.Record != nil:
+		return s.Record.Names
+	}
+	return nil
+}
+
+// Index is the position of the column that a name stands for, or -1.
+func (s Shape) Index(name string) int {
+	switch {
+	case s.Class != nil && s.Class.IsTable():
+		return s.Class.Column(name)
+	case s.Class != nil:
+		return s.Class.Index(name)
+	}
+	return slices.Index(s.Names(), name)
+}

@@ -1,0 +1,94 @@
+package ops
+
+import (
+	"slices"
+
+	"marceau/internal/stream"
+	"marceau/internal/stream/keys"
+	"marceau/internal/value"
+)
+
+// joinBatch learns batches as an op.Taker, or matches them as an op.Transform.
+type joinBatch struct {
+	*joining
+	fields  []*stream.Column
+	keys    keys.Batch
+	numbers []int32
+	// others has, for each pair, the row of the other stream, or keys.Absent.
+	others            []int
+	spare, picks, out stream.Batch
+}
+
+func (j *joinBatch) Prepare(_ *value.Thread, b *stream.Batch) bool {
+	j.fields = b.Fields(stream.AllFields, &j.spare)
+	if j.fields == nil {
+		return false
+	}
+	j.keys.Set(j.fields[0])
+	return true
+}
+
+func (j *joinBatch) Take(_ *stream.Batch, from, to int) (int, error) {
+	rests := j.fields[1:]
+	if len(rests) != len(j.rests) {
+		return 0, nil
+	}
+	j.numbers = j.index.Insert(&j.keys, from, to, j.numbers[:0])
+	for i, column := range rests {
+		for row := range j.numbers {
+			j.rests[i].AppendFrom(column, from+row)
+		}
+	}
+	for _, key := range j.numbers {
+		j.link(int(key), len(rests))
+	}
+	return len(j.numbers), nil
+}
+
+func (j *joinBatch) Run(t *value.Thread, in *stream.Batch, made *stream.Made) bool {
+	if j.ragged || !j.Prepare(t, in) {
+		return false
+	}
+	j.numbers = j.index.Find(&j.keys, 0, in.Len(), j.numbers[:0])
+	if len(j.numbers) < in.Len() {
+		return false
+	}
+	j.pair(made)
+	j.picks.Reset(stream.Shape{}, len(j.fields)+len(j.rests), stream.Values)
+	for i := range j.rests {
+		j.picks.Columns[len(j.fields)+i].PickOrNull(&j.rests[i], j.others)
+	}
+	j.out.Share(stream.Shape{}, j.picks.Columns...)
+	oneEach := slices.Equal(made.From, stream.Positions(in.Len()))
+	for i, column := range j.fields {
+		if !oneEach {
+			j.picks.Columns[i].Pick(column, made.From)
+			column = &j.picks.Columns[i]
+		}
+		j.out.Columns[i] = *column
+	}
+	made.Out = &j.out
+	return true
+}
+
+func (j *joinBatch) pair(made *stream.Made) {
+	j.others = j.others[:0]
+	for i, key := range j.numbers {
+		before := len(j.others)
+		for other := j.index.First(int(key)); other != keys.Absent && len(j.others) <= mostMade; {
+			made.From, j.others = append(made.From, i), append(j.others, other)
+			other = j.index.Next(other)
+		}
+		switch {
+		case len(j.others) > mostMade:
+			made.From, j.others = made.From[:before], j.others[:before]
+			made.Failed = append(made.Failed, stream.Positions(len(j.numbers))[i:]...)
+			return
+		case key != keys.Absent || !j.keep:
+		case j.pad || len(j.rests) == 0:
+			made.From, j.others = append(made.From, i), append(j.others, keys.Absent)
+		default:
+			made.Failed = append(made.Failed, i) // It is narrower than the pairs.
+		}
+	}
+}
