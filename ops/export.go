@@ -24,8 +24,6 @@ type export struct {
 	format *format.Format
 	flags  format.Flags
 	name   string
-	// columns is what every record will have, if that has been announced.
-	columns []string
 	// passesOn is set if the rows themselves go to the next stage.
 	passesOn bool
 	// writer is nil until the first row, so that a command that cannot start changes nothing.
@@ -84,7 +82,7 @@ func (e *export) open(hasRows bool) (err error) {
 		return nil
 	}
 	out := &format.Output{Flags: e.flags, Thread: e.Thread, Warn: e.Warn, Environ: e.Shell.Environ(), LineEnd: "\n",
-		Columns: func() []string { return e.columns }}
+		Columns: e.InputColumns, HasFixedColumns: e.HasFixedColumns()}
 	switch {
 	case e.Has("FILE"):
 		e.file, err = outfile.OpenTarget(e.Call, e.name, e.Has("append"), hasRows, nil)

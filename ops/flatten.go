@@ -30,6 +30,7 @@ type flattener struct {
 }
 
 func startFlatten(c *op.Call) (op.Stage, error) {
+	c.MayAddColumns = true
 	var f flattener
 	var flat record.Reader
 	var distinct record.Plans[*record.Columns]

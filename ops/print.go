@@ -60,5 +60,5 @@ func (p *terminalPrinter) endTable() error {
 	if table == nil {
 		return nil
 	}
-	return table.Flush()
+	return table.End()
 }

@@ -171,6 +171,7 @@ func readMatches(c *op.Call, files *infile.Files, matches walk.Matches) error {
 	spelledOut := !slices.ContainsFunc(c.All("NAME"), hasWildcard)
 	return matches.WalkEach(c, func(entry walk.Entry) error {
 		if kind := entry.TargetKind(); kind.IsRegular() || kind != fs.ModeDir && entry.Named && spelledOut {
+			c.MayAddColumns = !entry.Named || !spelledOut || len(c.All("NAME")) > 1
 			return files.Read(entry.File)
 		}
 		return nil
@@ -215,5 +216,6 @@ func readPiped(c *op.Call, files *infile.Files, row stream.Row) error {
 	if err == nil && !info.Mode().IsRegular() {
 		return nil
 	}
+	c.MayAddColumns = true
 	return files.Read(f)
 }

@@ -39,8 +39,10 @@ func init() {
 				Help: "Also commit whenever N changed rows have built up."},
 			{Short: 'u', Long: "update-counts", Help: "Emit the number of rows that each execution changes."},
 			{Short: 'h', Long: "headings", Help: "Emit records that have the names of the columns."},
+			{Long: "table", Value: "NAME",
+				Help: "Load the piped records into a temporary table, run the statement once, and emit records."},
 		},
-		Exclusive: [][]string{{"autocommit", "commit"}},
+		Exclusive: [][]string{{"autocommit", "commit"}, {"table", "autocommit"}, {"table", "commit"}},
 		Operands: []op.Operand{
 			{Name: "STATEMENT", Help: "The SQL, with `%s` for each parameter and `%%` for a percent sign."},
 			{Name: "ARG", Kind: op.Value, Optional: true, Many: true, Help: "The parameters, if no rows are piped in."},
@@ -49,6 +51,7 @@ func init() {
 			{Run: "sql 'select %s * 7, upper(%s)' (6) tea", Want: "(42, 'TEA')\n"},
 			{Run: "sql 'create table t (n)'\ngen 5 | sql 'insert into t values (%s)'\n" +
 				"sql --headings 'select sum(n) as total from t' | (r: r.total)", Want: "10\n"},
+			{Run: "gen 5 | (n: o(n=n)) | sql --table t 'select avg(n) as mean from t' | (mean)", Want: "2.0\n"},
 		},
 		Start: startSQL,
 	})
@@ -66,7 +69,10 @@ type querying struct {
 }
 
 func startSQL(c *op.Call) (op.Stage, error) {
-	if c.Has("ARG") && !c.First {
+	if c.Has("table") && c.First {
+		return op.Stage{}, diag.At(c.Arg("table").Syntax, "--table needs records piped in")
+	}
+	if c.Has("ARG") && !c.First && !c.Has("table") {
 		return op.Stage{}, diag.At(c.Arg("ARG").Syntax, "ARGs cannot go with rows that are piped in")
 	}
 	if c.Int("commit", 0) < 0 {
@@ -81,6 +87,9 @@ func startSQL(c *op.Call) (op.Stage, error) {
 		return op.Stage{}, err
 	}
 	c.Drains = !q.script.IsQuery()
+	if c.Has("table") {
+		return q.tableStage(), nil
+	}
 	return op.Stage{Run: q.once, Push: q.push, End: q.end, Close: q.close}, nil
 }
 
@@ -150,6 +159,9 @@ func (q *querying) close(failure error) error {
 }
 
 func (q *querying) results(columns []string) func(value.Tuple) error {
+	if q.Has("table") {
+		return q.records(columns)
+	}
 	if !q.Has("headings") {
 		return func(fields value.Tuple) error { return q.emit(fields) }
 	}

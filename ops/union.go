@@ -19,6 +19,7 @@ func init() {
 }
 
 func startUnion(c *op.Call) (op.Stage, error) {
+	c.MayAddColumns = true
 	return op.Stage{
 		Push: c.Emit,
 		End: func() error {

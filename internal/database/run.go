@@ -16,6 +16,8 @@ type Run interface {
 	// Execute runs the script once, with a value for each parameter, which came
 	// from row. If nothing is to be emitted, it may return before that is done.
 	Execute(args []any, row *stream.Row) error
+	// WithTable does work while there is a temporary table.
+	WithTable(table *Table, work func() error) error
 	// Flush waits for what Execute left to be done.
 	Flush() error
 	// Close commits or rolls back, and ends the run.

@@ -19,8 +19,9 @@ type Output struct {
 	LineEnd string
 	// Continue is set if there is such text. It gives the separator of a table there, and the cells of its first lines.
 	Continue func(usual string) (separator string, lines [][]string, err error)
-	// Columns gives the columns that every record will have, or nil if they are not known.
-	Columns func() []string
+	// Columns gives the columns as far as they are known without a row, or nil. HasFixedColumns says that is all.
+	Columns         func() []string
+	HasFixedColumns bool
 	// Environ chooses the folder for temporary files.
 	Environ *process.Environ
 }

@@ -35,10 +35,14 @@ func Start(request database.Request, settings map[string]string) (database.Run, 
 		return nil, err
 	}
 	r.link.ctx, r.cancel = context.WithCancel(r.Thread.Context())
+	r.addStatements()
+	return r, nil
+}
+
+func (r *run) addStatements() {
 	for _, source := range r.Script.Statements {
 		r.statements = append(r.statements, &statement{Statement: source, types: make([]uint32, source.Parameters)})
 	}
-	return r, nil
 }
 
 // wait does work without the lock.

@@ -36,6 +36,8 @@ type connection struct {
 	reading map[*cursor]bool
 	writing map[*run]bool
 	release func()
+	// temporary names the tables that runs have loaded.
+	temporary []string
 }
 
 // Connections is a command's service. Its zero value is ready.
@@ -47,6 +49,7 @@ type Connections struct {
 // Close implements io.Closer.
 func (cs *Connections) Close() error {
 	for _, c := range cs.open {
+		c.dropTemporary()
 		c.release()
 	}
 	return nil

@@ -17,7 +17,7 @@ type cursor struct {
 	// ahead holds rows that were read before they were asked for.
 	ahead []value.Tuple
 
-	// sink and restorers are set with the first result row, and need no mutex.
+	// sink and restorers are set with the first result, and need no mutex.
 	sink      func(value.Tuple) error
 	restorers []restorer
 }

@@ -176,17 +176,20 @@ func (r *run) emit(cur *cursor, row *stream.Row) error {
 		if err := r.use(func(ctx context.Context) (err error) {
 			fields, err = cur.next(ctx)
 			if cur.sink == nil {
-				for i := range fields {
+				for i := range cur.columns() {
 					name, declared := cur.describe(i)
 					columns, cur.restorers = append(columns, name), append(cur.restorers, restorerFor(declared))
 				}
 			}
 			return err
-		}); fields == nil {
+		}); err != nil {
 			return database.Blame(err, row)
 		}
-		if cur.sink == nil {
+		if cur.sink == nil && columns != nil {
 			cur.sink = r.Sink(cur.source, columns)
+		}
+		if fields == nil {
+			return nil
 		}
 		for i, restore := range cur.restorers[:min(len(cur.restorers), len(fields))] {
 			fields[i] = restore(fields[i])

@@ -31,3 +31,14 @@ sql 'select count(distinct cmin::text) < 1000 from plain'
 gen 9000 | sql 'insert into plain values (%s, null) on conflict (n) do nothing'
 sql 'select count(*), count(distinct cmin::text) < 2000 from plain'`, "True\n(9000, True)")
 }
+
+// postgresTable loads records into a temporary table, whose columns have their types.
+func postgresTable(s postgresShell) {
+	s.check(`import datetime
+rows = (| gen 1000 | (n: {'n': n, '50% "off"': n / 2 if n else None, 'day': datetime.date(2024, 1, 1 + n % 2), 'tags': [n], 'any': n or 'x'}) |)
+rows | sql --table Sales 'select day, sum(n) as n, avg("50%% ""off""") as mean from Sales group by 1 order by 1' | (str(day), int(n), mean)
+rows | sql --table sales 'select tags, "any", pg_typeof(n)::text as type from sales where n = %s' (7) | (tags, any, type)
+rows | sql --table t 'create table kept as select n from t'
+sql 'select count(*) from kept'`,
+		"('2024-01-01', 249500, 250.0)\n('2024-01-02', 250000, 250.0)\n([7], '7', 'bigint')\n1000")
+}

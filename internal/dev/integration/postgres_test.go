@@ -43,7 +43,7 @@ func testPostgres(t *testing.T, start func() (*servers.Postgres, error)) {
 		"values": postgresValues, "parameters": postgresParameters, "batches": postgresBatches,
 		"bulk": postgresBulk, "commits": postgresCommits, "logins": postgresLogins, "stop": postgresStop,
 		"interrupt": postgresInterrupt, "slow_source": postgresSlowSource, "row_by_row": postgresRowByRow,
-		"settings": postgresSettings, "tls": postgresTLS, "pooler": postgresPooler,
+		"settings": postgresSettings, "tls": postgresTLS, "pooler": postgresPooler, "table": postgresTable,
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := postgresShell{e2e.New(t), t, server}

@@ -78,7 +78,9 @@ func (o Order) parseDay(text string) datetime.Date {
 	}
 }
 
-func separatesDateParts(char rune) bool { return char == ' ' || char == ',' || '-' <= char && char <= '/' }
+func separatesDateParts(char rune) bool {
+	return char == ' ' || char == ',' || '-' <= char && char <= '/'
+}
 
 // dayNumber gives the digits of 25 or 25th.
 func dayNumber(word string) (digits string, ok bool) {

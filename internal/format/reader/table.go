@@ -94,6 +94,7 @@ func (s *Source) surveyTable(t *table) error {
 	}
 	if records := s.options.Records; records != nil && records.Names != nil {
 		t.width, t.class = len(records.Names), value.NewTableClass(records.Names)
+		s.announce(t.class.Keys())
 		s.next = s.rowsOf(t)
 		return nil
 	}
@@ -156,6 +157,7 @@ func (s *Source) readHeadings(t *table) error {
 			r.cells = slices.Insert(r.cells, 0, "LABEL")
 		}
 		t.class = value.NewTableClass(r.cells)
+		s.announce(t.class.Keys())
 	}
 	s.next = s.rowsOf(t)
 	return nil

@@ -93,7 +93,6 @@ func (t *typedTable) settle() (err error) {
 	}
 	t.typing.settle(t.table.separator == ";")
 	t.doubtHeadings(t.typing)
-	t.announce(t.table.class.Keys())
 	for _, text := range t.first {
 		t.queued = append(t.queued, t.chunkOf(text))
 	}

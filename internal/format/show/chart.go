@@ -20,6 +20,12 @@ type bar struct {
 // Add takes a row of labels and then a number, or raises.
 func (c *Chart) Add(row stream.Row) {
 	_, fields := spread(row)
+	label, number := readPoint(fields)
+	value.CheckSize(len(c.bars), barSize)
+	c.bars = append(c.bars, bar{newCell(label), newCell(fields[len(fields)-1]), number})
+}
+
+func readPoint(fields []any) (label string, number float64) {
 	if len(fields) == 0 {
 		panic(value.TypeError.New("a bar needs a label and a number, and the row is empty"))
 	}
@@ -28,20 +34,18 @@ func (c *Chart) Add(row stream.Row) {
 		panic(value.TypeError.New("a bar's last field must be a number, not str").
 			WithHint("convert it, as with number(text)"))
 	}
-	number := value.ToFloat(last)
+	number = value.ToFloat(last)
 	if math.IsNaN(number) || math.IsInf(number, 0) {
 		panic(value.ValueError.New("%s has no length as a bar", value.Str(last)))
 	}
 	var labels []string
 	size := 0
 	for _, field := range fields[:len(fields)-1] {
-		label := value.Str(field)
-		size += len(label)
+		labels = append(labels, value.Str(field))
+		size += len(labels[len(labels)-1])
 		value.CheckSize(size, 1)
-		labels = append(labels, label)
 	}
-	value.CheckSize(len(c.bars), barSize)
-	c.bars = append(c.bars, bar{newCell(strings.Join(labels, " ")), newCell(last), number})
+	return strings.Join(labels, " "), number
 }
 
 // barSize is roughly the bytes that a bar takes.

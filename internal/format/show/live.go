@@ -45,12 +45,25 @@ func (l *LiveTable) Flush() error {
 	return l.err
 }
 
+// End is Flush after the last entry.
+func (l *LiveTable) End() error {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.print()
+	l.write(l.table.Note())
+	return l.err
+}
+
 func (l *LiveTable) print() {
 	if l.timer != nil {
 		l.timer.Stop()
 		l.timer = nil
 	}
-	if lines := l.table.Lines(); len(lines) > 0 && l.err == nil {
+	l.write(l.table.Lines())
+}
+
+func (l *LiveTable) write(lines []string) {
+	if len(lines) > 0 && l.err == nil {
 		_, l.err = io.WriteString(l.output, strings.Join(lines, "\n")+"\n")
 	}
 }

@@ -69,8 +69,7 @@ type Table struct {
 	Headings []string
 	// Bold sets the headings off with an escape sequence.
 	Bold bool
-	// Limit, unless zero, is a width beyond which each entry is shown as a
-	// block instead, with a line for each cell.
+	// Limit, unless zero, is the widest that a line may be. Long text is cut short to fit, and columns are left out.
 	Limit int
 
 	columns []column
@@ -83,7 +82,8 @@ type Table struct {
 	heldBytes  int
 	headed     int  // How many columns the latest heading line had.
 	begun      bool // A line has been given.
-	blocks     bool
+	// widths has those of the columns that are shown, which are the first.
+	widths []int
 }
 
 type column struct {
@@ -156,41 +156,28 @@ func (t *Table) Lines() []string {
 	for len(t.columns) < len(t.Headings) {
 		t.addColumn("")
 	}
-	t.blocks = t.blocks || t.Limit > 0 && len(t.columns) > 1 && t.width() > t.Limit
-	var lines []string
-	if !t.blocks {
-		lines = t.headingLines()
-	}
+	t.widths = t.fit()
+	lines := t.headingLines()
 	for _, cells := range t.held {
-		if t.blocks {
-			lines = t.appendBlock(lines, cells)
-		} else {
-			lines = append(lines, t.line(cells))
-		}
+		lines = append(lines, t.line(cells))
 		t.begun = true
 	}
 	t.held, t.heldCells, t.heldBytes = nil, 0, 0
 	return lines
 }
 
-func (t *Table) width() int {
-	width := -len(gap)
-	for _, c := range t.columns {
-		width += len(gap) + c.width
-	}
-	return width
-}
-
-// headingLines gives the headings at the start, and again when a new one has come.
+// headingLines gives the headings at the start, and again when they have changed.
 func (t *Table) headingLines() []string {
-	if !slices.ContainsFunc(t.columns[t.headed:], func(c column) bool { return c.heading.text != "" }) {
+	shown := t.columns[:len(t.widths)]
+	isNamed := func(c column) bool { return c.heading.text != "" }
+	if t.headed <= len(shown) && !slices.ContainsFunc(shown[t.headed:], isNamed) {
 		return nil
 	}
-	headings := make([]cell, len(t.columns))
-	for i, c := range t.columns {
+	headings := make([]cell, len(shown))
+	for i, c := range shown {
 		headings[i] = c.heading
 	}
-	t.headed = len(t.columns)
+	t.headed = len(shown)
 	if t.begun {
 		return []string{"", t.emphasise(t.line(headings))}
 	}
@@ -207,12 +194,13 @@ func (t *Table) emphasise(text string) string {
 func (t *Table) line(cells []cell) string {
 	var line strings.Builder
 	end := 0 // Of the last text, before its padding.
-	for i, c := range cells {
+	for i, c := range cells[:min(len(cells), len(t.widths))] {
+		c = c.shortened(t.widths[i])
 		if i > 0 {
 			line.WriteString(gap)
 		}
 		start, right := line.Len(), c.kind == numberCell || !t.columns[i].hasText
-		line.WriteString(c.padded(t.columns[i].width, right))
+		line.WriteString(c.padded(t.widths[i], right))
 		if c.text != "" && right {
 			end = line.Len()
 		} else if c.text != "" {
@@ -220,20 +208,4 @@ func (t *Table) line(cells []cell) string {
 		}
 	}
 	return line.String()[:end]
-}
-
-func (t *Table) appendBlock(lines []string, cells []cell) []string {
-	if t.begun {
-		lines = append(lines, "")
-	}
-	width := 0
-	for _, c := range t.columns {
-		width = max(width, c.heading.width)
-	}
-	for i, c := range cells {
-		if c.text != "" {
-			lines = append(lines, t.emphasise(t.columns[i].heading.padded(width, false))+gap+c.text)
-		}
-	}
-	return lines
 }

@@ -25,11 +25,19 @@ func TestRecordsPrintAsTables(t *testing.T) {
 		WaitRows("k     n", "a     1", "bb  100", "plain", "z", "True", "")
 }
 
-func TestRecordsTooWideForATablePrintAsBlocks(t *testing.T) {
+func TestLongTextIsCutToKeepOneLineForEachRow(t *testing.T) {
 	t.Parallel()
-	long := strings.Repeat("x", screen.Width/2)
+	long, cut := strings.Repeat("x", screen.Width/2), strings.Repeat("x", 36)+"…"
 	start(t, "gen 2 | (n: o(n=n, one='"+long+"', other='"+long+"'))").
-		WaitRows("n      0", "one    "+long, "other  "+long, "", "n      1", "one    "+long, "other  "+long, "")
+		WaitRows("n  one"+strings.Repeat(" ", 36)+"other", "0  "+cut+"  "+cut, "1  "+cut+"  "+cut, "")
+}
+
+func TestATableNamesTheColumnsThatItLeftOut(t *testing.T) {
+	t.Parallel()
+	number := "1" + strings.Repeat("0", 29)
+	start(t, "(o(a=10**29, b=10**29, third=10**29, fourth=1))").
+		WaitRows(strings.Repeat(" ", 29)+"a"+strings.Repeat(" ", 31)+"b", number+"  "+number,
+			"2 more columns: third, fourth", "choose with | cols NAME..., or see all with | table", "")
 }
 
 func TestATableDoesNotWaitForASlowSource(t *testing.T) {

@@ -72,7 +72,7 @@ func (w *delimited) start(first stream.Row) error {
 	switch {
 	case w.out.Continue != nil && !w.union.plain:
 		return w.adoptHeadings()
-	case w.union.plain, slices.Equal(w.out.Columns(), w.union.keys()) && len(w.union.headings) > 0:
+	case w.union.plain, w.out.HasFixedColumns && w.out.Columns() != nil && slices.Equal(w.out.Columns(), w.union.keys()):
 		return w.begin()
 	}
 	return nil

@@ -24,6 +24,9 @@ import (
 func At(t *value.Thread, shell op.Shell, before string) (start int, choices []line.Choice) {
 	p, ok := locate(before)
 	c := completer{place: p, thread: t, shell: shell, before: before}
+	if start, columns := c.columns(); len(columns) > 0 {
+		return start, columns
+	}
 	switch {
 	case !ok, !p.inExpression && p.current.computed:
 		return 0, nil

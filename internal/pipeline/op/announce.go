@@ -58,3 +58,13 @@ func (c *Call) DeriveColumns(derive func(input *record.Columns) *record.Columns)
 		return nil
 	}
 }
+
+// HasFixedColumns says that no piped record will have a column that InputColumns lacks.
+func (c *Call) HasFixedColumns() bool {
+	for ; c.Before != nil; c = c.Before {
+		if c.Before.MayAddColumns {
+			return false
+		}
+	}
+	return c.First
+}

@@ -31,6 +31,8 @@ type Call struct {
 	Outer, Inner *Call
 	// OutputColumns, which Start may set, gives what InputColumns does for the next stage.
 	OutputColumns func() []string
+	// MayAddColumns says that a later record may have more columns than those.
+	MayAddColumns bool
 	// Next is where Emit sends rows. It is set once every stage has started.
 	Next stream.Sink
 	// Wanted, set with Next, is the next stage's Wants.

@@ -90,6 +90,7 @@ func (f *Files) read(in reader.Input, owned *os.File) error {
 // equip gives an input what it needs of the stage.
 func (f *Files) equip(in *reader.Input) {
 	in.TempDir = spool.TempDir(f.call.Shell.Environ())
+	in.Announce = f.call.Announce
 }
 
 // readRegular sets up the input for a regular file, which never has to be waited for unless it is followed.

@@ -53,6 +53,7 @@ func Join(c *op.Call, options JoinOptions) (op.Stage, error) {
 	for _, key := range j.keys {
 		c.Require(key)
 	}
+	c.MayAddColumns = true
 	c.DeriveColumns(func(input *record.Columns) *record.Columns { return j.plan(input).columns })
 	return op.Stage{Push: EachRecord(c, j.push), End: j.end}, nil
 }

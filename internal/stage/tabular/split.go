@@ -30,7 +30,7 @@ func Split(c *op.Call, keys []op.Argument, block *engine.Pipeline) (op.Stage, er
 	if params := block.Syntax.Params; len(params) > len(keys) {
 		return op.Stage{}, diag.At(params[len(keys)], "the block has more parameters than there are keys")
 	}
-	c.OutputColumns = s.columns
+	c.OutputColumns, c.MayAddColumns = s.columns, true
 	stage := op.Stage{Push: EachRecord(c, s.pushRecord), End: s.end, Close: s.close}
 	if lambda, ok := keys[0].Syntax.(*syntax.Lambda); ok && len(keys) == 1 && len(lambda.Params) > 0 {
 		s.keyOf, stage.Push = c.Scope.Function(lambda), s.pushRow
