@@ -25,6 +25,9 @@ func addShellFunctions(m *value.Module) {
 			func(t *value.Thread, _ []any) any {
 				return t.Pos
 			}),
+		value.IO("status()", "The status of the last command.", func(t *value.Thread, _ []any) any {
+			return *t.LastStatus
+		}),
 		value.Pure("o(**fields)", "A record: a dict whose keys are attributes too.",
 			func(_ *value.Thread, args []any) any {
 				record := args[0].(*value.Dict)

@@ -85,7 +85,7 @@ func bashCode(c *op.Call, arg syntax.Arg, first bool) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		if part.Quoting == syntax.Computed {
+		if part.Quoting == syntax.Computed || part.Quoting == syntax.Given && !first {
 			text = textual.ShellQuote(text)
 		}
 		code.WriteString(text)

@@ -15,7 +15,8 @@ func init() {
 		Summary: "Send each row into the pipeline after the first function that is true of it.",
 		Details: "A last pipeline with no function takes the other rows; without one they are dropped. Each " +
 			"pipeline is one stream for the whole command, so a `sort` or a `red` in it sees all its rows. " +
-			"At the end they finish in the order written. One that got no row starts no program.\n\n" +
+			"At the end they finish in the order written. One that got no row starts no program, and runs no block. " +
+			"One that leads back to itself is opened only when a row reaches it.\n\n" +
 			"First in a command, `case` has one empty row, and runs only the pipeline that it chooses.",
 		Place: op.Anywhere,
 		Operands: []op.Operand{{Name: "BRANCH", Kind: op.Written, Many: true,
@@ -48,6 +49,9 @@ func startCase(c *op.Call) (op.Stage, error) {
 		return op.Stage{Run: func() error { return branches.runChosen(c) }}, nil
 	}
 	for i, branch := range branches {
+		if c.Recurs(branch.pipeline) {
+			continue
+		}
 		branch.open, err = c.Open(branch.pipeline, c.Emit)
 		if err != nil {
 			return op.Stage{}, branches[:i].close(err)
@@ -115,11 +119,20 @@ func (branches caseBranches) push(c *op.Call, row stream.Row) error {
 	if branch == nil {
 		return err
 	}
+	if branch.open == nil {
+		branch.open, err = c.Open(branch.pipeline, c.Emit)
+		if err != nil {
+			return err
+		}
+	}
 	return branch.open.Push(row)
 }
 
 func (branches caseBranches) end() error {
 	for _, branch := range branches {
+		if branch.open == nil {
+			continue
+		}
 		if err := branch.open.End(); err != nil {
 			return err
 		}
@@ -129,7 +142,9 @@ func (branches caseBranches) end() error {
 
 func (branches caseBranches) close(failure error) error {
 	for _, branch := range branches {
-		failure = branch.open.Close(failure)
+		if branch.open != nil {
+			failure = branch.open.Close(failure)
+		}
 	}
 	return failure
 }

@@ -2,11 +2,13 @@ package ops
 
 import (
 	"marceau/internal/pipeline/op"
+	"marceau/internal/stage/outfile"
 	"marceau/internal/stage/program"
 )
 
 func init() {
 	declared.IsProgram = program.Exists
+	declared.NoteRead = outfile.NotePath
 	declared.Executable = &op.Op{
 		Name:       "executable",
 		Place:      op.Anywhere,

@@ -32,7 +32,7 @@ func init() {
 
 func startFork(c *op.Call) (op.Stage, error) {
 	p, runs := c.Pipeline("PIPELINE"), c.Arg("RUNS")
-	if params := p.Syntax.Params; len(params) > 1 {
+	if params := p.Syntax.Params; rowsPerRun(p.Syntax) > 1 {
 		return op.Stage{}, diag.At(params[1], "the pipeline may have only one parameter")
 	}
 	if text, ok := runs.Value.(string); ok && isWord(runs.Syntax) {

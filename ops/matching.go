@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"slices"
 	"sync/atomic"
 
 	"marceau/internal/eval/engine"
@@ -26,7 +27,10 @@ func refuseParameters(c *op.Call) error {
 }
 
 func refuseParametersOf(written syntax.Arg, p *engine.Pipeline) error {
-	if params := p.Syntax.Params; len(params) > 0 {
+	params := slices.DeleteFunc(slices.Clone(p.Syntax.Params), func(param *syntax.Parameter) bool {
+		return !param.IsPlain()
+	})
+	if len(params) > 0 {
 		return diag.At(written, "the pipeline cannot have parameters, but it has %s", params[0].ID).
 			WithHint("give a stored pipeline its arguments in brackets: (| NAME ARGUMENT |)")
 	}

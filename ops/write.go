@@ -88,6 +88,9 @@ func startWrite(c *op.Call) (op.Stage, error) {
 		if program.Redirect(c, w.name) {
 			return op.Stage{}, nil
 		}
+		if c.Syntax.Form == syntax.Shorthand && c.Last && c.Before != nil && c.Before.Op.Control {
+			return op.Stage{Push: w.push, TakeBytes: w.takeBytes, End: w.end, Close: w.close}, nil
+		}
 		if err := checkCompression(c, w.name); err != nil {
 			return op.Stage{}, err
 		}
@@ -184,6 +187,9 @@ func (w *writing) open(hasRows bool) (err error) {
 	case !w.Has("FILE"):
 		w.target = w.Shell.Output()
 	default:
+		if err := checkCompression(w.Call, w.name); err != nil {
+			return err
+		}
 		w.file, err = outfile.OpenTarget(w.Call, w.name, w.Has("append"), hasRows, w.format)
 		if err != nil {
 			return err
@@ -194,6 +200,21 @@ func (w *writing) open(hasRows bool) (err error) {
 		_, err = w.target.Write([]byte("\ufeff"))
 	}
 	return err
+}
+
+// takeBytes lets a program in a block write the file as it would just before the arrow.
+func (w *writing) takeBytes() (sink op.ByteSink, err error) {
+	if w.file == nil {
+		w.file, err = outfile.OpenForBytes(w.Call, w.name, w.Has("append"))
+		if err != nil {
+			return nil, err
+		}
+		w.target = w.file
+	}
+	return func(data []byte) error {
+		_, err := w.file.Write(data)
+		return err
+	}, nil
 }
 
 func (w *writing) push(row stream.Row) error {

@@ -10,7 +10,7 @@ import (
 // syntax tree, spelling out the shorthands.
 func (c *cursor) buildChain(rule *chainRule) *syntax.Chain {
 	first := c.buildCommand(&rule.First)
-	chain := &syntax.Chain{Span: first.Where(), Links: []syntax.Link{{Command: first}}, Background: rule.End == "&"}
+	chain := &syntax.Chain{Span: first.Where(), Links: []syntax.Link{{Command: first}}}
 	for _, next := range rule.Rest {
 		link := syntax.Link{When: syntax.OnSuccess, Command: c.buildCommand(&next.Command)}
 		if next.Joint == "||" {
@@ -25,26 +25,22 @@ func (c *cursor) buildChain(rule *chainRule) *syntax.Chain {
 func (c *cursor) buildCommand(rule *commandRule) syntax.Command {
 	span := c.span(rule.Pos.Offset, rule.EndPos.Offset)
 	if rule.Value != nil {
-		return &syntax.Assignment{Span: span, Name: c.nameAt(rule.Pos.Offset), Value: c.buildArg(rule.Value)}
+		assigned := c.buildArg(rule.Value)
+		c.needNoSpread(assigned)
+		return &syntax.Assignment{Span: span, Name: c.nameAt(rule.Pos.Offset), Value: assigned}
 	}
 	return c.buildPipeline(rule.Pipeline, span)
 }
 
 func (c *cursor) buildArg(rule *argRule) syntax.Arg {
-	if rule.Pipeline != nil {
-		return c.buildPipeline(rule.Pipeline, c.span(rule.Pos.Offset, rule.EndPos.Offset))
+	if rule.Block != nil {
+		return c.buildBlock(rule.Block)
 	}
 	return rule.Operand
 }
 
 func (c *cursor) buildPipeline(rule *pipelineRule, span syntax.Span) *syntax.Pipeline {
-	pipeline := &syntax.Pipeline{Span: span}
-	seen := map[string]bool{}
-	for _, param := range rule.Params {
-		name := c.nameAt(param.Token.Pos.Offset)
-		c.declare(seen, name, "parameter")
-		pipeline.Params = append(pipeline.Params, name)
-	}
+	pipeline := &syntax.Pipeline{Span: span, Params: c.buildParams(rule.Params)}
 	if rule.Input != nil {
 		pipeline.Stages = append(pipeline.Stages, c.buildInput(rule.Input))
 	}
@@ -93,7 +89,11 @@ func (c *cursor) buildStage(rule *stageRule) *syntax.Stage {
 	}
 	stage.Span = c.span(rule.Pos.Offset, rule.EndPos.Offset)
 	for i := range rule.Args {
-		stage.Args = append(stage.Args, c.buildArg(&rule.Args[i]))
+		arg := c.buildArg(&rule.Args[i])
+		if block, ok := arg.(*syntax.Pipeline); ok {
+			block.Operand = !isNamed(stage, "assign")
+		}
+		stage.Args = append(stage.Args, arg)
 	}
 	for _, env := range rule.Env {
 		span := c.spanAt(env.Name.Pos.Offset).To(env.Value.Where())

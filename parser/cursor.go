@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/alecthomas/participle/v2/lexer"
+
 	"marceau/internal/syntax"
 	"marceau/internal/syntax/lex"
 )
@@ -19,8 +21,11 @@ type cursor struct {
 	// makes unfinished input wrong.
 	lexError *syntax.Error
 	depth    int // of the recursion in an expression
-	// substitution spans the $( that the cursor is inside, if any.
-	substitution syntax.Span
+	// spreadAt is the token after the latest parenthesis that opened a whole argument.
+	spreadAt int
+	// grammar is borrowed, and fed made, when the first command is met.
+	grammar *grammar
+	fed     *lexer.PeekingLexer
 }
 
 func newCursor(source *syntax.Source, read func(*syntax.Source) ([]lex.Token, *syntax.Error)) *cursor {
@@ -98,11 +103,26 @@ func (c *cursor) fail(culprit syntax.Node, format string, args ...any) {
 	if c.atKind(lex.End) && c.lexError != nil {
 		err = c.lexError
 	}
-	if c.substitution.Source != nil && !err.Unfinished {
-		err.Span = c.substitution
-		err.Message = "$(...) does not run a command here, and this is not a Python expression; use bash '...'"
-	}
 	panic(err)
+}
+
+// attempt runs a rule, and gives the error with which it gives up, if any.
+func (c *cursor) attempt(rule func()) (err *syntax.Error) {
+	defer func() { err = lex.Recovered(recover()) }()
+	rule()
+	return nil
+}
+
+// after gives the index that follows a token or, for an opening bracket, its closing one.
+func (c *cursor) after(index int) int {
+	for nesting := 0; index < len(c.tokens)-1; {
+		nesting += c.tokens[index].Kind.Nesting()
+		index++
+		if nesting <= 0 {
+			break
+		}
+	}
+	return index
 }
 
 // failHere blames the next token.

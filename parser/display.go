@@ -63,11 +63,12 @@ func (c *cursor) closeItems(closer string) {
 // bareGroup reads what parentheses can hold: an expression, a tuple or a generator.
 func (c *cursor) bareGroup() syntax.Expr {
 	first := c.pos
+	maySpread := first == c.spreadAt && first > 0
 	head := c.item()
 	if c.atLoop() {
 		return c.comprehension(first, syntax.GeneratorKind, nil, head)
 	}
-	if _, starred := head.(*syntax.Starred); starred && !c.at(",") {
+	if _, starred := head.(*syntax.Starred); starred && !c.at(",") && !maySpread {
 		c.fail(head, "a starred expression cannot stand alone; add a comma to make a tuple")
 	}
 	return c.tupleFrom(first, head, c.item)

@@ -18,8 +18,6 @@ var wrongInput = []struct{ text, message string }{
 	{"a «|)»", "closes nothing"},
 	{"a (| b «)»", "expected |)"},
 	{"a (| «|)»", "cannot be empty"},
-	{"a (| «x» = 1 |)", "assignment"},
-	{"a (| b «;» c |)", "inside (| |)"},
 	{"a (| n, «n»: b |)", "duplicate parameter n"},
 	{"«(|» a |)", "cannot be a stage"},
 	{"x = ( «|» a |)", "without a space"},
@@ -39,8 +37,9 @@ var wrongInput = []struct{ text, message string }{
 	{"(1) «(»2", "takes no arguments"},
 	{"gen(3) «5»", "put a space"},
 	{"«(n: f(n))»x", "part of a word"},
-	{"echo «$(»cat a b)", "bash"},
-	{"echo x«$(»echo $y)", "bash"},
+	{"echo $(«)»", "cannot be empty"},
+	{"p = (|\n  a = 1\n  «b» = 2\n|)", "end the line above with ;"},
+	{"p = (|\n  a;\n  b\n  «c»\n|)", "end the line above with ;"},
 	{"gen «–»p 3", "typographic dash"},
 	{"x = «“»a b”", "typographic quote"},
 	{"a --b=«‘»c’", "typographic quote"},
@@ -103,7 +102,7 @@ var wrongInput = []struct{ text, message string }{
 var unfinishedInput = []string{
 	"a «|»", "a «&&»", "a «||» # why", "a «\\»", "a «\\» \n", "# a «\\»", "x = «\\»", "('a«\\»",
 	"a «'»b", `a «"»b\"`, "(«'''»a", "a «(|»", "p = «(|» n: a | b", "a (| b «(»1 +",
-	"«(»", "«(»a, b", "«(»*a", "(f«(»a=1, b", "«(»a not", "«(»lambda *,", "«(»1 # )", "a $«(»b",
+	"«(»", "«(»a, b", "«(»*a", "(f«(»a=1, b", "«(»a not", "«(»lambda *,", "«(»1 # )", "a «$(»b",
 }
 
 func unmark(marked string) (text string, start, end int) {

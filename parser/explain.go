@@ -7,6 +7,7 @@ import (
 
 // failCommand says why the grammar of commands cannot take the next token.
 func (c *cursor) failCommand() {
+	c.failIfJoined()
 	last := c.token(c.pos - 1)
 	switch last.Kind {
 	case lex.Bar, lex.And, lex.Or:
@@ -43,6 +44,8 @@ func (c *cursor) misplaced() string {
 		return "an assignment must be a command of its own, outside any pipeline"
 	case next.Kind == lex.PipelineClose && last.Kind == lex.PipelineOpen:
 		return "a pipeline cannot be empty"
+	case next.Kind == lex.CaptureClose && last.Kind == lex.CaptureOpen:
+		return "$( ) cannot be empty"
 	case next.Kind == lex.Bar && last.Kind == lex.InArrow:
 		return "no | is needed after " + last.Text
 	case next.Kind == lex.InArrow:
@@ -56,22 +59,18 @@ func (c *cursor) misplaced() string {
 }
 
 func endsOperand(kind lex.Kind) bool {
-	return kind.IsPiece() || kind == lex.ExprClose || kind == lex.PipelineClose || kind == lex.StderrMerge
+	return kind.IsPiece() && kind.Nesting() == 0 || kind.Nesting() < 0 || kind == lex.StderrMerge
 }
 
 // surplus explains a token that follows something complete.
 func (c *cursor) surplus() string {
-	switch c.peek().Kind {
-	case lex.Semicolon, lex.Background, lex.And, lex.Or:
-		return c.peek().Text + " cannot be used inside (| |)"
-	default:
+	if c.atKind(lex.Background) {
+		return "& cannot be used inside a block; start the whole block in the background, or use fork"
 	}
 	for i, nesting := c.pos-1, 0; i >= 0; i-- {
-		switch token := c.tokens[i]; {
-		case token.Kind == lex.PipelineClose:
-			nesting++
-		case token.Kind == lex.PipelineOpen:
-			nesting--
+		token := c.tokens[i]
+		nesting += token.Kind.Nesting()
+		switch {
 		case nesting == 0 && token.Kind == lex.OutArrow:
 			return token.Text + " takes one name and ends the pipeline, but " + c.found() + " follows"
 		case nesting == 0 && token.Kind == lex.Equals:

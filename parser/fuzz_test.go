@@ -80,7 +80,7 @@ func checkCommand(t *testing.T, command syntax.Command) {
 // checkArg makes sure that a function or a pipeline can be saved as its text.
 func checkArg(t *testing.T, arg syntax.Arg) {
 	switch arg := arg.(type) {
-	case *syntax.Word:
+	case *syntax.Word, *syntax.Spread:
 		return
 	case *syntax.Lambda:
 		checkExpr(t, arg.Body)

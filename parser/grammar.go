@@ -14,10 +14,26 @@ import (
 // twice and a failure stops at its culprit. The Offset of a position is the
 // index of a token in the cursor.
 
+type lineRule struct {
+	Chain chainRule `parser:"@@"`
+	End   string    `parser:"@(Newline | Semicolon | Background | EOF)"`
+}
+
+type blockRule struct {
+	Pos, EndPos lexer.Position
+
+	Params []paramRule `parser:"(PipelineOpen | CaptureOpen) (@@ (Comma @@)* Colon)?"`
+	First  chainRule   `parser:"@@"`
+	Rest   []nextRule  `parser:"@@* (PipelineClose | CaptureClose)"`
+}
+
+type nextRule struct {
+	Chain *chainRule `parser:"Semicolon @@?"`
+}
+
 type chainRule struct {
 	First commandRule `parser:"@@"`
 	Rest  []linkRule  `parser:"@@*"`
-	End   string      `parser:"@(Newline | Semicolon | Background | EOF)"`
 }
 
 type linkRule struct {
@@ -40,7 +56,9 @@ type pipelineRule struct {
 }
 
 type paramRule struct {
-	Token lexer.Token `parser:"@Param"`
+	Rest    bool        `parser:"@Star?"`
+	Token   lexer.Token `parser:"@Param"`
+	Default operand     `parser:"(Equals @@)?"`
 }
 
 type inputRule struct {
@@ -79,15 +97,14 @@ type stderrRule struct {
 }
 
 type argRule struct {
-	Pos, EndPos lexer.Position
-
-	Operand  operand       `parser:"  @@"`
-	Pipeline *pipelineRule `parser:"| PipelineOpen @@ PipelineClose"`
+	Operand argument   `parser:"  @@"`
+	Block   *blockRule `parser:"| @@"`
 }
 
 // The productions that the cursor parses. Each is a word or an expression.
 type (
 	operand   interface{ syntax.Arg }
+	argument  interface{ syntax.Arg } // one that may be (*xs)
 	inputName interface{ syntax.Arg } // one that < or <$ follows
 	stageHead interface{ syntax.Arg }
 )
@@ -95,7 +112,8 @@ type (
 // grammar is a participle parser with the cursor that its productions read.
 // participle passes them no context, so each parse borrows a grammar of its own.
 type grammar struct {
-	chain  *participle.Parser[chainRule]
+	line   *participle.Parser[lineRule]
+	block  *participle.Parser[blockRule]
 	cursor *cursor
 }
 
@@ -110,13 +128,15 @@ func borrowGrammar() *grammar {
 	default:
 	}
 	g := new(grammar)
-	g.chain = participle.MustBuild[chainRule](
+	g.line = participle.MustBuild[lineRule](
 		participle.Lexer(definition{}),
 		participle.UseLookahead(0),
 		production(g, (*cursor).atWord, func(c *cursor) operand { return c.operand() }),
+		production(g, (*cursor).atWord, func(c *cursor) argument { return c.argument() }),
 		production(g, (*cursor).atInputName, func(c *cursor) inputName { return c.operand() }),
 		production(g, (*cursor).atWord, func(c *cursor) stageHead { return c.stageHead() }),
 	)
+	g.block, _ = participle.ParserForProduction[blockRule](g.line) // It is part of the grammar.
 	return g
 }
 
@@ -145,20 +165,45 @@ func production[T any](g *grammar, starts func(*cursor) bool, rule func(*cursor)
 // script parses a chain at a time, since participle limits repetitions and
 // keeps what it has matched until the end.
 func (c *cursor) script() *syntax.Script {
-	g := borrowGrammar()
-	defer g.giveBack()
-	g.cursor = c
-	tokens, _ := lexer.Upgrade(&feed{tokens: c.tokens}) // A feed never fails.
+	tokens := c.feed()
 	script := new(syntax.Script)
 	for !c.atKind(lex.End) {
-		rule, err := g.chain.ParseFromLexer(tokens, participle.AllowTrailing(true))
-		c.pos = tokens.Cursor()
-		if err != nil {
-			c.failCommand()
-		}
-		script.Chains = append(script.Chains, c.buildChain(rule))
+		line := match(c, c.grammar.line, tokens)
+		chain := c.buildChain(&line.Chain)
+		chain.Background = line.End == "&"
+		script.Chains = append(script.Chains, chain)
 	}
 	return script
+}
+
+// block parses (| ... |) or $(...) in the middle of a word or an expression.
+func (c *cursor) block() *syntax.Pipeline {
+	tokens := c.feed()
+	if c.pos > 0 {
+		tokens.FastForward(lexer.RawCursor(c.pos - 1))
+	}
+	return c.buildBlock(match(c, c.grammar.block, tokens))
+}
+
+// feed gives participle's view of the tokens, at their start.
+func (c *cursor) feed() *lexer.PeekingLexer {
+	if c.grammar == nil {
+		c.grammar = borrowGrammar()
+		c.grammar.cursor = c
+		c.fed, _ = lexer.Upgrade(&feed{tokens: c.tokens}) // A feed never fails.
+	}
+	tokens := *c.fed
+	return &tokens
+}
+
+// match parses one rule, and leaves the cursor after it.
+func match[T any](c *cursor, rule *participle.Parser[T], tokens *lexer.PeekingLexer) *T {
+	matched, err := rule.ParseFromLexer(tokens, participle.AllowTrailing(true))
+	c.pos = tokens.Cursor()
+	if err != nil {
+		c.failCommand()
+	}
+	return matched
 }
 
 // definition presents package lex to participle.
@@ -170,6 +215,7 @@ func (definition) Symbols() map[string]lexer.TokenType {
 		"EOF": lex.End, "Newline": lex.Newline, "Semicolon": lex.Semicolon, "Background": lex.Background,
 		"And": lex.And, "Or": lex.Or, "Bar": lex.Bar, "Caret": lex.Caret, "At": lex.At,
 		"PipelineOpen": lex.PipelineOpen, "PipelineClose": lex.PipelineClose,
+		"CaptureOpen": lex.CaptureOpen, "CaptureClose": lex.CaptureClose, "Star": lex.Star,
 		"Variable": lex.Variable, "EnvName": lex.EnvName, "Equals": lex.Equals,
 		"Param": lex.Param, "Comma": lex.Comma, "Colon": lex.Colon,
 		"InArrow": lex.InArrow, "OutArrow": lex.OutArrow,

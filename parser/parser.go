@@ -22,6 +22,9 @@ func ParseExpression(source *syntax.Source) (syntax.Expr, error) {
 // parse runs a rule, and returns the error with which it gives up.
 func parse[T any](c *cursor, rule func(*cursor) T) (tree T, err error) {
 	defer func() {
+		if c.grammar != nil {
+			c.grammar.giveBack()
+		}
 		if failure := lex.Recovered(recover()); failure != nil {
 			err = failure
 		}

@@ -46,6 +46,8 @@ func (c *cursor) atom() syntax.Expr {
 		return &syntax.Constant{Span: span, Value: c.next().Text == "True"}
 	case c.accept("..."):
 		return &syntax.Name{Span: span, ID: "Ellipsis"}
+	case c.atKind(lex.PipelineOpen), c.atKind(lex.CaptureOpen):
+		return c.commands()
 	case c.at("("):
 		return c.parenthesized()
 	case c.at("["):

@@ -37,14 +37,24 @@ func showNode(node syntax.Node) string {
 	case *syntax.Assignment:
 		return node.Name.ID + " := " + showNode(node.Value)
 	case *syntax.Pipeline:
-		params := each(node.Params, ",", func(name *syntax.Name) string { return name.ID })
-		return "{" + when(params != "", params+": ") + each(node.Stages, " | ", showStage) + "}"
+		params := each(node.Params, ",", showParameter)
+		return "{" + when(params != "", params+": ") + each(node.Stages, " | ", showStage) +
+			showScript(&syntax.Script{Chains: node.Chains}) + "}"
+	case *syntax.Spread:
+		return "*" + showExpr(node.Items.Body)
 	case *syntax.Word:
 		return each(node.Parts, "·", showPart)
 	case syntax.Expr:
 		return showExpr(node)
 	}
 	return "&1"
+}
+
+func showParameter(param *syntax.Parameter) string {
+	if param.Default != nil {
+		return param.ID + "=" + showNode(param.Default)
+	}
+	return when(param.Rest, "*") + param.ID
 }
 
 func showStage(stage *syntax.Stage) string {
@@ -60,6 +70,9 @@ func showStage(stage *syntax.Stage) string {
 
 func showPart(part syntax.Part) string {
 	if part.Quoting == syntax.Computed {
+		if part.Dollar != nil {
+			return showExpr(part.Expr) + " or " + showExpr(part.Dollar)
+		}
 		return showExpr(part.Expr)
 	}
 	return fmt.Sprintf([...]string{"%s", "esc[%s]", "'%s'", `"%s"`, "sh[%s]"}[part.Quoting], part.Text)
@@ -77,6 +90,8 @@ func showExpr(e syntax.Expr) string {
 		return fmt.Sprintf("b%q", e.Value)
 	case *syntax.Name:
 		return e.ID
+	case *syntax.Commands:
+		return when(e.Captured, "$") + showNode(e.Pipeline)
 	case *syntax.Slice:
 		return showList("slice", e.Low, e.High, e.Step)
 	case *syntax.Call:

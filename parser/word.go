@@ -25,43 +25,62 @@ func (c *cursor) atInputName() bool {
 	}
 	i := c.pos
 	for i == c.pos || c.token(i).Joined {
-		if c.token(i).Kind == lex.ExprOpen {
-			i += max(0, slices.IndexFunc(c.tokens[i:], func(t lex.Token) bool { return t.Kind == lex.ExprClose }))
-		}
-		i++
+		i = c.after(i)
 	}
 	return c.token(i).Kind == lex.InArrow
+}
+
+// argument is operand where (*xs) may stand.
+func (c *cursor) argument() syntax.Arg {
+	if end := c.after(c.pos); c.atKind(lex.ExprOpen) && !c.token(end).Joined {
+		c.spreadAt = c.pos + 1
+	}
+	arg := c.operand()
+	if function, ok := arg.(*syntax.Lambda); ok {
+		if starred, ok := function.Body.(*syntax.Starred); ok {
+			return &syntax.Spread{Span: function.Span, Items: &syntax.Lambda{Span: function.Span, Body: starred.X}}
+		}
+	}
+	return arg
+}
+
+func (c *cursor) needNoSpread(arg syntax.Arg) {
+	if _, isSpread := arg.(*syntax.Spread); isSpread {
+		c.fail(arg, "a starred expression cannot stand alone; add a comma to make a tuple")
+	}
 }
 
 // operand reads a word, or an expression that touches nothing.
 func (c *cursor) operand() syntax.Arg {
 	first := c.pos
-	parts := []syntax.Part{c.part()}
+	parts := c.parts()
 	for c.peek().Joined {
-		parts = append(parts, c.part())
+		parts = append(parts, c.parts()...)
 	}
-	if len(parts) == 1 && parts[0].Expr != nil {
+	if len(parts) == 1 && c.tokens[first].Kind == lex.ExprOpen {
 		return parts[0].Expr
 	}
+	namesFunction := len(parts) == 2 && parts[0].Quoting == syntax.Bare && strings.HasSuffix(parts[0].Text, "=")
 	for _, part := range parts {
-		if part.Expr != nil {
+		if part.Expr != nil && !namesFunction {
 			c.needNoParams(part.Expr)
 		}
 	}
 	return &syntax.Word{Span: c.since(first), Parts: parts}
 }
 
-func (c *cursor) part() syntax.Part {
-	if !c.atKind(lex.ExprOpen) {
+// parts reads one piece of a word.
+func (c *cursor) parts() []syntax.Part {
+	switch c.peek().Kind {
+	case lex.CaptureOpen:
+		return c.capture()
+	case lex.ExprOpen:
+		function := c.function()
+		return []syntax.Part{{Span: function.Span, Quoting: syntax.Computed, Expr: function}}
+	default:
 		token := c.next()
-		return syntax.Part{Span: c.spanAt(c.pos - 1), Quoting: quotings[token.Kind], Text: token.Text}
+		return []syntax.Part{{Span: c.spanAt(c.pos - 1), Quoting: quotings[token.Kind], Text: token.Text}}
 	}
-	if before := c.token(c.pos - 1); c.peek().Joined && before.Kind == lex.Bare && strings.HasSuffix(before.Text, "$") {
-		c.substitution = syntax.Span{Source: c.source, Start: before.End - 1, End: c.peek().End}
-	}
-	function := c.function()
-	c.substitution = syntax.Span{}
-	return syntax.Part{Span: function.Span, Quoting: syntax.Computed, Expr: function}
 }
 
 // stageHead reads a stage's first word. Unless ^ or @ marks it, one that holds
@@ -73,9 +92,11 @@ func (c *cursor) stageHead() syntax.Arg {
 		return head
 	}
 	if endsOperand(before) {
+		c.failIfJoined()
 		c.fail(head, "NAME=value must be followed by a program; an assignment takes one value")
 	}
 	if c.atWord() || c.atKind(lex.PipelineOpen) {
+		c.failIfJoined()
 		advice := "is a | missing?"
 		if _, isWord := head.(*syntax.Word); isWord {
 			advice = "put a space between an operator and its (, or ^ before a program's computed name"

@@ -15,28 +15,66 @@ import (
 // maxStages stops stored pipelines that double at every level.
 const maxStages = 10_000
 
-// addPipeline adds a pipeline's stages. Depth counts the stored pipelines around it.
-func (r *run) addPipeline(p *syntax.Pipeline, scope *engine.Scope, depth int) error {
+// place is where in a run's stored pipelines a stage is written.
+type place struct {
+	scope *engine.Scope
+	calls *diag.Call
+	// endsCommand is set for the pipeline that is the command itself.
+	endsCommand bool
+}
+
+// add adds the stages of the pipeline that the run is of.
+func (r *run) add(p *engine.Pipeline, args []any) error {
+	switch {
+	case r.nesting > min(nestingPerCall*r.Thread.DepthLimit(), maxNesting):
+		return errRunaway(r.Thread)
+	case r.isCommand:
+		return r.addPipeline(p.Syntax, place{scope: p.Scope, calls: r.calls, endsCommand: true})
+	}
+	// A pipeline that has come from another session has nothing around it to defer to.
+	called := !p.Syntax.Operand || r.outer == nil
+	return r.addBody(p.Syntax, p.Syntax.LastStage(), called, place{scope: p.Bind(args), calls: r.calls})
+}
+
+// addBody adds a lone pipeline's stages, or else one stage that runs a block.
+func (r *run) addBody(body *syntax.Pipeline, written *syntax.Stage, called bool, at place) error {
+	if !body.IsBlock() && !(body.Defers && called) {
+		return r.addPipeline(body, at)
+	}
+	return r.addBlock(body, written, called, at)
+}
+
+func (r *run) addPipeline(p *syntax.Pipeline, at place) error {
+	if err := r.checkSuspects(p, at); err != nil {
+		return err
+	}
 	for i, written := range p.Stages {
-		name, _ := written.Name.Literal()
-		var err error
-		stored := storedPipeline(scope, name)
-		if stored != nil && asksForHelp(written) && !hasParameter(stored.Syntax, "help") {
-			written = helpRequest(written)
-		}
-		if stored != nil && written.Form == syntax.Named {
-			err = r.addStored(written, stored, scope, depth+1)
-		} else {
-			last := r.prints && depth == 0 && i == len(p.Stages)-1
-			err = r.addOperator(written, scope, i == 0, last)
-		}
+		err := r.addWritten(written, at, i == 0, at.endsCommand && i == len(p.Stages)-1)
 		if err != nil && IsFailure(err) {
-			return diag.Locate(err, written.Span, name)
+			return (&op.Call{Syntax: written, Calls: at.calls}).Locate(err)
 		} else if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// addWritten adds what one stage stands for. Leading is set for the first stage of a
+// pipeline as it was written, and last for the last of a command.
+func (r *run) addWritten(written *syntax.Stage, at place, leading, last bool) error {
+	written, err := r.spread(written, at)
+	if err != nil {
+		return err
+	}
+	name, _ := written.Name.Literal()
+	stored := storedPipeline(at.scope, name)
+	switch {
+	case stored == nil || written.Form != syntax.Named:
+		return r.addOperator(written, at, leading, last)
+	case asksForHelp(written) && !takesHelp(stored.Syntax, written):
+		return r.addOperator(helpRequest(written), at, leading, last)
+	}
+	return r.addStored(name, written, stored, at)
 }
 
 func storedPipeline(scope *engine.Scope, name string) *engine.Pipeline {
@@ -45,28 +83,36 @@ func storedPipeline(scope *engine.Scope, name string) *engine.Pipeline {
 	return stored
 }
 
-func (r *run) addStored(written *syntax.Stage, stored *engine.Pipeline, scope *engine.Scope, depth int) error {
-	if r.Thread.Depth()+depth > value.MaxCallDepth {
-		return errRunaway()
+func (r *run) addStored(name string, written *syntax.Stage, stored *engine.Pipeline, at place) error {
+	if at.calls.Depth() >= r.Thread.DepthLimit() {
+		return errRunaway(r.Thread)
 	}
 	if err := refuseProgramSyntax(written); err != nil {
 		return err
 	}
-	args, err := bindParameters(r.Thread, scope, written, stored.Syntax)
+	values, err := bindParameters(r.threadFor(at, len(written.Args) > 0), at.scope, written, stored)
 	if err != nil {
 		return err
 	}
-	return r.addPipeline(stored.Syntax, stored.Bind(args), depth)
+	inside := place{scope: stored.Enter(values), calls: at.calls.Enter(name, written.Span, stored.Syntax)}
+	return r.addBody(stored.Syntax, written, !stored.Syntax.Operand, inside)
 }
 
-func errRunaway() error {
-	return value.RecursionError.New("pipelines call each other over %d deep", value.MaxCallDepth)
+// threadFor gives a thread for arguments that are evaluated before there is a stage, if there are any.
+func (r *run) threadFor(at place, needed bool) *value.Thread {
+	if !needed {
+		return nil
+	}
+	context := r.Context
+	context.calls, context.outer = at.calls, r
+	context.inCommand = r.inCommand && len(r.stages) == 0 && !r.piped
+	t := r.Thread.Child()
+	t.Runner = context.Runner()
+	return t
 }
 
-// addOperator adds an operator or an executable. Leading is set for the first
-// stage of a pipeline as it was written.
-func (r *run) addOperator(written *syntax.Stage, scope *engine.Scope, leading, last bool) error {
-	operator, written, err := r.findOperator(written, scope)
+func (r *run) addOperator(written *syntax.Stage, at place, leading, last bool) error {
+	operator, written, err := r.findOperator(written, at.scope)
 	if err != nil {
 		return err
 	}
@@ -80,23 +126,64 @@ func (r *run) addOperator(written *syntax.Stage, scope *engine.Scope, leading, l
 	case operator.Place == op.Downstream && first:
 		return diag.At(written.Name, "it needs rows piped in, so it cannot come first").
 			WithHint(r.executableHint(written))
-	case len(r.stages) >= maxStages:
-		return fmt.Errorf("the pipeline has over %d stages", maxStages)
 	}
-	return r.addStage(op.Call{Op: operator, Syntax: written, Scope: scope, First: first, Last: last})
+	// A command that ends in an arrow emits nothing, wherever its rows would have gone.
+	last = last && (r.prints || r.block != nil && isOutputArrow(written))
+	err = r.addStage(op.Call{Op: operator, Syntax: written, Scope: at.scope, First: first, Last: last}, at.calls)
+	if err != nil || first || operator.Copies == nil {
+		return err
+	}
+	return r.replaceByCopies(at)
 }
 
-func (r *run) addStage(call op.Call) error {
+func isOutputArrow(written *syntax.Stage) bool {
+	name, _ := written.Name.Literal()
+	return written.Form == syntax.Shorthand && (name == "write" || name == "store")
+}
+
+// replaceByCopies replaces the latest stage as its operator's Copies says.
+func (r *run) replaceByCopies(at place) error {
+	s := r.stages[len(r.stages)-1]
+	p, count, err := s.call.Op.Copies(&s.call)
+	if err != nil || count == 0 {
+		return err
+	}
+	if at.calls.Depth() >= r.Thread.DepthLimit() {
+		return errRunaway(r.Thread)
+	}
+	r.stages = r.stages[:s.index]
+	calls := at.calls.Enter(s.call.Name(), s.call.Syntax.Span, p.Syntax)
+	add := r.addBody
+	if isOutputArrow(p.Syntax.LastStage()) {
+		add = r.addBlock
+	}
+	for range count {
+		if err := add(p.Syntax, s.call.Syntax, !p.Syntax.Operand, place{scope: p.Bind(nil), calls: calls}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *run) addStage(call op.Call, calls *diag.Call) error {
+	if len(r.stages) >= maxStages {
+		return fmt.Errorf("the pipeline has over %d stages", maxStages)
+	}
 	s := &stage{call: call, run: r, index: len(r.stages)}
 	s.call.Runner = services{s}
 	s.call.Shell = r.Shell
 	s.call.Command = r.Command
-	// The stage is one call deeper, which is what stops recursion through args.
+	s.call.Calls = calls
+	s.call.InCommand = r.inCommand
 	s.call.Thread = r.Thread.Child()
-	if s.call.Thread.Depth() >= value.MaxCallDepth {
-		return errRunaway()
+	s.call.Thread.Runner = expressionRunner[*stage]{s}
+	if s.call.Thread.Depth() >= r.Thread.DepthLimit() {
+		return errRunaway(r.Thread)
 	}
-	s.call.Thread.Enter()
+	// The stage is one call deeper, which is what stops recursion through args.
+	if !call.Op.Control {
+		s.call.Thread.Enter()
+	}
 	if s.index > 0 {
 		s.call.Before = &r.stages[s.index-1].call
 		s.call.Before.After = &s.call
@@ -116,9 +203,9 @@ func (r *run) addStage(call op.Call) error {
 
 // addPrinter adds the stage that prints a command's rows.
 func (r *run) addPrinter(p *engine.Pipeline) error {
-	written := *p.Syntax.Stages[len(p.Syntax.Stages)-1]
+	written := *p.Syntax.LastStage()
 	written.Args, written.Append = nil, false
-	return r.addStage(op.Call{Op: r.Shell.Operators().Print, Syntax: &written, Scope: p.Scope})
+	return r.addStage(op.Call{Op: r.Shell.Operators().Print, Syntax: &written, Scope: p.Scope}, r.calls)
 }
 
 // findOperator gives the operator that runs a stage, and the stage as that operator sees it.
@@ -153,10 +240,6 @@ func asksForHelp(written *syntax.Stage) bool {
 func helpRequest(written *syntax.Stage) *syntax.Stage {
 	name := &syntax.Word{Span: written.Name.Span, Parts: []syntax.Part{{Span: written.Name.Span, Text: "help"}}}
 	return &syntax.Stage{Span: written.Span, Form: syntax.Shorthand, Name: name, Args: []syntax.Arg{written.Name}}
-}
-
-func hasParameter(p *syntax.Pipeline, name string) bool {
-	return slices.ContainsFunc(p.Params, func(param *syntax.Name) bool { return param.ID == name })
 }
 
 func refuseProgramSyntax(written *syntax.Stage) error {

@@ -11,40 +11,75 @@ import (
 // drains says whether a stage wants its whole input even after a later stage
 // has stopped: it writes, or one of its pipelines writes or stores.
 func drains(call *op.Call) bool {
-	search := drainSearch{call.Shell.Operators(), map[*syntax.Pipeline]bool{}}
-	return call.Op.Drains || call.Drains || search.inArgs(call.Syntax.Args, call.Scope)
+	if call.Op.Drains || call.Drains {
+		return true
+	}
+	s := search{operators: call.Shell.Operators(), isOperator: isDraining}
+	return s.inArgs(call.Syntax.Args, call.Scope)
 }
 
-type drainSearch struct {
-	operators *op.Table
-	seen      map[*syntax.Pipeline]bool
+func isDraining(operator *op.Op) bool { return operator.Drains }
+
+// Recurs implements op.BlockRunner.
+func (s services) Recurs(p *engine.Pipeline) bool {
+	found := search{operators: s.call.Shell.Operators(), target: p.Syntax}
+	return found.inStages(p.Syntax, p.Scope)
 }
 
-func (d drainSearch) inArgs(args []syntax.Arg, scope *engine.Scope) bool {
+// search looks through pipelines, and the stored ones that they name, for a kind of operator or for one pipeline.
+type search struct {
+	operators  *op.Table
+	isOperator func(*op.Op) bool
+	target     *syntax.Pipeline
+	seen       map[*syntax.Pipeline]bool
+}
+
+func (s *search) inArgs(args []syntax.Arg, scope *engine.Scope) bool {
 	return slices.ContainsFunc(args, func(arg syntax.Arg) bool {
+		var named *engine.Pipeline
 		switch arg := arg.(type) {
 		case *syntax.Pipeline:
-			return d.inPipeline(arg, scope)
+			return s.inPipeline(arg, scope)
 		case *syntax.Word:
 			name, _ := arg.Literal()
-			stored := storedPipeline(scope, name)
-			return stored != nil && d.inPipeline(stored.Syntax, stored.Scope)
+			named = storedPipeline(scope, name)
+		case *syntax.Item:
+			named, _ = arg.Value.(*engine.Pipeline)
 		}
-		return false
+		return named != nil && s.inPipeline(named.Syntax, named.Scope)
 	})
 }
 
-func (d drainSearch) inPipeline(p *syntax.Pipeline, scope *engine.Scope) bool {
-	if d.seen[p] {
+func (s *search) inPipeline(p *syntax.Pipeline, scope *engine.Scope) bool {
+	return p == s.target || s.inStages(p, scope)
+}
+
+func (s *search) inStages(p *syntax.Pipeline, scope *engine.Scope) bool {
+	if s.seen[p] {
 		return false
 	}
-	d.seen[p] = true
-	return slices.ContainsFunc(p.Stages, func(s *syntax.Stage) bool {
-		name, _ := s.Name.Literal()
-		if stored := storedPipeline(scope, name); stored != nil && s.Form == syntax.Named {
-			return d.inPipeline(stored.Syntax, stored.Scope) || d.inArgs(s.Args, scope)
+	if s.seen == nil {
+		s.seen = map[*syntax.Pipeline]bool{}
+	}
+	s.seen[p] = true
+	for _, chain := range p.Chains {
+		for _, link := range chain.Links {
+			if command, ok := link.Command.(*syntax.Pipeline); ok && s.inStages(command, scope) {
+				return true
+			}
 		}
-		operator := d.operators.Find(name)
-		return operator != nil && s.Form != syntax.Executable && (operator.Drains || d.inArgs(s.Args, scope))
-	})
+	}
+	return slices.ContainsFunc(p.Stages, func(stage *syntax.Stage) bool { return s.inStage(stage, scope) })
+}
+
+func (s *search) inStage(stage *syntax.Stage, scope *engine.Scope) bool {
+	name, _ := stage.Name.Literal()
+	if stored := storedPipeline(scope, name); stored != nil && stage.Form == syntax.Named {
+		return s.inPipeline(stored.Syntax, stored.Scope) || s.inArgs(stage.Args, scope)
+	}
+	operator := s.operators.Find(name)
+	if operator == nil || stage.Form == syntax.Executable {
+		return false
+	}
+	return s.isOperator != nil && s.isOperator(operator) || s.inArgs(stage.Args, scope)
 }

@@ -15,7 +15,7 @@ func (c Context) Feed(source func(*op.Call) error, p *engine.Pipeline, emit stre
 	}}
 	written := &syntax.Stage{Span: p.Syntax.Span, Name: &syntax.Word{Span: p.Syntax.Span}}
 	r := &run{Context: c, emit: emit}
-	if err := r.addStage(op.Call{Op: operator, Syntax: written, Scope: p.Scope, First: true}); err != nil {
+	if err := r.addStage(op.Call{Op: operator, Syntax: written, Scope: p.Scope, First: true}, r.calls); err != nil {
 		return err
 	}
 	return r.whole(p, nil)
@@ -23,7 +23,7 @@ func (c Context) Feed(source func(*op.Call) error, p *engine.Pipeline, emit stre
 
 // RunInto implements op.Runner.
 func (s services) RunInto(p *engine.Pipeline, last op.Stage) error {
-	if len(p.Syntax.Stages) == 0 || s.run.tracing() {
+	if p.Syntax.IsBlock() || s.run.tracing() {
 		return s.Run(p, nil, last.Push)
 	}
 	sink := &op.Op{Start: func(call *op.Call) (op.Stage, error) {
@@ -38,5 +38,5 @@ func (r *run) addSink(p *engine.Pipeline) error {
 		return nil
 	}
 	written := &syntax.Stage{Span: p.Syntax.Span, Name: &syntax.Word{Span: p.Syntax.Span}}
-	return r.addStage(op.Call{Op: r.sink, Syntax: written, Scope: p.Scope})
+	return r.addStage(op.Call{Op: r.sink, Syntax: written, Scope: p.Scope}, r.calls)
 }

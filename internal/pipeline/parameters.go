@@ -14,8 +14,14 @@ import (
 )
 
 // bindParameters gives the value of each of a stored pipeline's parameters.
-func bindParameters(t *value.Thread, scope *engine.Scope, use *syntax.Stage, p *syntax.Pipeline) ([]any, error) {
-	written, err := matchParameters(use, p)
+func bindParameters(t *value.Thread, scope *engine.Scope, use *syntax.Stage, p *engine.Pipeline) ([]any, error) {
+	if len(p.Syntax.Params) == 0 && len(use.Args) == 0 {
+		return nil, nil
+	}
+	if p.Syntax.IsBlock() || p.Syntax.HasDefaults() {
+		return bindFlags(t, scope, use, p)
+	}
+	written, err := matchParameters(use, p.Syntax)
 	if err != nil {
 		return nil, err
 	}
@@ -31,7 +37,7 @@ func bindParameters(t *value.Thread, scope *engine.Scope, use *syntax.Stage, p *
 	return values, nil
 }
 
-// matchParameters gives each parameter's argument, or nil.
+// matchParameters gives each parameter's argument, or nil, by marcel's rules for a lone pipeline.
 func matchParameters(use *syntax.Stage, p *syntax.Pipeline) ([]syntax.Arg, error) {
 	names := make([]string, len(p.Params))
 	for i, param := range p.Params {
@@ -80,4 +86,27 @@ func parameterFlag(arg syntax.Arg) string {
 		return ""
 	}
 	return name
+}
+
+// bindCall gives the value of each parameter of a pipeline that an expression calls. It raises.
+func bindCall(p *engine.Pipeline, args []any, keywords []value.Keyword) []any {
+	signature := &value.Signature{Function: "pipeline"}
+	kind := syntax.Ordinary
+	for i, param := range p.Syntax.Params {
+		switch {
+		case param.Rest:
+			signature.Add(param.ID, syntax.Rest, value.Required)
+			kind = syntax.KeywordOnly
+		case param.IsPlain() && p.Syntax.HasDefaults():
+			signature.Add(param.ID, kind, value.Required)
+		default:
+			signature.Add(param.ID, kind, p.Default(i))
+		}
+	}
+	values := make([]any, len(p.Syntax.Params))
+	signature.Bind(values, args, keywords)
+	if i := slices.Index(signature.Kinds, syntax.Rest); i >= 0 {
+		values[i] = &value.List{Items: values[i].(value.Tuple)}
+	}
+	return values
 }

@@ -9,6 +9,7 @@ import (
 	"marceau/internal/eval/engine"
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
+	"marceau/internal/stream/diag"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
@@ -24,11 +25,11 @@ type Context struct {
 	outer *run
 	// caller is that stage.
 	caller *op.Call
-}
-
-// Print runs a command's pipeline, printing the rows that leave it.
-func (c Context) Print(p *engine.Pipeline) error {
-	return (&run{Context: c, prints: true}).whole(p, nil)
+	// calls is the stored pipelines around the run, and nesting counts the runs.
+	calls   *diag.Call
+	nesting int
+	// inCommand is op.Call.InCommand.
+	inCommand bool
 }
 
 // Run runs a pipeline, sending the rows that leave it to emit.
@@ -52,12 +53,16 @@ type run struct {
 	primed bool // If the first stage needs rows, it gets an empty one.
 	// pushed is set once a row has been pushed, and idle if the input ended before that.
 	pushed, idle bool
-	prints       bool
-	emit         stream.Sink
-	stages       []*stage
 	// sink, if set, is a last stage that takes the place of emit.
-	sink  *op.Op
-	trace op.Trace
+	sink *op.Op
+	// isCommand is set for a command of a script or a block, whose pipeline comes with its scope.
+	isCommand bool
+	prints    bool
+	emit      stream.Sink
+	// block is the block that the run is a command of, if any.
+	block  *block
+	stages []*stage
+	trace  op.Trace
 }
 
 func (r *run) whole(p *engine.Pipeline, args []any) error {
@@ -76,7 +81,7 @@ func (r *run) whole(p *engine.Pipeline, args []any) error {
 
 func (r *run) start(p *engine.Pipeline, args []any) error {
 	r.trace = *op.Service[op.Trace](r.Shell.Services())
-	if err := r.addPipeline(p.Syntax, p.Bind(args), 0); err != nil {
+	if err := r.add(p, args); err != nil {
 		return err
 	}
 	if r.prints {
@@ -116,7 +121,7 @@ func (r *run) Push(row stream.Row) error {
 
 // End implements op.Branch.
 func (r *run) End() error {
-	r.idle = r.piped && !r.pushed
+	r.idle = r.piped && !r.pushed && !r.isCommand
 	for _, s := range r.stages {
 		if !s.unwanted {
 			if err := r.absorb(s.guard(s.End), s); err != nil {

@@ -8,7 +8,6 @@ import (
 	"marceau/internal/eval/engine"
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
-	"marceau/internal/stream/diag"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
@@ -32,7 +31,9 @@ type stage struct {
 }
 
 func (s *stage) start() (err error) {
-	s.Stage, err = s.call.Op.Start(&s.call)
+	if s.call.Op != blockOperator {
+		s.Stage, err = s.call.Op.Start(&s.call)
+	}
 	if err != nil {
 		return err
 	}
@@ -43,7 +44,7 @@ func (s *stage) start() (err error) {
 	if s.Step.Kind != op.NoStep {
 		s.NewTransform, s.Needs = func() op.Transform { return s.call.NewStep(s.Step) }, s.Step.Needs
 	}
-	if s.call.Op.Launches {
+	if s.call.Op.Launches || s.call.Op.Control {
 		s.skipInIdleBranch()
 	}
 	return s.startTrace()
@@ -72,7 +73,7 @@ func (s *stage) skipInIdleBranch() {
 
 func (s *stage) connect(next stream.Sink) {
 	s.call.Next = next
-	s.drains = drains(&s.call)
+	s.drains = !s.call.Op.Control && drains(&s.call)
 	if !s.drains {
 		return
 	}
@@ -119,13 +120,16 @@ func (s *stage) blame(err *error) {
 		*err = value.Recovered(panicked)
 	}
 	if *err != nil && IsFailure(*err) {
-		*err = diag.Locate(*err, s.call.Syntax.Span, s.call.Name())
+		*err = s.call.Locate(*err)
 	}
 }
 
 // IsFailure tells a command error from a stop, an exit, an interrupt and a
 // failure of the session's output, none of which is any stage's fault.
 func IsFailure(err error) bool {
+	if passesExpressions(err) {
+		return true
+	}
 	_, interrupted := errors.AsType[*value.Interrupt](err)
 	_, exited := errors.AsType[*value.Exit](err)
 	_, unwritable := errors.AsType[*stream.OutputError](err)
@@ -138,11 +142,15 @@ type services struct{ *stage }
 // Stop implements op.Runner.
 func (s services) Stop() error { return &stop{s.stage} }
 
-func (s services) inner() Context {
+// inner is the context of what the stage runs.
+func (s *stage) inner() Context {
 	if s.run.lastRuns == nil {
 		s.run.lastRuns = map[*syntax.Stage]lastRun{}
 	}
-	return Context{s.call.Shell, s.call.Command, s.call.Thread, s.run.lastRuns, s.run, &s.call}
+	return Context{
+		Shell: s.call.Shell, Command: s.call.Command, Thread: s.call.Thread,
+		lastRuns: s.run.lastRuns, outer: s.run, caller: &s.call, calls: s.call.Calls, nesting: s.run.nesting + 1,
+	}
 }
 
 // Run implements op.Runner.

@@ -2,12 +2,17 @@ package pipeline
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"os"
+	"strings"
 
 	"marceau/internal/base/textual"
 	"marceau/internal/eval/engine"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/stream/diag"
 	"marceau/internal/syntax"
+	"marceau/internal/sys/process"
 )
 
 // habits has advice for the first words that people bring from sh and Python.
@@ -16,7 +21,6 @@ var habits = map[string]string{
 	"export": "import os, then (os.environ.update(NAME='value'))",
 	"unset":  "write env -d NAME",
 	"for":    "pipe the items to args: ls *.txt | args (| f: wc (f) |)",
-	"if":     "join commands with && and ||, or use select or case on rows",
 	"wait":   "fg waits for a job",
 	"def":    "assign a function: double = (x: 2 * x)",
 	"print":  "an expression in parentheses prints its value",
@@ -49,4 +53,28 @@ func (r *run) errUnknown(written *syntax.Stage, scope *engine.Scope) error {
 		}
 	}
 	return failure.WithHint(cmp.Or(habits[name], textual.Suggest(name, known)))
+}
+
+// checkSuspects refuses a lone pipeline that has a line which starts like a command. Other suspect lines get a warning.
+func (r *run) checkSuspects(p *syntax.Pipeline, at place) error {
+	for _, word := range p.Suspects {
+		message := syntax.MissingSemicolon(word.ID)
+		if storedPipeline(at.scope, word.ID) != nil || r.Shell.Operators().Find(word.ID) != nil ||
+			r.isOnDisk(word.ID) {
+			return &diag.Error{Span: word.Span, Cause: errors.New("SyntaxError: " + message), Calls: at.calls}
+		}
+		line := &syntax.Stage{Span: word.Span, Name: &syntax.Word{}}
+		(&op.Call{Syntax: line, Shell: r.Shell, Command: r.Command}).Warn(message, "")
+	}
+	return nil
+}
+
+// isOnDisk is isExecutable without its trust in paths.
+func (r *run) isOnDisk(name string) bool {
+	_, err := process.Find(name, r.Shell.Environ().Get("PATH"), r.Shell.Dir())
+	if err != nil || !strings.Contains(name, "/") {
+		return err == nil
+	}
+	info, err := os.Stat(r.Thread.Path(name))
+	return err == nil && !info.IsDir() && info.Mode()&0o111 != 0
 }

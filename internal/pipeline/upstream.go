@@ -10,7 +10,7 @@ func (r *run) allowInterrupts() {
 		if followed {
 			s.call.Thread, s.interrupt = s.call.Thread.Cancellable()
 		}
-		followed = followed || s.call.Op.Concurrent
+		followed = followed || s.call.Op.Concurrent || s.call.Op.Control
 	}
 }
 
@@ -33,5 +33,8 @@ func (s services) StopUpstream() {
 			return
 		}
 		earlier.interrupt(s.Stop())
+	}
+	if s.run.piped && s.run.block != nil {
+		services{s.run.block.stage}.StopUpstream()
 	}
 }

@@ -121,6 +121,10 @@ func (b *inbox) report(host cluster.Host, cause error) {
 	if hinted, ok := errors.AsType[*diag.Error](cause); ok {
 		failure.Hint = hinted.Hint
 	}
+	if catcher := c.Command.Catcher; catcher != nil {
+		_ = catcher.Catch(c.Thread, failure) // It remembers the error for when its block ends.
+		return
+	}
 	c.Command.Fail(1)
 	c.Command.NoteError()
 	c.Command.Report(failure)

@@ -69,6 +69,7 @@ func (s *Session) startBackground(t *value.Thread, chain *syntax.Chain) error {
 		defer null.Close()
 		_ = s.do(j.Context(), &j.Control, shell, func(t *value.Thread) error {
 			close(started)
+			t.LastStatus = new(int)
 			status, _ := s.jobStatus(t, func() (int, error) {
 				outcome, err := s.RunChain(t, chain)
 				return outcome.Status, err
@@ -111,6 +112,7 @@ func (s *Session) withJobs(ctx context.Context, script func(t *value.Thread) err
 		for j := jobs.Latest(); j != nil && err == nil; j = jobs.Latest() {
 			_, err = jobs.Bring(t, j)
 		}
-		return err
+		jobs.KillAll(t)
+		return s.runDeferred(t, err)
 	})
 }

@@ -10,7 +10,6 @@ import (
 	"marceau/internal/eval/engine"
 	"marceau/internal/pipeline"
 	"marceau/internal/pipeline/op"
-	"marceau/internal/stage/outfile"
 	"marceau/internal/state/workspace"
 	"marceau/internal/stream"
 	"marceau/internal/stream/diag"
@@ -28,26 +27,20 @@ const (
 	StatusInterrupted = 130
 )
 
-// Outcome is how a chain ended.
-type Outcome struct {
-	// Status is that of the last command that ran.
-	Status int
-	// Excused is set if that command stood to the left of && or ||.
-	Excused bool
-}
-
-// RunChain runs commands joined by && and ||, and reports their failures. An
-// error is an interrupt, an *value.Exit or a closed output: more than the chain ends.
-func (s *Session) RunChain(t *value.Thread, chain *syntax.Chain) (outcome Outcome, err error) {
+// RunChain runs commands joined by && and ||, and reports their failures. An error is an
+// interrupt, an *value.Exit, a closed output or a fail that nothing caught: more than the chain ends.
+func (s *Session) RunChain(t *value.Thread, chain *syntax.Chain) (outcome op.Outcome, err error) {
 	for i, link := range chain.Links {
-		if link.When != syntax.Always && (link.When == syntax.OnSuccess) != (outcome.Status == 0) {
+		if link.Skips(outcome.Status) {
 			continue
 		}
-		outcome.Status, err = s.runCommand(t, link.Command, Destination{Report: s.Report})
-		if err != nil {
+		outcome, err = s.runCommand(t, link.Command, Destination{Report: s.Report})
+		if op.IsAbort(err) && chain.Mends(i) {
+			s.Report(diag.Locate(err, link.Command.Where(), ""))
+		} else if err != nil {
 			return outcome, err
 		}
-		outcome.Excused = i < len(chain.Links)-1
+		outcome.Excused = outcome.Excused || i < len(chain.Links)-1
 	}
 	return outcome, nil
 }
@@ -67,13 +60,14 @@ func (s *Session) RunPipeline(t *value.Thread, source *syntax.Source, to Destina
 	}
 	if chains := script.Chains; len(chains) == 1 && len(chains[0].Links) == 1 && !chains[0].Background {
 		if written, ok := chains[0].Links[0].Command.(*syntax.Pipeline); ok {
-			return s.runCommand(t, written, to)
+			outcome, err := s.runCommand(t, written, to)
+			return outcome.Status, s.runDeferred(t, err)
 		}
 	}
 	return StatusSyntaxError, errors.New("the text must be one pipeline")
 }
 
-func (s *Session) runCommand(t *value.Thread, written syntax.Command, to Destination) (status int, err error) {
+func (s *Session) runCommand(t *value.Thread, written syntax.Command, to Destination) (op.Outcome, error) {
 	defer t.WatchMemory()()
 	command := &op.Command{Report: to.Report}
 	if source := written.Where().Source; source.Typed {
@@ -88,28 +82,23 @@ func (s *Session) runCommand(t *value.Thread, written syntax.Command, to Destina
 	if err := workspaces.BeforeCommand(); err != nil {
 		op.Warn(s, "%v", err)
 	}
-	switch written := written.(type) {
-	case *syntax.Assignment:
-		err = s.assign(t, written)
-	case *syntax.Pipeline:
-		context := pipeline.Context{Shell: s.shellOf(t), Command: command, Thread: t.Child()}
-		context.Thread.OnRead = func(path string) { outfile.NotePath(command, path) }
-		if p := (&engine.Pipeline{Syntax: written, Scope: s.scopeOf(written)}); to.Emit == nil {
-			err = context.Print(p)
-		} else {
-			err = context.Run(p, nil, to.Emit)
-		}
-	}
+	context := pipeline.Context{Shell: s.shellOf(t), Command: command, Thread: t}
+	err := context.RunCommand(written, s.scopeOf(written), to.Emit)
 	var fatal error
-	status = command.Status()
+	outcome := command.Outcome()
 	note := func(err error) {
 		switch {
 		case err == nil:
+		case op.IsAbort(err):
+			outcome, fatal = op.Outcome{Status: StatusFailure}, cmp.Or(fatal, err)
 		case endsScript(err):
 			fatal = cmp.Or(fatal, err)
 		default:
-			to.Report(diag.Locate(err, written.Where(), ""))
-			status = StatusFailure
+			status, speaks := op.StatusOf(err)
+			if speaks {
+				to.Report(diag.Locate(err, written.Where(), ""))
+			}
+			outcome = op.Outcome{Status: status}
 		}
 	}
 	// In this order, so that a cause is shown before what came of it.
@@ -117,7 +106,26 @@ func (s *Session) runCommand(t *value.Thread, written syntax.Command, to Destina
 	note(command.Finish(err))
 	note(workspaces.AfterCommand())
 	note(s.output.Flush())
-	return status, fatal
+	*t.LastStatus = outcome.Status
+	return outcome, fatal
+}
+
+// runDeferred runs what a script has deferred, and gives the error that the script ends with.
+func (s *Session) runDeferred(t *value.Thread, err error) error {
+	if len(op.CleanupOf(s).Script.Blocks) == 0 {
+		return err
+	}
+	if op.IsAbort(err) {
+		// The message comes before anything that the cleaning up may print.
+		status := s.exitStatus(err)
+		err = &value.Exit{Status: &status}
+	}
+	command := &op.Command{Report: s.Report}
+	status, err := pipeline.Context{Shell: s, Command: command, Thread: t}.RunDeferred(err)
+	if status != 0 && cmp.Or(s.excused, s.status) == 0 {
+		s.status = status
+	}
+	return cmp.Or(err, command.Finish(err), workspace.Of(s).AfterCommand(), s.output.Flush())
 }
 
 // scopeOf gives a command's scope. What it defines keeps __file__, wherever it is used later.
@@ -144,14 +152,6 @@ func endsScript(err error) bool {
 		return errors.Is(err, syscall.EPIPE)
 	}
 	return !pipeline.IsFailure(err)
-}
-
-func (s *Session) assign(t *value.Thread, assignment *syntax.Assignment) error {
-	v, err := op.Evaluate(t, s.scopeOf(assignment), assignment.Value)
-	if err != nil {
-		return err
-	}
-	return s.SetVariable(assignment.Name.ID, v)
 }
 
 // Report shows a failure. Its caller need not hold the lock.

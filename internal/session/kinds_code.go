@@ -24,10 +24,21 @@ func init() {
 			return joinScope(p).Function(lambda, codec.Part[value.Tuple](p)...)
 		}})
 	codec.Register(codec.Kind[*engine.Pipeline]{Name: "pipeline", Code: true,
-		Split: func(pipeline *engine.Pipeline) []any { return []any{pipeline.Syntax.Text(), captured(pipeline)} },
-		Join: func(p *codec.Parts) *engine.Pipeline {
-			return &engine.Pipeline{Syntax: parseSaved[*syntax.Pipeline](codec.Part[string](p)), Scope: joinScope(p)}
-		}})
+		Split: splitPipeline, Join: joinPipeline})
+}
+
+// splitPipeline has a part for each parameter only if some have defaults.
+func splitPipeline(pipeline *engine.Pipeline) []any {
+	return append([]any{pipeline.Syntax.Text(), captured(pipeline)}, pipeline.Defaults...)
+}
+
+func joinPipeline(p *codec.Parts) *engine.Pipeline {
+	written := parseSaved[*syntax.Pipeline](codec.Part[string](p))
+	pipeline := &engine.Pipeline{Syntax: written, Scope: joinScope(p), Defaults: p.Rest()}
+	if written.HasDefaults() && len(pipeline.Defaults) != len(written.Params) {
+		panic(value.ValueError.New("a pipeline was saved without its defaults"))
+	}
+	return pipeline
 }
 
 func captured(code any) *value.Dict {

@@ -14,6 +14,7 @@ import (
 	"marceau/internal/base/textual"
 	"marceau/internal/base/version"
 	"marceau/internal/eval/engine"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/state/workspace"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
@@ -83,7 +84,10 @@ func (l *library) Predefined(name string) (any, bool) {
 		return v, true
 	}
 	if pipeline, ok := prelude()[name]; ok {
-		return &engine.Pipeline{Syntax: pipeline, Scope: l.session.globals.Scope()}, true
+		p := &engine.Pipeline{Syntax: pipeline, Scope: l.session.globals.Scope()}
+		// The prelude's defaults are constants, which any thread can evaluate.
+		_ = value.Detached(func(t *value.Thread) { _ = op.EvaluateDefaults(t, p) })
+		return p, true
 	}
 	return nil, false
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"strings"
 
+	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
 	"marceau/internal/stream/diag"
 	"marceau/internal/syntax"
@@ -75,7 +76,7 @@ func (s *Session) Source(t *value.Thread, source *syntax.Source) (status int, er
 		if err := t.Check(); err != nil {
 			return status, err
 		}
-		var outcome Outcome
+		var outcome op.Outcome
 		if chain.Background {
 			err = s.startBackground(t, chain)
 		} else {
@@ -119,12 +120,15 @@ func (s *Session) exitStatus(err error) int {
 		}
 		return cmp.Or(s.excused, s.status)
 	}
-	if _, interrupted := errors.AsType[*value.Interrupt](err); interrupted {
+	if _, interrupted := errors.AsType[*value.Interrupt](err); interrupted && !op.IsAbort(err) {
 		return StatusInterrupted
 	}
 	if _, closed := errors.AsType[*stream.OutputError](err); err != nil && !closed {
-		s.Report(diag.Locate(err, syntax.Span{}, ""))
-		return StatusFailure
+		status, speaks := op.StatusOf(err)
+		if speaks {
+			s.Report(diag.Locate(err, syntax.Span{}, ""))
+		}
+		return status
 	}
 	return cmp.Or(s.excused, s.status)
 }

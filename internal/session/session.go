@@ -10,6 +10,7 @@ import (
 
 	"marceau/internal/eval/engine"
 	"marceau/internal/eval/kernel"
+	"marceau/internal/pipeline"
 	"marceau/internal/pipeline/op"
 	"marceau/internal/state/job"
 	"marceau/internal/stream"
@@ -52,6 +53,8 @@ type Session struct {
 	status int
 	// excused is the status of the last chain, if that failed to the left of && or ||.
 	excused int
+	// lastStatus is what status() gives outside background jobs.
+	lastStatus int
 	// interactive is set once there is a prompt.
 	interactive atomic.Bool
 }
@@ -87,6 +90,9 @@ func newSession(config Config, lock *value.InterpreterLock) *Session {
 func (s *Session) Close() error {
 	return s.Do(context.Background(), nil, func(t *value.Thread) error {
 		job.Of(s).KillAll(t)
+		if err := s.runDeferred(t, nil); err != nil {
+			s.exitStatus(err)
+		}
 		return errors.Join(s.services.Close(), s.output.Flush())
 	})
 }
@@ -105,6 +111,8 @@ func (s *Session) do(ctx context.Context, control *value.Control, host value.Hos
 	defer cancel()
 	ctx = process.WithScriptFamily(ctx, op.Service[process.Supervisor](&s.services), cancel)
 	t := value.NewThread(ctx, host, s.lock, control)
+	t.LastStatus = &s.lastStatus
+	t.Runner = pipeline.Context{Shell: s.shellOf(t), Command: &op.Command{Report: s.Report}}.Runner()
 	t.AcquireLock()
 	defer s.lock.Release()
 	var err error

@@ -27,6 +27,7 @@ type listener struct {
 func (s *Session) ListenForSignals() {
 	s.interactive.Store(true)
 	l, jobs := op.Service[listener](&s.services), job.Of(s)
+	cleanup := op.CleanupOf(s)
 	l.signals = make(chan os.Signal, 8)
 	signal.Notify(l.signals, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTSTP, syscall.SIGHUP, syscall.SIGTERM,
 		syscall.SIGPIPE)
@@ -45,6 +46,7 @@ func (s *Session) ListenForSignals() {
 			case caught == syscall.SIGTSTP:
 				j.Stopped()
 			default:
+				cleanup.Interrupt()
 				j.Interrupted()
 				go s.hurry(j)
 			}

@@ -1,6 +1,9 @@
 package syntax
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Script is the commands of a source, in order. Line ends and ";" both
 // separate its chains.
@@ -13,6 +16,16 @@ type Chain struct {
 	Span
 	Links      []Link
 	Background bool // It ends in &, which Span leaves out.
+}
+
+// Skips says whether a link does not run, after commands that have left some status.
+func (l Link) Skips(status int) bool {
+	return l.When != Always && (l.When == OnSuccess) != (status == 0)
+}
+
+// Mends says whether a failure of one link would be met by a later ||.
+func (c *Chain) Mends(link int) bool {
+	return slices.ContainsFunc(c.Links[link+1:], func(later Link) bool { return later.When == OnFailure })
 }
 
 // Link is one command of a chain.
@@ -44,11 +57,31 @@ type Assignment struct {
 	Value Arg
 }
 
-// Pipeline is stages joined by bars. As an Arg, its span includes (| and |).
+// Pipeline is stages joined by bars or, between brackets, a block of commands.
+// As an Arg, its span includes the brackets.
 type Pipeline struct {
 	Span
-	Params []*Name
+	Params []*Parameter
+	// A lone pipeline has Stages, and a block has Chains.
 	Stages []*Stage
+	Chains []*Chain
+
+	// Operand is set if it is written as a stage's argument, and so shares the
+	// variables of the text around it.
+	Operand bool
+	// Assigned lists the variables that it assigns, and Defers says whether it
+	// uses defer. Both take in the operands inside it.
+	Assigned []string
+	Defers   bool
+	// Suspects has the first word of each line that may have been meant as a new command.
+	Suspects []*Name
+}
+
+// Parameter is a parameter of a pipeline.
+type Parameter struct {
+	Name
+	Default Arg  // Nil for none.
+	Rest    bool // *name
 }
 
 func (*Assignment) command() {}
@@ -97,8 +130,8 @@ type StderrRedirect struct {
 	Target Arg
 }
 
-// Arg is a *Word, a *Pipeline or a *Lambda. Every expression in parentheses is
-// a Lambda, with or without parameters, and its span includes the parentheses.
+// Arg is a *Word, a *Pipeline, a *Lambda, a *Spread or an *Item. Every expression in
+// parentheses is a Lambda, with or without parameters, and its span includes the parentheses.
 type Arg interface {
 	Node
 	arg()
@@ -107,6 +140,20 @@ type Arg interface {
 func (*Word) arg()     {}
 func (*Pipeline) arg() {}
 func (*Lambda) arg()   {}
+func (*Spread) arg()   {}
+func (*Item) arg()     {}
+
+// Spread is (*xs). Before a stage starts, it is replaced by an argument for each item.
+type Spread struct {
+	Span
+	Items *Lambda
+}
+
+// Item is an argument that came out of a Spread, and is no string.
+type Item struct {
+	Span
+	Value any
+}
 
 // Word is pieces of text and expressions that touch. They stay apart because
 // only whoever uses the word knows whether *, ~ and $ mean anything.
@@ -122,9 +169,12 @@ type Part struct {
 	// Text has lost its quotes and escapes. Inside double quotes, \$ and \`
 	// are parts of their own, quoted ShellEscaped.
 	Text string
-	// Expr is set when Quoting is Computed. It has no parameters, and its body
-	// is a *Formatted if a conversion or a format follows the value.
+	// Expr is set when Quoting is Computed. Only in NAME=(f) can it have parameters. Its
+	// body is a *Formatted if a conversion or a format follows the value, and for $(...)
+	// a *Commands.
 	Expr *Lambda
+	// Dollar is set if $(...) can also be read as a dollar sign and this expression.
+	Dollar *Lambda
 }
 
 // Quoting says how a part of a word was written.
@@ -140,6 +190,8 @@ const (
 	// as operators do; an executable's argument drops it, as in sh.
 	ShellEscaped
 	Computed
+	// Given is a string that came out of a Spread. It may be a flag, but is never expanded.
+	Given
 )
 
 // Literal gives the text of a word that holds no expression.
@@ -157,7 +209,7 @@ func (w *Word) Literal() (text string, ok bool) {
 // Plain gives the text of a word that has no quotes, escapes or expressions.
 // Only such a word can be a flag.
 func (w *Word) Plain() (text string, ok bool) {
-	if len(w.Parts) != 1 || w.Parts[0].Quoting != Bare {
+	if len(w.Parts) != 1 || w.Parts[0].Quoting != Bare && w.Parts[0].Quoting != Given {
 		return "", false
 	}
 	return w.Parts[0].Text, true

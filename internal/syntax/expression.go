@@ -196,6 +196,17 @@ type Formatted struct {
 	Spec       *FString // nil for none
 }
 
+// Commands is (| ... |) or $(...) in an expression.
+type Commands struct {
+	Span
+	Pipeline *Pipeline
+	// Captured is set for $(...).
+	Captured bool
+	// Names has every name by which the commands might mean a variable around them.
+	Names []Expr
+}
+
+func (*Commands) expr()      {}
 func (*Constant) expr()      {}
 func (*Bytes) expr()         {}
 func (*Name) expr()          {}

@@ -57,6 +57,8 @@ func Children(e Expr) []Expr {
 			add(param.Default)
 		}
 		add(e.Body)
+	case *Commands:
+		add(e.Names...)
 	case *FString:
 		add(e.Parts...)
 	case *Formatted:

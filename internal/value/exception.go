@@ -20,6 +20,8 @@ type Exception struct {
 	Hint string
 	// Span is the innermost expression that failed, once the engine has seen it.
 	Span syntax.Span
+	// Cause is the failure in a pipeline that this stands for, if any.
+	Cause error
 }
 
 // Python's exception classes.
@@ -93,6 +95,8 @@ func (e *Exception) Error() string {
 	}
 	return e.Class.Name + ": " + e.Message
 }
+
+func (e *Exception) Unwrap() error { return e.Cause }
 
 // Type implements Object.
 func (e *Exception) Type() *Type { return e.Class }

@@ -30,6 +30,17 @@ type Host interface {
 	Eval(t *Thread, text string, locals map[string]any) any
 }
 
+// PipelineRunner is the command that an expression belongs to, as a pipeline in that
+// expression sees it. Its methods raise.
+type PipelineRunner interface {
+	// Prepare evaluates the defaults of a pipeline that has just been made.
+	Prepare(t *Thread, pipeline Object)
+	// Rows calls a pipeline.
+	Rows(t *Thread, pipeline Object, args []any, keywords []Keyword) *List
+	// Output runs the commands of $(...).
+	Output(t *Thread, pipeline Object) string
+}
+
 // Path resolves a path against the session's current folder. It cleans
 // nothing, because ".." after a link and a trailing "/" have meaning.
 func (t *Thread) Path(path string) string {

@@ -23,6 +23,10 @@ type Thread struct {
 	Pos int
 	// OnRead, if set, is told the path of each file that an expression opens to read.
 	OnRead func(path string)
+	// Runner runs the pipelines that expressions use.
+	Runner PipelineRunner
+	// LastStatus is where the job keeps what status() gives.
+	LastStatus *int
 	// Boxes is for whatever runs on the thread.
 	Boxes Boxes
 
@@ -45,12 +49,22 @@ type Thread struct {
 // NewThread makes the first thread of a job, which ends when ctx does.
 func NewThread(ctx context.Context, host Host, lock *InterpreterLock, control *Control) *Thread {
 	context.AfterFunc(ctx, func() { control.alert.Add(1) })
-	return &Thread{Host: host, ctx: ctx, control: control, lock: lock}
+	return &Thread{Host: host, LastStatus: new(int), ctx: ctx, control: control, lock: lock}
 }
 
 // Child makes another thread of the same job, as deep in calls as t is.
 func (t *Thread) Child() *Thread {
-	return &Thread{Host: t.Host, OnRead: t.OnRead, ctx: t.ctx, control: t.control, lock: t.lock, depth: t.depth}
+	return &Thread{
+		Host: t.Host, OnRead: t.OnRead, Runner: t.Runner, LastStatus: t.LastStatus,
+		ctx: t.ctx, control: t.control, lock: t.lock, depth: t.depth,
+	}
+}
+
+// Revived makes a child of an interrupted thread, to clean up with. It ends when ctx does.
+func (t *Thread) Revived(ctx context.Context) *Thread {
+	child := t.Child()
+	child.ctx = ctx
+	return child
 }
 
 // Cancellable makes a child that can be interrupted alone, along with its own children.
@@ -84,6 +98,7 @@ func (t *Thread) Finish() { t.release() }
 func (t *Thread) Isolated(host Host, lock *InterpreterLock) *Thread {
 	child := t.Child()
 	child.Host, child.lock = host, lock
+	child.LastStatus = new(int)
 	child.SetDepthLimit(t.DepthLimit())
 	return child
 }

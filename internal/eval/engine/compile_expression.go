@@ -42,6 +42,8 @@ func (c *compiler) expression(e syntax.Expr) {
 		c.comprehension(e)
 	case *syntax.Lambda:
 		c.function(e)
+	case *syntax.Commands:
+		c.commands(e)
 	case *syntax.Slice:
 		c.expressions(e.Low, e.High, e.Step)
 		c.apply(3, func(_ *machine, parts []any) any {

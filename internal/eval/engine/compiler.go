@@ -92,6 +92,11 @@ func capturedNames(e syntax.Expr) map[string]bool {
 	syntax.Walk(e, func(e syntax.Expr) bool {
 		_, isFunction := e.(*syntax.Lambda)
 		comprehension, _ := e.(*syntax.Comprehension)
+		if commands, ok := e.(*syntax.Commands); ok {
+			for _, name := range syntax.FreeNames(commands) {
+				captured[name] = true
+			}
+		}
 		if isFunction || comprehension != nil && comprehension.Kind == syntax.GeneratorKind {
 			for _, name := range syntax.InnerFreeNames(e) {
 				captured[name] = true

@@ -14,6 +14,8 @@ type Cell struct {
 	bound   bool
 	version int
 	globals *Globals // Set for a global.
+	// hidden is what a block's local stands for until it is assigned.
+	hidden *Cell
 }
 
 // NewCell makes a variable that is not a global.
@@ -23,25 +25,38 @@ func NewCell(name string, v any) *Cell { return &Cell{name: name, value: v, boun
 func (c *Cell) Name() string { return c.name }
 
 // Value is the variable's value, if it has one.
-func (c *Cell) Value() (v any, ok bool) { return c.value, c.bound }
+func (c *Cell) Value() (v any, ok bool) {
+	if c.hidden != nil {
+		return c.hidden.Value()
+	}
+	return c.value, c.bound
+}
 
 // IsGlobal tells a global from a parameter or another captured variable.
 func (c *Cell) IsGlobal() bool { return c.globals != nil }
 
 // Version changes whenever the variable does.
-func (c *Cell) Version() int { return c.version }
+func (c *Cell) Version() int {
+	if c.hidden != nil {
+		return c.hidden.Version()
+	}
+	return c.version
+}
 
 // Fill sets a variable that is not a global, and that no other goroutine can see.
 func (c *Cell) Fill(v any) { c.set(v, true) }
 
 func (c *Cell) set(v any, bound bool) {
-	c.value, c.bound = v, bound
-	c.version++
+	c.version = c.Version() + 1
+	c.value, c.bound, c.hidden = v, bound, nil
 }
 
 func (c *Cell) get() any {
 	if c.bound {
 		return c.value
+	}
+	if c.hidden != nil {
+		return c.hidden.get()
 	}
 	if c.globals == nil {
 		panic(value.UnboundLocalError.New("the variable '%s' has no value yet", c.name))
@@ -159,40 +174,4 @@ func (g *Globals) announce(name string) {
 	if g.Changed != nil {
 		g.Changed(name)
 	}
-}
-
-// Scope is the variables that a stage can see: the parameters of the pipelines
-// around it, then the globals. It never changes.
-type Scope struct {
-	globals *Globals
-	outer   *Scope
-	cell    *Cell // Nil in the outermost scope.
-}
-
-// Scope is the scope of a command.
-func (g *Globals) Scope() *Scope { return &Scope{globals: g} }
-
-// Globals is the namespace behind the scope.
-func (s *Scope) Globals() *Globals { return s.globals }
-
-// With makes a scope that has one more variable.
-func (s *Scope) With(name string, v any) *Scope { return &Scope{s.globals, s, NewCell(name, v)} }
-
-// Cell finds a variable. One that does not exist is a global without a value.
-func (s *Scope) Cell(name string) *Cell {
-	for inner := s; inner.cell != nil; inner = inner.outer {
-		if inner.cell.name == name {
-			return inner.cell
-		}
-	}
-	return s.globals.cell(name)
-}
-
-// Locals lists the variables that hide globals, innermost first.
-func (s *Scope) Locals() []*Cell {
-	var cells []*Cell
-	for ; s.cell != nil; s = s.outer {
-		cells = append(cells, s.cell)
-	}
-	return cells
 }

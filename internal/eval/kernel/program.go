@@ -90,7 +90,7 @@ type program[Entry any] struct {
 	depth   int
 	lessons lessons
 
-	compilations    int
+	compilations             int
 	calls, failures, columns int
 	// refusal says why there is no kernel, once that is so.
 	refusal string

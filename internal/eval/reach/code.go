@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"marceau/internal/eval/engine"
+	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
 
@@ -21,10 +22,10 @@ func Variables(code any) (locals []*engine.Cell, globals []Use) {
 		}
 	case *engine.Pipeline:
 		around := code.Scope.Locals()
-		for _, use := range Uses(code.Syntax) {
+		for _, use := range syntax.Uses(code.Syntax) {
 			if i := slices.IndexFunc(around, func(cell *engine.Cell) bool { return cell.Name() == use.Name }); i < 0 {
 				globals = append(globals, use)
-			} else if v, _ := around[i].Value(); use.wants(v) {
+			} else if v, bound := around[i].Value(); bound && wants(use, v) {
 				locals = append(locals, around[i])
 			}
 		}
@@ -41,7 +42,10 @@ func (c *Copier) function(f *engine.Function) any {
 
 // pipeline is function for a pipeline.
 func (c *Copier) pipeline(p *engine.Pipeline) any {
-	return c.enclose(p, func(scope *engine.Scope) any { return &engine.Pipeline{Syntax: p.Syntax, Scope: scope} })
+	defaults := c.CopyAll(p.Defaults)
+	return c.enclose(p, func(scope *engine.Scope) any {
+		return &engine.Pipeline{Syntax: p.Syntax, Scope: scope, Defaults: defaults}
+	})
 }
 
 // enclose builds a twin in a scope that has copies of some variables. They are

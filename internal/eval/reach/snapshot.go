@@ -33,14 +33,14 @@ func Capture(t *value.Thread, globals *engine.Globals, values ...any) *Snapshot 
 		switch v, _ := globals.Get(use.Name); {
 		case use.Name == everything:
 			for _, name := range globals.Names() {
-				c.globalsUsed = append(c.globalsUsed, Use{name, true})
+				c.globalsUsed = append(c.globalsUsed, Use{Name: name, Doubtful: true})
 			}
 		case globals.Assigned(use.Name):
-			if use.wants(v) {
+			if wants(use, v) {
 				s.Variables[use.Name] = c.copyVariable(use.Name, v)
 			}
 		case implied[use.Name] != "":
-			c.globalsUsed = append(c.globalsUsed, Use{implied[use.Name], true})
+			c.globalsUsed = append(c.globalsUsed, Use{Name: implied[use.Name], Doubtful: true})
 		}
 	}
 	s.Shared, s.Size = c.Shared, c.Visited
@@ -48,7 +48,7 @@ func Capture(t *value.Thread, globals *engine.Globals, values ...any) *Snapshot 
 }
 
 // wants spares a word from being refused because an iterator happens to have its name.
-func (u Use) wants(v any) bool {
+func wants(u Use, v any) bool {
 	_, isIterator := v.(*value.Iterator)
 	return !u.Doubtful || !isIterator
 }

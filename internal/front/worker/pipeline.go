@@ -17,7 +17,7 @@ func (w *worker) runPipeline(t *value.Thread, task []byte, takesRows bool) error
 		return err
 	}
 	context := pipeline.Context{Shell: w.session, Command: w.command, Thread: t}
-	emit := w.rowSender(p.Syntax.Stages[len(p.Syntax.Stages)-1])
+	emit := w.rowSender(p.Syntax.LastStage())
 	if takesRows {
 		return context.Feed(w.feed, p, emit)
 	}

@@ -24,6 +24,11 @@ type Call struct {
 	// First is set when no rows are piped in, and Last when the operator is
 	// written last in a command.
 	First, Last bool
+	// InCommand is set unless the stage is in a pipeline that an operator runs for its rows.
+	// Only then may it have the shell's input and the terminal.
+	InCommand bool
+	// Calls is the stored pipelines that led to the stage.
+	Calls *diag.Call
 	// Before and After are the neighbouring stages, with stored pipelines
 	// opened, or nil. A command's last stage has Table.Print after it.
 	Before, After *Call
@@ -90,6 +95,9 @@ type Runner interface {
 	RunAlone(p *engine.Pipeline, emit stream.Sink) error
 	// Open starts a pipeline that rows will be pushed into.
 	Open(p *engine.Pipeline, emit stream.Sink) (Branch, error)
+	// ByteSink gives the next stage's way of taking a program's bytes, or nil.
+	ByteSink() (ByteSink, error)
+	BlockRunner
 }
 
 // Branch is an open pipeline. Close must be called, and End before it unless
@@ -106,6 +114,9 @@ func (c *Call) Name() string {
 	name, _ := c.Syntax.Name.Literal()
 	return name
 }
+
+// Prints says whether the stage's rows go straight to the printer.
+func (c *Call) Prints() bool { return c.After != nil && c.After.Op == c.Shell.Operators().Print }
 
 // Emit sends a row downstream.
 func (c *Call) Emit(row stream.Row) error { return c.Next(row) }
@@ -153,21 +164,39 @@ func (c *Call) Reject(row stream.Row, err error) error {
 		c.warnOnce(doubt.Topic, doubt.Message, doubt.Hint)
 		return nil
 	}
+	if catcher := c.Command.Catcher; catcher != nil {
+		return catcher.Catch(c.Thread, c.errorRow(row, err))
+	}
 	c.Command.NoteError()
-	if c.Command.countErrorRow(c.Syntax, c.Name(), err) {
-		failure := diag.Locate(err, c.Syntax.Span, c.Name())
-		dropped := row
-		failure.Row = &dropped
-		c.Command.Report(failure)
+	c.Command.Fail(1)
+	if c.Command.Root().countErrorRow(c.Syntax, c.Name(), err) {
+		c.Command.Report(c.errorRow(row, err))
 	}
 	return nil
+}
+
+func (c *Call) errorRow(row stream.Row, err error) *diag.Error {
+	failure := c.Locate(err)
+	if failure.Row == nil || !value.Given(failure.Row.Value) {
+		failure.Row = &row
+	}
+	return failure
+}
+
+// Locate lays a failure that has no stage yet at this one's door.
+func (c *Call) Locate(err error) *diag.Error {
+	failure := diag.Locate(err, c.Syntax.Span, c.Name())
+	if failure.Calls == nil {
+		failure.Calls = c.Calls
+	}
+	return failure
 }
 
 // Warn prints a message about the stage that is no failure, once in a command.
 func (c *Call) Warn(message, hint string) { c.warnOnce(message, message, hint) }
 
 func (c *Call) warnOnce(topic, message, hint string) {
-	if c.Command.firstWarning(c.Syntax, topic) {
+	if c.Command.Root().firstWarning(c.Syntax.Span, topic) {
 		warning := diag.Error{Span: c.Syntax.Span, Stage: c.Name(), Cause: errors.New("warning: " + message),
 			Hint: hint}
 		_, _ = io.WriteString(c.Shell.Stderr(), warning.Report())

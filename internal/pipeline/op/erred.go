@@ -1,12 +1,11 @@
 package op
 
-import "sync/atomic"
-
-// erred is the service that remembers an error row.
-type erred struct{ atomic.Bool }
-
-// NoteError records that the command has had an error row.
-func (c *Command) NoteError() { Service[erred](&c.Services).Store(true) }
+// NoteError records that the command, and so each one around it, has had an error row.
+func (c *Command) NoteError() {
+	if !c.erred.Swap(true) && c.Outer != nil {
+		c.Outer.NoteError()
+	}
+}
 
 // HasErred says whether it has. A program's status is no such error.
-func (c *Command) HasErred() bool { return Service[erred](&c.Services).Load() }
+func (c *Command) HasErred() bool { return c.erred.Load() }

@@ -35,8 +35,7 @@ type errorSite struct {
 func (c *Command) countErrorRow(stage *syntax.Stage, name string, err error) bool {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	c.status = 1
-	i := slices.IndexFunc(c.errorRows, func(count *errorCount) bool { return count.stage == stage })
+	i := slices.IndexFunc(c.errorRows, func(count *errorCount) bool { return count.stage.Span == stage.Span })
 	if i < 0 {
 		i = len(c.errorRows)
 		count := &errorCount{stage: stage, name: name, byMessage: map[string]int{}, bySite: map[errorSite]int{}}

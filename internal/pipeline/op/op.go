@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"marceau/internal/eval/engine"
 	"marceau/internal/stream"
 	"marceau/internal/value"
 )
@@ -40,6 +41,11 @@ type Op struct {
 	// Launches says that the operator starts a program, which it must not do in a
 	// branch that got no row.
 	Launches bool
+	// Control says that the operator runs blocks as commands. Those deal with a downstream
+	// stop themselves, and in a branch that got no row the operator does nothing.
+	Control bool
+	// Copies, if set, replaces the operator after a pipe by some copies of a pipeline, unless that is none.
+	Copies func(c *Call) (p *engine.Pipeline, count int, err error)
 
 	// Start begins one run. All state belongs to the run, because a stored
 	// pipeline may be running several times at once. No row flows until every
@@ -126,6 +132,10 @@ type Stage struct {
 	// Close is always called, last, with the error that ended the run, if any.
 	Close func(failure error) error
 
+	// TakeBytes, if set, is asked by a program that is cut off from the stage by the edge of a block.
+	// It gives the way to send that program's output in unchanged, or nil.
+	TakeBytes func() (ByteSink, error)
+
 	// Wants, unless zero, is the most rows that the stage will take before it stops.
 	Wants int
 
@@ -144,6 +154,9 @@ type Stage struct {
 	// those that it emits, which it must not change. To say too little only costs time.
 	Needs func(later *stream.KeyTree) *stream.KeyTree
 }
+
+// ByteSink takes bytes, which it must not keep. Its errors are those of a stream.Sink.
+type ByteSink func([]byte) error
 
 // Step is the whole work of a map or a select.
 type Step struct {
@@ -172,6 +185,8 @@ type Table struct {
 	IsProgram func(shell Shell, name string) bool
 	// Reducer gives the function that a word such as + or max stands for, or nil.
 	Reducer func(name string) value.Callable
+	// NoteRead records that a command's expression has opened a file.
+	NoteRead func(command *Command, path string)
 	// OnFork has what operators need done when a session is forked.
 	OnFork []func(parent, child Shell)
 }

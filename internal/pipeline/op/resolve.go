@@ -18,7 +18,10 @@ import (
 func Evaluate(t *value.Thread, scope *engine.Scope, arg syntax.Arg) (result any, err error) {
 	switch arg := arg.(type) {
 	case *syntax.Pipeline:
-		return &engine.Pipeline{Syntax: arg, Scope: scope}, nil
+		p := &engine.Pipeline{Syntax: arg, Scope: scope}
+		return p, EvaluateDefaults(t, p)
+	case *syntax.Item:
+		return arg.Value, nil
 	case *syntax.Lambda:
 		f := scope.Function(arg)
 		if len(arg.Params) > 0 {
@@ -39,13 +42,56 @@ func Evaluate(t *value.Thread, scope *engine.Scope, arg syntax.Arg) (result any,
 	return result, err
 }
 
+// EvaluateDefaults finishes the making of a pipeline.
+func EvaluateDefaults(t *value.Thread, p *engine.Pipeline) (err error) {
+	if !p.Syntax.HasDefaults() {
+		return nil
+	}
+	p.Defaults = make([]any, len(p.Syntax.Params))
+	for i, param := range p.Syntax.Params {
+		p.Defaults[i], err = Evaluate(t, p.Scope, param.Default)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // PartText gives the text of one part of a word. A File gives its path.
 func PartText(t *value.Thread, scope *engine.Scope, part syntax.Part) (text string, err error) {
 	if part.Quoting != syntax.Computed {
 		return part.Text, nil
 	}
-	err = t.Try(func() { text = WordText(scope.Function(part.Expr).Call(t, nil, nil)) })
-	return text, err
+	sign, function := "", part.Expr
+	if IsDollarSign(scope, part) {
+		sign, function = "$", part.Dollar
+	}
+	err = t.Try(func() { text = WordText(scope.Function(function).Call(t, nil, nil)) })
+	return sign + text, err
+}
+
+// IsDollarSign says whether $(...) is a dollar sign and a value, outside a program's arguments. It
+// is not if it starts as a command would: with a name that is undefined, a pipeline's, or that of
+// a builtin which is not being used as one, as in $(id -u).
+func IsDollarSign(scope *engine.Scope, part syntax.Part) bool {
+	if part.Dollar == nil {
+		return false
+	}
+	text := strings.TrimSpace(part.Dollar.Text()[len("("):])
+	rest := strings.TrimLeftFunc(text, func(c rune) bool { return syntax.IsIdentifier("_" + string(c)) })
+	name := text[:len(text)-len(rest)]
+	if !slices.Contains(syntax.FreeNames(part.Dollar), name) || strings.IndexAny(rest, `'"`) == 0 {
+		return true
+	}
+	cell := scope.Cell(name)
+	switch v, defined := cell.Value(); v.(type) {
+	case *engine.Pipeline:
+		return false
+	case value.Callable:
+		return !cell.IsGlobal() || scope.Globals().Assigned(name) || strings.IndexAny(rest, "(.") == 0
+	default:
+		return defined
+	}
 }
 
 // WordText is a value as it stands in a word: its str or, for a File, its path.
@@ -133,9 +179,12 @@ func AsLambda(scope *engine.Scope, arg syntax.Arg) (*engine.Scope, *syntax.Lambd
 	}
 	call := &syntax.Call{Span: word.Span, Func: &syntax.Name{Span: word.Span, ID: joinerName}}
 	for _, part := range word.Parts {
-		if part.Quoting == syntax.Computed {
+		switch {
+		case IsDollarSign(scope, part):
+			call.Args = append(call.Args, &syntax.Constant{Span: part.Span, Value: "$"}, part.Dollar.Body)
+		case part.Quoting == syntax.Computed:
 			call.Args = append(call.Args, part.Expr.Body)
-		} else {
+		default:
 			call.Args = append(call.Args, &syntax.Constant{Span: part.Span, Value: part.Text})
 		}
 	}

@@ -1,6 +1,11 @@
 package op
 
-import "strings"
+import (
+	"strings"
+
+	"marceau/internal/eval/engine"
+	"marceau/internal/syntax"
+)
 
 // Usage is the operator's synopsis, such as "gen [-p|--pad WIDTH] [COUNT] [START]".
 func (o *Op) Usage() string {
@@ -53,4 +58,38 @@ func (o *Op) FlagSpellings() []string {
 		spellings = append(spellings, flag.Spellings()...)
 	}
 	return spellings
+}
+
+// PipelineUsage is the synopsis of a stored pipeline, such as "backup FOLDER [--keep KEEP] [--dry-run]".
+func PipelineUsage(name string, p *engine.Pipeline) string {
+	words := []string{name}
+	for i, param := range p.Syntax.Params {
+		switch operand := strings.ToUpper(param.ID); {
+		case !p.Syntax.HasDefaults():
+			words = append(words, "["+param.ID+"]")
+		case param.Rest:
+			words = append(words, "["+operand+" ...]")
+		case param.Default == nil:
+			words = append(words, operand)
+		case IsSwitch(p, i):
+			words = append(words, "["+ParameterFlag(param)+"]")
+		default:
+			words = append(words, "["+ParameterFlag(param)+" "+operand+"]")
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// ParameterFlag is the flag that sets a parameter.
+func ParameterFlag(param *syntax.Parameter) string {
+	return "--" + strings.ReplaceAll(param.ID, "_", "-")
+}
+
+// IsSwitch says whether a parameter is set by its flag alone.
+func IsSwitch(p *engine.Pipeline, position int) bool {
+	if p.Syntax.Params[position].Default == nil {
+		return false
+	}
+	on, isBool := p.Defaults[position].(bool)
+	return isBool && !on
 }

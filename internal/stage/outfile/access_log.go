@@ -54,12 +54,25 @@ func NotePath(command *op.Command, path string) {
 // NoteRead is NotePath for a file that the command has opened. If the command has
 // written to it, it gives the size that the file had before.
 func NoteRead(command *op.Command, info fs.FileInfo) (oldSize int64, written bool) {
+	if command.Outer != nil {
+		oldSize, written = NoteRead(command.Outer, info)
+	}
 	l, id := accessLogOf(command), identify(info)
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	l.read[id] = true
-	oldSize, written = l.sizes[id]
+	if size, known := l.sizes[id]; known {
+		return size, true
+	}
 	return oldSize, written
+}
+
+// hasRead says whether a command, or one around the block that it is in, has read a file.
+func hasRead(command *op.Command, info fs.FileInfo) bool {
+	l := accessLogOf(command.Root())
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	return l.read[identify(info)]
 }
 
 // open opens what is, or will be, a regular file. Stages that have one file open
@@ -114,9 +127,10 @@ func (l *accessLog) openDraft(c *op.Call, f *File, path string, old fs.FileInfo,
 		if err == nil {
 			l.drafts[path] = d
 			c.Command.OnFinish(func(failure error) error {
+				inPlace := hasRead(c.Command, old) || isStdin(c.Shell, old)
 				l.mutex.Lock()
 				defer l.mutex.Unlock()
-				return d.finish(failure, l.read[identify(old)] || isStdin(c.Shell, old))
+				return d.finish(failure, inPlace)
 			})
 		}
 	}

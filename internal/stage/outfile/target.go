@@ -47,7 +47,7 @@ func OpenTarget(c *op.Call, name string, appending, hasRows bool, format writer.
 	case !appending || !file.HadContent:
 		err = t.compress(appending)
 	case hasRows:
-		lock := op.Service[appenders](&c.Command.Services)
+		lock := op.Service[appenders](&c.Command.Root().Services)
 		c.Thread.Wait(func() {
 			lock.Lock()
 			defer lock.Unlock()
@@ -60,6 +60,15 @@ func OpenTarget(c *op.Call, name string, appending, hasRows bool, format writer.
 		return nil, err
 	}
 	return t, nil
+}
+
+// OpenForBytes opens a file for a program's output, which is neither compressed nor converted.
+func OpenForBytes(c *op.Call, name string, appending bool) (*Target, error) {
+	file, err := Open(c, name, appending)
+	if err != nil {
+		return nil, err
+	}
+	return &Target{File: file, dialect: dialect{lineEnd: "\n"}, thread: c.Thread, output: file}, nil
 }
 
 func (t *Target) continueOld(ctx context.Context, format writer.Format) (err error) {

@@ -79,7 +79,7 @@ func Start(c *op.Call, invocation Invocation) (stage op.Stage, err error) {
 		ch = &chain{head: c, tail: c}
 		stage = (op.Stage{Run: ch.run, Close: ch.close})
 		if !c.First {
-			stage = op.Stage{Push: ch.push, End: ch.end, Close: ch.close}
+			stage = op.Stage{Push: ch.push, End: ch.end, Close: ch.close, TakeBytes: ch.takeBytes}
 		}
 	}
 	ch.members = append(ch.members, m)
@@ -147,7 +147,21 @@ func (ch *chain) push(row stream.Row) error {
 	} else if ok, err := c.Attempt(row, func() { ch.line = append(row.AppendText(ch.line[:0]), '\n') }); !ok {
 		return err
 	}
-	full, err := ch.input.add(ch.line)
+	return ch.feed(ch.line)
+}
+
+func (ch *chain) takeBytes() (op.ByteSink, error) {
+	return func(data []byte) error {
+		if ch.over {
+			return ch.refusal()
+		}
+		return ch.feed(data)
+	}, ch.begin()
+}
+
+func (ch *chain) feed(data []byte) error {
+	c := ch.head
+	full, err := ch.input.add(data)
 	if full {
 		c.Thread.Wait(ch.input.flush)
 	}
@@ -194,10 +208,10 @@ func (ch *chain) follow() error {
 		err = cmp.Or(t.Interrupted(), errAborted)
 	}
 	status := 0
-	for _, child := range ch.children {
+	for i, child := range ch.children {
 		status = child.Wait()
 		if status != 0 && !ch.lostReader(child) {
-			ch.head.Command.Fail(status)
+			ch.members[i].call.FailWith(status)
 		}
 	}
 	if err == nil && ch.lostReader(ch.children[len(ch.children)-1]) {

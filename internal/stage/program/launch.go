@@ -9,7 +9,6 @@ import (
 
 	"golang.org/x/term"
 
-	"marceau/internal/pipeline/op"
 	"marceau/internal/stage/outfile"
 	"marceau/internal/stream"
 	"marceau/internal/stream/diag"
@@ -115,18 +114,10 @@ func (l *launcher) connect() error {
 func (l *launcher) standsAtTerminal(m *member) bool {
 	stdin, _ := m.call.Shell.Stdin().(*os.File)
 	alone := m.call.Shell.Output().IsTerminal() && (isTerminal(stdin) || isTerminal(m.spec.Stdin))
-	return alone && inCommand(m.call) && (isTerminal(m.spec.Stdin) || isTerminal(m.spec.Stdout))
+	return alone && m.call.InCommand && (isTerminal(m.spec.Stdin) || isTerminal(m.spec.Stdout))
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
-
-// inCommand tells a stage of the command itself from one of an operator's pipeline.
-func inCommand(c *op.Call) bool {
-	for c.After != nil {
-		c = c.After
-	}
-	return c.Op == c.Shell.Operators().Print
-}
 
 func (l *launcher) pipeFromProgram() (reader, writer *os.File, err error) {
 	reader, writer, err = os.Pipe()
@@ -153,7 +144,7 @@ func (l *launcher) firstInput() (*os.File, error) {
 		}
 		return reader, err
 	}
-	if inCommand(c) {
+	if c.InCommand {
 		return c.Shell.StdinFile()
 	}
 	// A program run for each row must not swallow the input that the rows come from.

@@ -31,7 +31,8 @@ func (ch *chain) pump() error {
 	}
 	t, block := ch.tail.Thread, make([]byte, blockSize)
 	lines := reader.NewLines(t.Context(), "<output of "+ch.members[len(ch.members)-1].spec.Args[0]+">")
-	for {
+	var passBytes op.ByteSink
+	for asked := false; ; asked = true {
 		var n int
 		var readErr, err error
 		t.Wait(func() {
@@ -42,8 +43,16 @@ func (ch *chain) pump() error {
 		if err != nil {
 			return err
 		}
+		if !asked && n > 0 && ch.emitsRows() && ch.fileName == "" {
+			passBytes, err = ch.tail.ByteSink()
+			if err != nil {
+				return err
+			}
+		}
 		ended := errors.Is(readErr, io.EOF)
-		if ch.emitsBytes && n > 0 {
+		if passBytes != nil {
+			err = passBytes(block[:n])
+		} else if ch.emitsBytes && n > 0 {
 			err = ch.tail.Emit(stream.Of(value.Bytes(block[:n])))
 		} else if ch.emitsRows() {
 			err = ch.tail.EmitChunks(lines.Add(block[:n], ended))

@@ -11,7 +11,7 @@ import (
 	"marceau/internal/value"
 )
 
-const useBash = "give the command to bash in quotes, as in bash 'echo $(date)', or use a Python (expression)"
+const useBash = "give the command to bash in quotes, as in bash 'echo ${EDITOR:-vi}', or use a Python (expression)"
 
 // Name gives the name of a stage's program, with ~ and $NAME expanded.
 func Name(c *op.Call) (string, error) {
@@ -43,9 +43,9 @@ func Arguments(c *op.Call, arg syntax.Arg) ([]string, error) {
 // Values gives the text of an expression that stands alone, or of each element of
 // its list or tuple.
 func Values(c *op.Call, arg syntax.Arg) (texts []string, err error) {
-	if lambda, ok := arg.(*syntax.Lambda); !ok {
+	if _, isPipeline := arg.(*syntax.Pipeline); isPipeline {
 		return nil, diag.At(arg, "a pipeline cannot be a program's argument")
-	} else if len(lambda.Params) > 0 {
+	} else if lambda, ok := arg.(*syntax.Lambda); ok && len(lambda.Params) > 0 {
 		return nil, diag.At(arg, "a function with parameters cannot be a program's argument").
 			WithHint("to run a program for each row, use args (| x: PROGRAM (x) |)")
 	}
@@ -54,7 +54,7 @@ func Values(c *op.Call, arg syntax.Arg) (texts []string, err error) {
 		return nil, err
 	}
 	items, isSequence := value.AsItems(v)
-	if !isSequence {
+	if _, isItem := arg.(*syntax.Item); isItem || !isSequence {
 		items = []any{v}
 	}
 	err = c.Thread.Try(func() {
@@ -77,10 +77,11 @@ func PartText(c *op.Call, word *syntax.Word, i int) (string, error) {
 		return part.Text[1:], nil
 	case part.Quoting != syntax.Bare:
 	case strings.Contains(part.Text, "`"):
-		return "", diag.At(part, "backquotes do not run a command here").WithHint(useBash)
+		return "", diag.At(part, "backquotes do not run a command here").WithHint("write $(COMMAND)")
 	case strings.HasSuffix(part.Text, "$") && i+1 < len(word.Parts) && word.Parts[i+1].Quoting == syntax.Computed:
-		return "", diag.At(word, "$( ) does not run a command here").WithHint(useBash)
+		return "", diag.At(word, "what stands in $( ) is not a command").WithHint(`for a dollar sign, write \$`)
 	}
+	part.Dollar = nil
 	return op.PartText(c.Thread, c.Scope, part)
 }
 

@@ -216,5 +216,5 @@ func readWord(c *op.Call, word *syntax.Word) reading {
 }
 
 func isLiteral(part syntax.Part) bool {
-	return part.Quoting == syntax.Computed || part.Quoting == syntax.Escaped
+	return part.Quoting == syntax.Computed || part.Quoting == syntax.Escaped || part.Quoting == syntax.Given
 }

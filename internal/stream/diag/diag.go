@@ -21,6 +21,8 @@ type Error struct {
 	// Row, for an error row, is the row that was dropped. A row that could not
 	// even be read has an origin but no value.
 	Row *stream.Row
+	// Calls is the innermost call of a stored pipeline that led here, if any.
+	Calls *Call
 }
 
 // Warning takes the place of an error row in a batch, so that it is printed in its turn and fails nothing.
@@ -92,6 +94,7 @@ func (e *Error) Report() string {
 	if e.Row != nil {
 		lines = append(lines, describeRow(*e.Row)...)
 	}
+	lines = append(lines, e.Calls.lines()...)
 	if e.Hint != "" {
 		lines = append(lines, "  hint: "+e.Hint)
 	}

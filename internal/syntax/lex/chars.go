@@ -11,11 +11,11 @@ const (
 	typographicDashes = "‐‑‒–—―−"
 )
 
-// isSpace includes the invisible characters that come with pasted text: the
+// IsSpace includes the invisible characters that come with pasted text: the
 // zero-width space and the byte order mark.
-func isSpace(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' }
+func IsSpace(r rune) bool { return unicode.IsSpace(r) || r == '\u200b' || r == '\ufeff' }
 
-func isSpaceInLine(r rune) bool { return r != '\n' && isSpace(r) }
+func isSpaceInLine(r rune) bool { return r != '\n' && IsSpace(r) }
 
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
@@ -28,7 +28,7 @@ func isNamePart(r rune) bool {
 		r >= utf8.RuneSelf && unicode.In(r, unicode.Nd, unicode.Mn, unicode.Mc, unicode.Pc, unicode.Other_ID_Continue)
 }
 
-func isBare(r rune) bool { return !isSpace(r) && !strings.ContainsRune(`()|<>;&'"\`, r) }
+func isBare(r rune) bool { return !IsSpace(r) && !strings.ContainsRune(`()|<>;&'"\`, r) }
 
 func isTypographicDash(r rune) bool { return strings.ContainsRune(typographicDashes, r) }
 

@@ -13,32 +13,47 @@ const (
 	stageStart                 // NAME=, ^ and @ are special.
 	stageName                  // after ^ or @
 	arguments
-	reducers // arguments among which a lone & is a word
+	reducers       // arguments among which a lone & is a word
+	namedFunctions // arguments among which NAME=(x: ...) holds a function, and no format
 )
 
-// commands reads to the end of the text or, if nested, of the (| |) it is in.
-func (l *lexer) commands(nested bool) {
-	space := isSpaceInLine
-	if nested {
-		space = isSpace
+// enclosure is what stands around some commands.
+type enclosure int
+
+const (
+	topLevel enclosure = iota
+	inBlock
+	inCapture
+)
+
+// commands reads to the end of the text or of the brackets that it is in.
+func (l *lexer) commands(around enclosure) {
+	space, first := isSpaceInLine, true
+	if around != topLevel {
+		space = IsSpace
 	}
 	for where := pipelineStart; ; {
 		l.skip(space)
+		mayHaveParams := where == pipelineStart && (around == topLevel || around == inBlock && first)
 		switch {
-		case l.atEnd(), nested && (l.at("|)") || l.at(")")):
+		case l.atEnd(), around != topLevel && (l.at("|)") || l.at(")")):
 			return
 		case l.at("#"):
 			l.comment()
 		case l.at("\n") && !l.lineMayEnd():
 			l.pos++
 		case l.at("(|"):
-			l.bracketed(PipelineOpen, PipelineClose, "(|", "|)", func() { l.commands(true) })
-		case where == pipelineStart && l.params(space):
-			where = stageStart
+			l.block()
+		case mayHaveParams && l.params(around):
+			where, first = stageStart, false
 		default:
-			where = l.commandToken(where, space)
+			where, first = l.commandToken(where, space), false
 		}
 	}
+}
+
+func (l *lexer) block() {
+	l.bracketed(PipelineOpen, PipelineClose, "(|", "|)", func() { l.commands(inBlock) })
 }
 
 // lineMayEnd is false on a blank line and after punctuation that continues one.
@@ -66,6 +81,7 @@ func (l *lexer) commandToken(where place, space func(rune) bool) place {
 	case where >= arguments && l.stderrArrow():
 	case !startsWord(l.rest()):
 		return l.punctuation()
+	case where == namedFunctions && l.namedFunction():
 	case where >= arguments:
 		l.word()
 	case where == stageName:
@@ -79,7 +95,7 @@ func (l *lexer) commandToken(where place, space func(rune) bool) place {
 
 func (l *lexer) atLoneAmpersand() bool {
 	before, _ := utf8.DecodeLastRuneInString(l.text[:l.pos])
-	return l.at("&") && !l.at("&&") && isSpace(before) && !startsWord(l.rest()[1:])
+	return l.at("&") && !l.at("&&") && IsSpace(before) && !startsWord(l.rest()[1:])
 }
 
 // marks is the punctuation between words, each before any that it starts with.
@@ -139,24 +155,25 @@ func (l *lexer) stderrArrow() bool {
 	return true
 }
 
-// params reads "a, b:" if that is next.
-func (l *lexer) params(space func(rune) bool) bool {
-	start, count := l.pos, len(l.tokens)
-	for size := nameLen(l.rest()); size > 0; size = nameLen(l.rest()) {
-		l.take(Param, size)
-		l.skip(space)
-		if l.at(":") {
-			l.take(Colon, 1)
-			return true
-		}
-		if !l.at(",") {
-			break
-		}
-		l.take(Comma, 1)
-		l.skip(space)
+// namedFunction reads a word that starts with NAME=(, if one is next.
+func (l *lexer) namedFunction() bool {
+	size := prefixLen(l.rest(), isBare)
+	if !strings.HasSuffix(l.rest()[:size], "=") || !l.followedByExpression(size) {
+		return false
 	}
-	l.pos, l.tokens = start, l.tokens[:count]
-	return false
+	l.take(Bare, size)
+	first := len(l.tokens)
+	defer l.markJoined(first, true)
+	l.embedded(firstInWord)
+	for startsWord(l.rest()) {
+		l.piece(true)
+	}
+	return true
+}
+
+func (l *lexer) followedByExpression(size int) bool {
+	after := l.rest()[size:]
+	return strings.HasPrefix(after, "(") && startsWord(after)
 }
 
 // stageOpening reads the word or mark with which a stage or an assignment starts.
@@ -177,6 +194,8 @@ func (l *lexer) stageOpening(space func(rune) bool) place {
 	switch l.text[start:l.pos] {
 	case "red", "reduce", "squish":
 		return reducers
+	case "cols", "group", "put":
+		return namedFunctions
 	}
 	return arguments
 }

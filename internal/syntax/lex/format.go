@@ -37,7 +37,7 @@ func (l *lexer) field(raw bool) {
 		start := l.pos
 		l.python(inField)
 		if equals := l.pos; l.acceptAny("=") {
-			l.skip(isSpace)
+			l.skip(IsSpace)
 			l.emit(Echo, equals, l.text[start:l.pos])
 		}
 		l.format('}', raw)

@@ -50,7 +50,7 @@ func removableEnd(source string, i int) int {
 		return i
 	}
 	// Take the rest of the backslash's line, and the blank lines after it.
-	rest := strings.TrimLeftFunc(source[i+1:], isSpace)
+	rest := strings.TrimLeftFunc(source[i+1:], IsSpace)
 	if rest == "" {
 		return len(source)
 	}

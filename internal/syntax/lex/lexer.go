@@ -15,7 +15,7 @@ const maxNesting = 200
 // Script reads commands. After an error the tokens are those before it; a quote
 // that was left open is the last of them, and runs to the end.
 func Script(source *syntax.Source) ([]Token, *syntax.Error) {
-	return run(source, func(l *lexer) { l.commands(false) })
+	return run(source, func(l *lexer) { l.commands(topLevel) })
 }
 
 // Expression reads plain Python, in which line ends are white space.
@@ -26,6 +26,23 @@ func Expression(source *syntax.Source) ([]Token, *syntax.Error) {
 			l.failHere("this %s closes nothing", l.rest()[:1])
 		}
 	})
+}
+
+// Embedded reads the part of a source from one offset to another as an expression
+// in a word, with its parentheses. No commands may be inside it.
+func Embedded(source *syntax.Source, start, end int) ([]Token, *syntax.Error) {
+	tokens, err := run(&syntax.Source{Text: source.Text[start:end]}, func(l *lexer) {
+		l.onlyPython = true
+		l.embedded(laterInWord)
+		if !l.atEnd() {
+			l.failHere("the expression has ended")
+		}
+	})
+	for i := range tokens {
+		tokens[i].Start += start
+		tokens[i].End += start
+	}
+	return tokens, err
 }
 
 // lexer gives up by panicking with a *syntax.Error, which run recovers.
@@ -40,6 +57,11 @@ type lexer struct {
 	// fstrings counts the f-strings around pos.
 	fstrings int
 	tokens   []Token
+	// onlyPython keeps commands out of expressions.
+	onlyPython bool
+	// noParams has the positions where a list of parameters was tried in vain. Trying
+	// again would take time that doubles with each level of nesting.
+	noParams map[int]bool
 }
 
 func run(source *syntax.Source, read func(*lexer)) (tokens []Token, err *syntax.Error) {
@@ -59,6 +81,13 @@ func Recovered(thrown any) *syntax.Error {
 		panic(thrown)
 	}
 	return err
+}
+
+// attempt reads on, and gives the error that stopped it, if any.
+func (l *lexer) attempt(read func()) (err *syntax.Error) {
+	defer func() { err = Recovered(recover()) }()
+	read()
+	return nil
 }
 
 func (l *lexer) rest() string { return l.text[l.pos:] }

@@ -45,7 +45,7 @@ func (l *lexer) python(where setting) {
 }
 
 func (l *lexer) skipPythonSpace() {
-	for l.skip(isSpace); l.at("#") && l.fstrings == 0; l.skip(isSpace) {
+	for l.skip(IsSpace); l.at("#") && l.fstrings == 0; l.skip(IsSpace) {
 		l.comment()
 	}
 }
@@ -63,6 +63,10 @@ func (l *lexer) atFormat(where setting) bool {
 func (l *lexer) pythonToken() {
 	rest := l.rest()
 	switch r := firstRune(rest); {
+	case l.at("(|") && !l.onlyPython:
+		l.block()
+	case l.atCapture() && !l.onlyPython:
+		l.capture()
 	case r == '(':
 		l.pythonBrackets("(", ")")
 	case r == '[':

@@ -26,14 +26,17 @@ const (
 	End Kind = iota
 	Comment
 
-	// The pieces of a word. An expression runs from ExprOpen to ExprClose.
+	// The pieces of a word. An expression runs from ExprOpen to ExprClose, and commands from
+	// CaptureOpen to CaptureClose.
 	Bare
 	Escaped
 	SingleQuoted
 	DoubleQuoted
 	ShellEscaped // \$ or \` inside double quotes
 	ExprOpen
+	CaptureOpen // $(
 	ExprClose
+	CaptureClose
 
 	// The punctuation of commands.
 	Newline // only one that ends a command
@@ -48,6 +51,7 @@ const (
 	EnvName  // the name before the = of a setting for a program
 	Equals
 	Param
+	Star // before a Param
 	Comma
 	Colon
 	Caret
@@ -77,4 +81,16 @@ const (
 )
 
 // IsPiece says whether a token of this kind starts a piece of a word.
-func (k Kind) IsPiece() bool { return Bare <= k && k <= ExprOpen }
+func (k Kind) IsPiece() bool { return Bare <= k && k <= CaptureOpen }
+
+// Nesting is 1 for a token that opens an expression or commands, -1 for one that closes them, and otherwise 0.
+func (k Kind) Nesting() int {
+	switch k {
+	case ExprOpen, CaptureOpen, PipelineOpen:
+		return 1
+	case ExprClose, CaptureClose, PipelineClose:
+		return -1
+	default:
+		return 0
+	}
+}

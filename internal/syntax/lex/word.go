@@ -28,17 +28,26 @@ func (l *lexer) refusePastedWord() {
 	}
 }
 
+func (l *lexer) markJoined(index int, joined bool) {
+	if index < len(l.tokens) {
+		l.tokens[index].Joined = joined
+	}
+}
+
 func (l *lexer) piece(joined bool) {
-	first := len(l.tokens)
 	// Deferred, so that a piece left open is marked too.
-	defer func() {
-		if first < len(l.tokens) {
-			l.tokens[first].Joined = joined
-		}
-	}()
+	defer l.markJoined(len(l.tokens), joined)
+	if l.atCapture() {
+		l.captureInWord()
+		return
+	}
 	switch start := l.pos; l.text[start] {
 	case '(':
-		l.embedded(joined)
+		if joined {
+			l.embedded(laterInWord)
+		} else {
+			l.embedded(firstInWord)
+		}
 	case '\'':
 		l.singleQuoted()
 	case '"':
@@ -48,8 +57,41 @@ func (l *lexer) piece(joined bool) {
 		l.pos += 1 + size
 		l.emit(Escaped, start, l.text[start+1:l.pos])
 	default:
-		l.take(Bare, prefixLen(l.rest(), isBare))
+		l.take(Bare, l.bareLen())
 	}
+}
+
+// bareLen measures the unquoted text that is next, up to any $(.
+func (l *lexer) bareLen() int {
+	size := prefixLen(l.rest(), isBare)
+	if size > 0 && l.rest()[size-1] == '$' && l.followedByExpression(size) {
+		return size - 1
+	}
+	return size
+}
+
+func (l *lexer) atCapture() bool { return l.at("$") && l.followedByExpression(1) }
+
+func (l *lexer) capture() {
+	l.bracketed(CaptureOpen, CaptureClose, "$(", ")", func() { l.commands(inCapture) })
+}
+
+// captureInWord reads $(...). If only Python can stand in the brackets, it is a dollar
+// sign and an expression. The parser looks at those that can be read both ways.
+func (l *lexer) captureInWord() {
+	python := *l
+	python.tokens, python.onlyPython = nil, true
+	count := len(l.tokens)
+	err := l.attempt(l.capture)
+	if err == nil {
+		return
+	}
+	python.take(Bare, 1)
+	if python.attempt(func() { python.piece(true) }) != nil {
+		panic(err)
+	}
+	python.tokens, python.onlyPython = append(l.tokens[:count], python.tokens...), false
+	*l = python
 }
 
 func (l *lexer) singleQuoted() {
@@ -95,13 +137,9 @@ func (l *lexer) doubleQuoted() {
 
 // embedded reads an expression in parentheses, with the conversion and format
 // that it may have as part of a longer word.
-func (l *lexer) embedded(joined bool) {
-	setting := firstInWord
-	if joined {
-		setting = laterInWord
-	}
+func (l *lexer) embedded(where setting) {
 	l.bracketed(ExprOpen, ExprClose, "(", ")", func() {
-		l.python(setting)
+		l.python(where)
 		l.format(')', true)
 	})
 }
