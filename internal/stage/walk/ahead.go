@@ -12,7 +12,8 @@ const (
 	habit = 16
 	// foldersAhead is how many of a folder's folders may be read ahead.
 	foldersAhead = 4
-	// itemsAhead is how many of a folder's items have their metadata read at once.
+	// itemsAhead is how many of a folder's items have their metadata read at once, and
+	// how many items under a folder are listed with it.
 	itemsAhead = 2048
 )
 
@@ -42,12 +43,13 @@ func (f *forecast) note(visited *file.File) {
 
 func (f *forecast) wantsFolders() bool  { return f.calm >= habit }
 func (f *forecast) wantsMetadata() bool { return f.wantsFolders() && f.demand >= habit }
+func (f *forecast) extent() extent      { return extent{f.wantsMetadata(), f.epoch} }
 
 // promise is a listing that another goroutine is making.
 type promise struct {
 	position int // Of the folder among its neighbours.
 	epoch    uint64
-	done     chan listing
+	done     chan *listing
 }
 
 // lookahead reads ahead within one folder.
@@ -63,43 +65,43 @@ type lookahead struct {
 }
 
 // arrive prepares for the item at a position. If a walk enters folders, and this
-// is one that was read ahead, it gives the promise of its listing.
-func (l *lookahead) arrive(position int, entersFolders bool) (kept promise) {
+// is one that is being read ahead, it waits for the listing.
+func (l *lookahead) arrive(position int, entersFolders bool) {
+	var due promise
 	if len(l.promises) > 0 && l.promises[0].position == position {
-		kept, l.promises = l.promises[0], l.promises[1:]
+		due, l.promises = l.promises[0], l.promises[1:]
 	}
 	if entersFolders && l.wantsFolders() {
 		l.scout(position + 1)
 	}
 	if position >= l.statted && l.items[position].early == nil && l.wantsMetadata() {
 		l.statted = min(position+itemsAhead, len(l.items))
-		statItems(l.path, l.items[position:l.statted], l.epoch)
+		if folder, err := openFolder(l.path); err == nil {
+			statItems(folder, l.items[position:l.statted], l.epoch)
+			closeFolder(folder)
+		}
 	}
-	return kept
+	if due.done != nil && due.epoch == l.lock.Epoch() {
+		l.items[position].inside = <-due.done
+	}
 }
 
 func (l *lookahead) scout(from int) {
 	for l.scouted = max(l.scouted, from); l.scouted < len(l.items) && len(l.promises) < foldersAhead; l.scouted++ {
-		if l.items[l.scouted].kind != fs.ModeDir {
+		if next := &l.items[l.scouted]; next.kind != fs.ModeDir || next.inside != nil {
 			continue
 		}
-		path, withMetadata := l.path.Join(file.Path(l.items[l.scouted].name)), l.wantsMetadata()
-		p := promise{l.scouted, l.epoch, make(chan listing, 1)}
+		path, wanted := l.path.Join(file.Path(l.items[l.scouted].name)), l.extent()
+		p := promise{l.scouted, l.epoch, make(chan *listing, 1)}
 		l.promises = append(l.promises, p)
-		go func() {
-			listed := list(path)
-			if withMetadata {
-				statItems(path, listed.items[:min(len(listed.items), itemsAhead)], p.epoch)
-			}
-			p.done <- listed
-		}()
+		go func() { p.done <- listTree(path, wanted, new(itemsAhead)) }()
 	}
 }
 
-// redeem gives a folder's listing: the promised one, if there is one and it still holds.
-func (f *forecast) redeem(p promise, path file.Path) listing {
-	if p.done != nil && p.epoch == f.lock.Epoch() {
-		return <-p.done
+// listing gives that of a folder: the one that was read ahead, if there is one and it still holds.
+func (f *forecast) listing(path file.Path, early *listing) listing {
+	if early != nil && early.epoch == f.lock.Epoch() {
+		return *early
 	}
-	return list(path)
+	return list(path, f.extent())
 }

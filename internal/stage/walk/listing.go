@@ -2,12 +2,10 @@ package walk
 
 import (
 	"io/fs"
-	"os"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
-	"syscall"
 
 	"golang.org/x/sys/unix"
 
@@ -19,6 +17,7 @@ type listing struct {
 	identity identity
 	items    []item // In order of name; after a failure, those before it.
 	err      error
+	epoch    uint64 // That in which it was read.
 }
 
 // identity tells folders apart, by whatever path they are reached.
@@ -27,69 +26,92 @@ type identity struct{ device, inode int }
 type item struct {
 	name string
 	kind fs.FileMode
-	// early is the item's metadata, if that has been read ahead.
-	early *file.Early
+	// early is set if the item's metadata has been read ahead.
+	early *earlyFile
+	// inside is set if the item is a folder that has been read ahead.
+	inside *listing
 }
 
-func list(path file.Path) listing {
+// earlyFile is a File, still to be named, in one allocation with its metadata.
+type earlyFile struct {
+	file     file.File
+	metadata file.Early
+}
+
+// extent says how much of a folder to read.
+type extent struct {
+	// withMetadata reads that of the first items too.
+	withMetadata bool
+	epoch        uint64
+}
+
+func list(path file.Path, wanted extent) listing {
 	folder, err := openFolder(path)
 	if err != nil {
-		return listing{err: err}
+		return listing{err: err, epoch: wanted.epoch}
 	}
-	defer folder.Close()
-	info, err := folder.Stat()
-	if err != nil {
-		return listing{err: err}
+	defer closeFolder(folder)
+	var status unix.Stat_t
+	if err := file.Retry(func() error { return unix.Fstat(folder, &status) }); err != nil {
+		return listing{err: err, epoch: wanted.epoch}
 	}
-	entries, err := folder.ReadDir(-1)
-	status := info.Sys().(*syscall.Stat_t)
-	l := listing{identity{int(status.Dev), int(status.Ino)}, make([]item, len(entries)), err}
-	for i, entry := range entries {
-		l.items[i] = item{name: entry.Name(), kind: entry.Type()}
+	items, err := readItems(folder)
+	slices.SortFunc(items, func(a, b item) int { return strings.Compare(a.name, b.name) })
+	if wanted.withMetadata {
+		statItems(folder, items[:min(len(items), itemsAhead)], wanted.epoch)
 	}
-	slices.SortFunc(l.items, func(a, b item) int { return strings.Compare(a.name, b.name) })
-	return l
+	return listing{identity{int(status.Dev), int(status.Ino)}, items, err, wanted.epoch}
 }
 
-// openFolder is os.Open without the five system calls that offer a file to the poller.
-func openFolder(path file.Path) (*os.File, error) {
-	var fd int
-	err := file.Retry(func() (err error) {
-		fd, err = unix.Open(string(path), unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+// listTree lists a folder, and the folders under it in the order of a walk, until it has some number of items.
+// Most folders are small, and handing each over by itself would cost as much as reading it.
+func listTree(path file.Path, wanted extent, room *int) *listing {
+	listed := list(path, wanted)
+	*room -= 1 + len(listed.items)
+	for i := 0; i < len(listed.items) && *room > 0; i++ {
+		if inner := &listed.items[i]; inner.kind == fs.ModeDir {
+			inner.inside = listTree(path.Join(file.Path(inner.name)), wanted, room)
+		}
+	}
+	return &listed
+}
+
+// openFolder gives a bare descriptor, as an os.File costs more than reading a small folder.
+func openFolder(path file.Path) (folder int, err error) {
+	err = file.Retry(func() (err error) {
+		folder, err = unix.Open(string(path), unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
 		return err
 	})
-	if err != nil {
-		return nil, err
-	}
-	return os.NewFile(uintptr(fd), string(path)), nil
+	return folder, err
 }
+
+func closeFolder(folder int) { _ = unix.Close(folder) } // It was only read.
 
 // statShare is how many items are worth a goroutine of their own.
 const statShare = 256
 
 // statItems reads the metadata of some of a folder's items, on all cores. A
 // failure is left for whoever wants that item's metadata to meet again.
-func statItems(path file.Path, items []item, epoch uint64) {
+func statItems(folder int, items []item, epoch uint64) {
+	if len(items) <= statShare {
+		statEach(folder, items, epoch)
+		return
+	}
 	share := max(statShare, (len(items)-1)/runtime.GOMAXPROCS(0)+1)
 	var group sync.WaitGroup
 	for ; len(items) > share; items = items[share:] {
 		part := items[:share]
-		group.Go(func() { statEach(path, part, epoch) })
+		group.Go(func() { statEach(folder, part, epoch) })
 	}
-	statEach(path, items, epoch)
+	statEach(folder, items, epoch)
 	group.Wait()
 }
 
-func statEach(path file.Path, items []item, epoch uint64) {
-	folder, err := openFolder(path)
-	if err != nil {
-		return
-	}
-	defer folder.Close()
-	fd := int(folder.Fd())
+func statEach(folder int, items []item, epoch uint64) {
 	for i := range items {
-		early := &file.Early{Epoch: epoch}
-		if unix.Fstatat(fd, items[i].name, &early.Metadata, unix.AT_SYMLINK_NOFOLLOW) == nil {
+		early := &earlyFile{metadata: file.Early{Epoch: epoch}}
+		early.file.Early = &early.metadata
+		if unix.Fstatat(folder, items[i].name, &early.metadata.Metadata, unix.AT_SYMLINK_NOFOLLOW) == nil {
 			items[i].early = early
 		}
 	}

@@ -122,9 +122,9 @@ func (w *walker) match(path file.Path, reached bool) error {
 	}
 	entry := Entry{File: &file.File{Path: path, Display: w.display(path)}, Kind: info.Mode().Type(), Named: true}
 	if reached {
-		return w.enter(entry, w.depth, promise{})
+		return w.enter(entry, w.depth, nil)
 	}
-	return w.reach(entry, w.depth, promise{})
+	return w.reach(entry, w.depth, nil)
 }
 
 func (w *walker) display(path file.Path) string {
@@ -138,8 +138,8 @@ func (w *walker) reject(path file.Path, err error) error {
 	return w.call.Reject(op.NoRow, file.Error(string(path), err))
 }
 
-// reach visits an entry and enters it. The promise, unless zero, is of its listing.
-func (w *walker) reach(entry Entry, depth int, promised promise) error {
+// reach visits an entry and enters it. Early, if set, is its listing, which was read ahead.
+func (w *walker) reach(entry Entry, depth int, early *listing) error {
 	if err := w.call.Thread.Check(); err != nil {
 		return err
 	}
@@ -147,24 +147,27 @@ func (w *walker) reach(entry Entry, depth int, promised promise) error {
 		return err
 	}
 	w.forecast.note(entry.File)
-	return w.enter(entry, depth, promised)
+	return w.enter(entry, depth, early)
 }
 
 // enter reaches what is inside an entry, if it is a folder or a link to a new one.
-func (w *walker) enter(folder Entry, depth int, promised promise) error {
+func (w *walker) enter(folder Entry, depth int, early *listing) error {
 	if depth == 0 || folder.TargetKind() != fs.ModeDir {
 		return nil
 	}
 	path := folder.File.Path
-	listed := w.forecast.redeem(promised, path)
+	listed := w.forecast.listing(path, early)
 	if listed.err == nil && folder.Kind == fs.ModeSymlink && w.entered[listed.identity] {
 		return nil
 	}
 	w.entered[listed.identity] = true
 	ahead := lookahead{forecast: &w.forecast, path: path, items: listed.items}
 	for i := range listed.items {
-		promised := ahead.arrive(i, depth > 1)
-		if err := w.reach(w.entry(path, &listed.items[i]), depth-1, promised); err != nil {
+		ahead.arrive(i, depth > 1)
+		// A huge folder must not keep what was read ahead for all its items.
+		next := listed.items[i]
+		listed.items[i] = item{}
+		if err := w.reach(w.entry(path, next), depth-1, next.inside); err != nil {
 			return err
 		}
 	}
@@ -175,12 +178,17 @@ func (w *walker) enter(folder Entry, depth int, promised promise) error {
 	return nil
 }
 
-func (w *walker) entry(folder file.Path, listed *item) Entry {
+func (w *walker) entry(folder file.Path, listed item) Entry {
 	path := folder.Join(file.Path(listed.name))
 	if _, awaited := w.reached[path]; awaited {
 		w.reached[path] = true
 	}
-	entry := Entry{File: &file.File{Path: path, Display: w.display(path), Early: listed.early}, Kind: listed.kind}
-	listed.early = nil // A huge folder must not keep the metadata of all its items.
-	return entry
+	var found *file.File
+	if listed.early != nil {
+		found = &listed.early.file
+	} else {
+		found = new(file.File)
+	}
+	found.Path, found.Display = path, w.display(path)
+	return Entry{File: found, Kind: listed.kind}
 }
