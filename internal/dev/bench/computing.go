@@ -25,9 +25,12 @@ func awk(program string, files ...string) peer {
 	return peer{"gawk", append([]string{"gawk", program}, files...)}
 }
 
+// handWritten is the peer that shows a limit, and is no rival.
+const handWritten = "Go"
+
 func goLoop(name string) peer {
 	self, _ := os.Executable()
-	return peer{"Go", []string{self, "-loop", name}}
+	return peer{handWritten, []string{self, "-loop", name}}
 }
 
 // counting is a workload that counts the rows for which a test holds. Python runs

@@ -18,6 +18,8 @@ type bench struct {
 	env          []string // Added to every process's environment.
 	repeats      int
 	failures     []error
+	missing      []string // The peers that are not installed.
+	standings    []standing
 }
 
 func main() {
@@ -49,6 +51,10 @@ func (b *bench) run() (err error) {
 	defer func() { err = errors.Join(err, os.RemoveAll(b.dir)) }()
 	b.compare("Computing", computing())
 	b.compare("Data", dataWork())
+	b.compare("Tables", tableWork())
+	b.compare("Text", textWork())
+	b.compare("Programs", programWork())
+	b.summary()
 	b.database()
 	b.waiting()
 	b.scaling()

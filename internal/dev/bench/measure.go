@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -83,7 +84,7 @@ func (b *bench) compare(section string, workloads []workload) {
 		if !b.wants(section, w.name) {
 			continue
 		}
-		if cells, err := b.measure(w); err != nil {
+		if cells, err := b.measure(section, w); err != nil {
 			b.fail(w.name, err)
 		} else {
 			t.row(cells...)
@@ -91,7 +92,7 @@ func (b *bench) compare(section string, workloads []workload) {
 	}
 }
 
-func (b *bench) measure(w workload) ([]string, error) {
+func (b *bench) measure(section string, w workload) ([]string, error) {
 	if w.prepare != nil {
 		if err := w.prepare(b.dir); err != nil {
 			return nil, err
@@ -102,8 +103,10 @@ func (b *bench) measure(w workload) ([]string, error) {
 		return nil, err
 	}
 	var cells []string
+	var ratios []float64
 	for _, p := range w.peers {
 		if _, err := exec.LookPath(p.command[0]); err != nil {
+			b.adviseInstalling(p)
 			cells = append(cells, p.name+" not installed")
 			continue
 		}
@@ -114,10 +117,34 @@ func (b *bench) measure(w workload) ([]string, error) {
 		if theirs.answer != ours.answer {
 			return nil, fmt.Errorf("%s gives another answer", p.name)
 		}
-		cells = append(cells, fmt.Sprintf("%s %s (%.1f×)", p.name, seconds(theirs.elapsed),
-			theirs.elapsed.Seconds()/ours.elapsed.Seconds()))
+		ratio := theirs.elapsed.Seconds() / ours.elapsed.Seconds()
+		cells = append(cells, fmt.Sprintf("%s %s (%.1f×)", p.name, seconds(theirs.elapsed), ratio))
+		if p.name != handWritten {
+			ratios = append(ratios, ratio)
+		}
+	}
+	if len(ratios) > 0 {
+		b.standings = append(b.standings, standing{section, w.name, slices.Min(ratios)})
 	}
 	return []string{w.name, seconds(ours.elapsed), fmt.Sprint(ours.memoryMB, " MB"), strings.Join(cells, ", ")}, nil
+}
+
+// installCommands say how to get the peers that a system lacks.
+var installCommands = map[string]string{
+	"duckdb": `micromamba create -y -p ~/duckdb -c conda-forge duckdb-cli && export PATH="$HOME/duckdb/bin:$PATH"`,
+	"pypy3":  "sudo apt-get install pypy3",
+	cpython:  "sudo apt-get install python3",
+	"gawk":   "sudo apt-get install gawk",
+	"mlr":    "sudo apt-get install miller",
+	"jq":     "sudo apt-get install jq",
+}
+
+// adviseInstalling says, once, how to get a peer.
+func (b *bench) adviseInstalling(p peer) {
+	if command := installCommands[p.command[0]]; command != "" && !slices.Contains(b.missing, p.name) {
+		b.missing = append(b.missing, p.name)
+		fmt.Fprintf(os.Stderr, "bench: %s is not installed, so it is left out. To get it: %s\n", p.name, command)
+	}
 }
 
 func seconds(d time.Duration) string { return fmt.Sprintf("%.2f s", d.Seconds()) }
