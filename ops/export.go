@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"sync/atomic"
 
 	"marceau/internal/format"
 	"marceau/internal/format/reader"
@@ -29,6 +30,8 @@ type export struct {
 	// writer is nil until the first row, so that a command that cannot start changes nothing.
 	writer format.Writer
 	file   *outfile.Target
+	// batchWriter is that writer, for the workers, if it takes batches.
+	batchWriter atomic.Pointer[format.BatchWriter]
 }
 
 // startExport starts a stage with the format and the flags that another may hold.
@@ -45,7 +48,11 @@ func startExport(c, flagged *op.Call) (stage op.Stage, err error) {
 		return stage, err
 	}
 	c.EmitsContent = e.format.Binary && !e.passesOn
-	return op.Stage{Push: e.push, End: e.end, Close: e.close}, checkCompression(c, e.name)
+	stage = op.Stage{Push: e.push, End: e.end, Close: e.close}
+	if !e.passesOn && (c.Has("FILE") || e.printsDirectly() || c.After != nil && c.After.Op.OwnFlags) {
+		stage.NewTaker = e.newTaker
+	}
+	return stage, checkCompression(c, e.name)
 }
 
 func (e *export) settleFormat(flagged *op.Call) (err error) {
@@ -103,6 +110,9 @@ func (e *export) open(hasRows bool) (err error) {
 		out.Writer = &lineSplitter{call: e.Call}
 	}
 	e.writer, err = writer.Open(e.format, out)
+	if batches, ok := e.writer.(format.BatchWriter); ok {
+		e.batchWriter.Store(&batches)
+	}
 	return err
 }
 

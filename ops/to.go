@@ -35,7 +35,8 @@ func startTo(c *op.Call) (op.Stage, error) {
 		return op.Stage{}, c.UsageError("--append needs a FILE")
 	}
 	if formatsForArrow(c) {
-		return op.Stage{Push: c.Emit}, nil
+		c.OutputColumns = c.InputColumns
+		return op.Stage{Push: c.Emit, PushBatch: c.EmitBatch}, nil
 	}
 	c.Drains = c.Has("FILE")
 	return startExport(c, c)

@@ -44,3 +44,15 @@ type Table interface {
 	// Each goes through the rows, as often as it is called. A gap is None, and the cells are reused.
 	Each(visit func(cells []any) error) error
 }
+
+// BatchWriter is a Writer that is quicker with whole batches, once it has written a row.
+type BatchWriter interface {
+	Writer
+	// Encoder may be called on any goroutine.
+	Encoder() Encoder
+	// WriteEncoded writes what an Encoder made of some rows of one shape. It says no if they must go to Write instead.
+	WriteEncoded(shape stream.Shape, data []byte) (written bool, err error)
+}
+
+// Encoder appends one row of a batch whose columns are its cells. It may raise, and has no other effect.
+type Encoder func(data []byte, b *stream.Batch, row int) []byte

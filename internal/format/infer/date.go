@@ -2,6 +2,7 @@ package infer
 
 import (
 	"strings"
+	"time"
 
 	"marceau/internal/types/datetime"
 	"marceau/internal/value"
@@ -9,11 +10,43 @@ import (
 
 // parseMoment is ParseDate for a cell that nobody has called a date, and so is stricter.
 func parseMoment(cell string, order Order) (moment any, ok bool) {
-	if !couldBeDate(cell) {
+	if moment, ok := quickMoment(cell); ok {
+		return moment, true
+	} else if !couldBeDate(cell) {
 		return nil, false
 	}
 	err := value.Try(func() { moment = order.ParseDate(cell) })
 	return moment, err == nil
+}
+
+// quickMoment reads the likes of 2024-03-25 and 2024-03-25 14:30:00, and declines other cells.
+func quickMoment(cell string) (any, bool) {
+	if len(cell) != len(time.DateOnly) && len(cell) != len(time.DateTime) || cell[4] != '-' || cell[7] != '-' {
+		return nil, false
+	}
+	century, year, month, day := twoDigits(cell, 0), twoDigits(cell, 2), twoDigits(cell, 5), twoDigits(cell, 8)
+	if century < 1 || year < 0 || month < 1 || month > 12 || day < 1 ||
+		day > 28 && day > datetime.DaysIn(century*100+year, month) {
+		return nil, false
+	}
+	date := datetime.NewDate(century*100+year, month, day)
+	if len(cell) == len(time.DateOnly) {
+		return date, true
+	}
+	hour, minute, second := twoDigits(cell, 11), twoDigits(cell, 14), twoDigits(cell, 17)
+	if cell[10] != ' ' && cell[10] != 'T' || cell[13] != ':' || cell[16] != ':' ||
+		min(hour, minute, second) < 0 || hour > 23 || max(minute, second) > 59 {
+		return nil, false
+	}
+	return datetime.DateTime{Date: date, Time: datetime.NewTime(hour, minute, second, 0)}, true
+}
+
+// twoDigits gives the number at a position, or -1.
+func twoDigits(text string, at int) int {
+	if !isDigit(text[at]) || !isDigit(text[at+1]) {
+		return -1
+	}
+	return int(text[at]-'0')*10 + int(text[at+1]-'0')
 }
 
 // couldBeDate turns away what only looks like a date to a lenient reader, such as 1 2 2024 and the version 3.1.14,

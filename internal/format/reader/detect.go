@@ -66,11 +66,11 @@ func (s *Source) startByHead() func() (stream.Chunk, error) {
 		}
 		switch {
 		case s.options.Format == Other:
-			s.next = s.hosted(s.options.registered.Reading.Read)
+			s.next = s.hosted(func(h *host) error { return s.options.registered.Reading.Read(h) })
 		case s.options.Format == Table:
 			s.next = s.startTable
 		case s.options.Flags.Has("at"), s.options.Format == JSON && s.startsArray(head):
-			s.next = s.hosted(s.readElements)
+			s.next = s.hosted(readElements)
 		default:
 			s.next = s.afterSkip(s.startJSON)
 		}

@@ -167,7 +167,7 @@ func (c *gridChunk) Fill(b *stream.Batch) {
 	if c.infer {
 		kind = stream.Strs
 	}
-	b.Reset(stream.Shape{}, width, kind)
+	b.Reset(c.typing.shape, width, kind)
 	b.File = &c.source.input.Name
 	for _, line := range c.lines {
 		inMargin := line.cells[:min(c.margin, len(line.cells))]
@@ -186,9 +186,7 @@ func (c *gridChunk) Fill(b *stream.Batch) {
 		b.Lines = append(b.Lines, line.number)
 	}
 	if c.infer {
-		c.typing.convert(b)
-	} else {
-		asRecords(b, c.typing.class)
+		c.typing.convert(b, nil)
 	}
 }
 
@@ -197,10 +195,10 @@ func (c *gridChunk) add(column *stream.Column, cell any, asText bool) {
 	case c.infer:
 		column.Strs = append(column.Strs, text)
 	case isBlankCell(cell):
-		column.Values = append(column.Values, nil)
+		column.AppendNull()
 	case asText:
-		column.Values = append(column.Values, value.Str(cell))
+		column.Append(value.Str(cell))
 	default:
-		column.Values = append(column.Values, cell)
+		column.Append(cell)
 	}
 }

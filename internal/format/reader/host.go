@@ -34,7 +34,7 @@ type host struct {
 }
 
 // hosted gives the step that runs a format's Read.
-func (s *Source) hosted(read func(format.Input) error) func() (stream.Chunk, error) {
+func (s *Source) hosted(read func(*host) error) func() (stream.Chunk, error) {
 	resume, stop := iter.Pull(func(yield func(error) bool) {
 		h := &host{Source: s, yield: yield}
 		err := h.run(read)
@@ -53,7 +53,7 @@ func (s *Source) hosted(read func(format.Input) error) func() (stream.Chunk, err
 }
 
 // run gives io.EOF if all went well.
-func (h *host) run(read func(format.Input) error) (err error) {
+func (h *host) run(read func(*host) error) (err error) {
 	defer func() {
 		if panicked := recover(); panicked != nil {
 			err = h.explainPanic(panicked)

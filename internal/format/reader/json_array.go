@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"marceau/internal/base/textual"
-	"marceau/internal/format"
 	"marceau/internal/format/json"
 	"marceau/internal/stream"
 	"marceau/internal/value"
@@ -20,8 +19,7 @@ const mostKeysNamed = 30
 // elementReader emits the elements of JSON arrays as they are read.
 type elementReader struct {
 	jsonScanner
-	source *Source
-	in     format.Input
+	host *host
 	// ends has the end of each whole element in the data. The first starts at start, and the others after a comma.
 	ends []int
 	// start is where the data that is still needed starts, or -1 if none is.
@@ -29,11 +27,11 @@ type elementReader struct {
 }
 
 // readElements reads one document after another. An array gives its elements, and any other value itself.
-func (s *Source) readElements(in format.Input) error {
-	r := &elementReader{jsonScanner: jsonScanner{input: in, position: textPosition{line: 1}}, source: s, in: in, start: -1}
+func readElements(h *host) error {
+	r := &elementReader{jsonScanner: jsonScanner{input: h, position: textPosition{line: 1}}, host: h, start: -1}
 	r.beforeRead = r.emit
 	var err error
-	for skipped := 0; s.options.Skip != nil && skipped < *s.options.Skip && err == nil; skipped++ {
+	for skipped := 0; h.options.Skip != nil && skipped < *h.options.Skip && err == nil; skipped++ {
 		err = r.passLine()
 	}
 	for err == nil {
@@ -55,7 +53,7 @@ func (s *Source) readElements(in format.Input) error {
 }
 
 func (r *elementReader) document(first byte) error {
-	switch path := r.in.Flags()["at"]; {
+	switch path := r.host.Flags()["at"]; {
 	case first == fence[0]:
 		return r.passLine()
 	case path != "":
@@ -148,10 +146,10 @@ func (r *elementReader) emitWhole() error {
 		return nil
 	}
 	end, position := r.ends[len(r.ends)-1], r.position.after(r.data[:r.start])
-	text := block{text: string(r.data[r.start:end]), line: position.line, transcoded: r.source.blocks.input.transcoded()}
-	elements := &jsonElements{chunk{block: text, source: r.source}, r.ends, r.start, position.indent}
+	text := block{text: string(r.data[r.start:end]), line: position.line, transcoded: r.host.blocks.input.transcoded()}
+	elements := &jsonElements{chunk{block: text, source: r.host.Source}, r.ends, r.start, position.indent}
 	r.ends, r.start = nil, end+1
-	return r.in.EmitChunk(elements)
+	return r.host.send(elements)
 }
 
 // descend reads the value that is reached by some keys, and has an array at the rest of the path.

@@ -136,12 +136,15 @@ type typedChunk struct {
 }
 
 // Fill implements stream.Chunk.
-func (c *typedChunk) Fill(b *stream.Batch) {
+func (c *typedChunk) Fill(b *stream.Batch) { c.FillColumns(b, nil) }
+
+// FillColumns implements stream.ColumnChunk.
+func (c *typedChunk) FillColumns(b *stream.Batch, wanted *stream.KeyTree) {
 	c.table.fill(&c.chunk, b)
 	if len(b.Lines) > 0 && b.Lines[0] == c.unitsLine {
 		dropFirstRow(b)
 	}
-	c.typing.convert(b)
+	c.typing.convert(b, wanted)
 }
 
 func dropFirstRow(b *stream.Batch) {

@@ -30,6 +30,7 @@ type Records struct {
 type typing struct {
 	source  *Source
 	class   *value.TupleClass
+	shape   stream.Shape
 	surveys []infer.Survey
 	asText  []bool
 	types   []infer.Type
@@ -38,6 +39,7 @@ type typing struct {
 func (s *Source) newTyping(class *value.TupleClass) (*typing, error) {
 	width := len(class.Keys())
 	t := &typing{source: s, class: class, surveys: make([]infer.Survey, width), asText: make([]bool, width)}
+	t.shape = stream.RecordShape(class.Keys())
 	if s.options.Records == nil {
 		return t, nil
 	}
@@ -106,14 +108,16 @@ func (t *typing) settle(decimalComma bool) {
 // textFlag gives the value of --text that names a column.
 func textFlag(key string) string { return textual.ShellQuote(strings.ReplaceAll(key, ",", "?")) }
 
-// convert makes records of a batch of text.
-func (t *typing) convert(b *stream.Batch) {
-	for i, kind := range t.types {
-		if misfit, cell := kind.Convert(&b.Columns[i]); misfit >= 0 {
+// convert makes records of a batch of text. Wanted, unless nil, is all that will be read of them.
+func (t *typing) convert(b *stream.Batch, wanted *stream.KeyTree) {
+	for i, read := range wanted.Columns(stream.Shape{Class: t.class}) {
+		if !read {
+			b.Columns[i].Reset(stream.Unread)
+		} else if misfit, cell := t.types[i].Convert(&b.Columns[i]); misfit >= 0 {
 			t.noteMisfit(b, i, misfit, cell)
 		}
 	}
-	asRecords(b, t.class)
+	b.Shape = t.shape
 }
 
 func (t *typing) noteMisfit(b *stream.Batch, column, row int, cell string) {
@@ -129,18 +133,4 @@ func (t *typing) noteMisfit(b *stream.Batch, column, row int, cell string) {
 		at = len(b.Odd)
 	}
 	b.Odd = slices.Insert(b.Odd, at, stream.OddRow{Before: row, Row: stream.Of(diag.NoValue), Err: warning})
-}
-
-func asRecords(b *stream.Batch, class *value.TupleClass) {
-	records := make([]any, b.Len())
-	for row := range records {
-		record := &value.Dict{Record: true}
-		for i, key := range class.Keys() {
-			record.Set(key, b.Columns[i].Value(row))
-		}
-		records[row] = record
-	}
-	b.Shape, b.Columns = stream.Shape{Single: true}, b.Columns[:1]
-	b.Columns[0].Reset(stream.Values)
-	b.Columns[0].Values = records
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"marceau/internal/format/json"
+	"marceau/internal/stream"
+	"marceau/internal/types/datetime"
 	"marceau/internal/value"
 )
 
@@ -41,6 +43,30 @@ func (s *cellStyle) appendLine(text []byte, cells []any) []byte {
 	return s.endLine(text, start, len(cells))
 }
 
+// appendRow is appendLine for a row of a batch.
+func (s *cellStyle) appendRow(text []byte, b *stream.Batch, row int) []byte {
+	start := len(text)
+	for i := range b.Columns {
+		if i > 0 && len(s.separator) == 1 {
+			text = append(text, s.separator[0])
+		} else if i > 0 {
+			text = append(text, s.separator...)
+		}
+		switch column := &b.Columns[i]; {
+		case column.IsNull(row):
+		case column.Kind == stream.Strs:
+			text = s.appendText(text, column.Strs[row])
+		case column.Kind == stream.Ints:
+			text = s.appendInt(text, column.Ints[row])
+		case column.Kind == stream.Floats:
+			text = s.appendFloat(text, column.Floats[row])
+		default:
+			text = s.appendCell(text, column.Value(row))
+		}
+	}
+	return s.endLine(text, start, len(b.Columns))
+}
+
 // endLine ends the line that starts at a position. It adds quotes where a reader would take the line for a blank
 // one, or divide a single column.
 func (s *cellStyle) endLine(text []byte, start, width int) []byte {
@@ -72,6 +98,11 @@ func (s *cellStyle) appendCell(text []byte, cell any) []byte {
 		return s.appendText(text, strconv.FormatBool(cell))
 	case *big.Int, value.Real:
 		return s.guardNumber(value.AppendStr(text, cell), len(text))
+	case datetime.Date:
+		if !s.guardsNumbers {
+			return appendDate(text, cell)
+		}
+		return s.appendText(text, cell.ISO())
 	case json.Dated:
 		return s.appendText(text, cell.ISO())
 	}
@@ -80,6 +111,13 @@ func (s *cellStyle) appendCell(text []byte, cell any) []byte {
 		return s.appendText(text, string(encoder.Append(nil, cell)))
 	}
 	return s.appendText(text, value.Str(cell))
+}
+
+func appendDate(text []byte, date datetime.Date) []byte {
+	year, month, day := date.GoTime().Date()
+	digit := func(n int) byte { return '0' + byte(n%10) }
+	return append(text, digit(year/1000), digit(year/100), digit(year/10), digit(year), '-',
+		digit(int(month)/10), digit(int(month)), '-', digit(day/10), digit(day))
 }
 
 func isNested(cell any) bool {

@@ -58,6 +58,17 @@ func (w *delimited) Write(row stream.Row) error {
 	return w.writeLines(w.line)
 }
 
+// Encoder implements format.BatchWriter.
+func (w *delimited) Encoder() format.Encoder { return w.style.appendRow }
+
+// WriteEncoded implements format.BatchWriter. A file that is added to may have an encoding that refuses some rows.
+func (w *delimited) WriteEncoded(shape stream.Shape, text []byte) (bool, error) {
+	if w.out.Continue != nil || !w.union.fits(shape) {
+		return false, nil
+	}
+	return true, w.writeLines(text)
+}
+
 func (w *delimited) writeLines(text []byte) error {
 	if !w.begun {
 		return w.held.add(text, len(w.union.headings))

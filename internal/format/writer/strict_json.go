@@ -25,46 +25,100 @@ type strictJSON struct {
 
 // StrictJSON starts one array, with a line or more for each row.
 func StrictJSON(out *format.Output) (format.Writer, error) {
-	w := newStrictJSON(out)
-	w.isArray = true
-	if out.Flags.Has("indent") {
-		spaces, _ := strconv.Atoi(out.Flags["indent"])
-		w.encoder.Indented, w.encoder.Indent = true, strings.Repeat(" ", min(spaces, maxIndent))
-	}
+	w := newStrictJSON(out, true)
+	w.encoder.Poll = out.Thread.Poll
 	return w, nil
 }
 
 // StrictJSONLines starts an output with a value on each line.
-func StrictJSONLines(out *format.Output) (format.Writer, error) { return newStrictJSON(out), nil }
+func StrictJSONLines(out *format.Output) (format.Writer, error) {
+	w := newStrictJSON(out, false)
+	w.encoder.Poll = out.Thread.Poll
+	return w, nil
+}
 
-func newStrictJSON(out *format.Output) *strictJSON {
-	return &strictJSON{out: out, encoder: json.Encoder{Rich: true, Unicode: true, NullNaN: true, Poll: out.Thread.Poll}}
+func newStrictJSON(out *format.Output, isArray bool) *strictJSON {
+	w := &strictJSON{out: out, isArray: isArray, encoder: json.Encoder{Rich: true, Unicode: true, NullNaN: true}}
+	if out.Flags.Has("indent") {
+		spaces, _ := strconv.Atoi(out.Flags["indent"])
+		w.encoder.Indented, w.encoder.Indent = true, strings.Repeat(" ", min(spaces, maxIndent))
+	}
+	return w
 }
 
 func (w *strictJSON) Write(row stream.Row) error {
+	w.text = w.appendRow(w.text[:0], row)
+	w.begun = true
+	_, err := w.out.Write(w.text)
+	return err
+}
+
+func (w *strictJSON) appendRow(text []byte, row stream.Row) []byte {
 	// An array that was read with one element is still an array.
 	v := row.Value
 	if _, isList := v.(*value.List); !isList {
 		v = row.Whole()
 	}
-	before := "["
+	before := byte('[')
 	if w.begun {
-		before = ","
+		before = ','
 	}
-	switch text := w.text[:0]; {
+	switch start := len(text); {
 	case !w.isArray:
-		w.text = append(w.encoder.Append(text, v), w.out.LineEnd...)
+		return append(w.encoder.Append(text, v), w.out.LineEnd...)
 	case w.encoder.Indented:
 		// As the only element of an array, it gets the right indent.
 		text = w.encoder.Append(text, value.Tuple{v})
-		text[0] = before[0]
-		w.text = text[:len(text)-len("\n]")]
-	default:
-		w.text = w.encoder.Append(append(append(text, before...), "\n  "...), v)
+		text[start] = before
+		return text[:len(text)-len("\n]")]
 	}
-	w.begun = true
-	_, err := w.out.Write(w.text)
-	return err
+	return w.encoder.Append(append(append(text, before), "\n  "...), v)
+}
+
+// Encoder implements format.BatchWriter.
+func (w *strictJSON) Encoder() format.Encoder {
+	own := newStrictJSON(w.out, w.isArray)
+	own.begun = true
+	var shape stream.Shape
+	var keys []string
+	return func(text []byte, b *stream.Batch, row int) []byte {
+		if b.Names() == nil || own.encoder.Indented {
+			return own.appendRow(text, b.Row(row))
+		}
+		if b.Shape != shape {
+			shape, keys = b.Shape, own.keysOf(b.Shape)
+		}
+		for i := range b.Columns {
+			text = own.encoder.Append(append(text, keys[i]...), b.Columns[i].Value(row))
+		}
+		text = append(text, '}')
+		if own.isArray {
+			return text
+		}
+		return append(text, own.out.LineEnd...)
+	}
+}
+
+// keysOf gives what stands before each value of a record.
+func (w *strictJSON) keysOf(shape stream.Shape) (keys []string) {
+	before := "{"
+	if w.isArray {
+		before = ",\n  {"
+	}
+	for _, name := range shape.Names() {
+		keys = append(keys, before+string(w.encoder.Append(nil, name))+": ")
+		before = ", "
+	}
+	return keys
+}
+
+// WriteEncoded implements format.BatchWriter.
+func (w *strictJSON) WriteEncoded(_ stream.Shape, text []byte) (bool, error) {
+	if !w.begun || w.out.Continue != nil {
+		return false, nil
+	}
+	_, err := w.out.Write(text)
+	return true, err
 }
 
 func (w *strictJSON) End() (err error) {

@@ -87,3 +87,17 @@ func (u *union) keys() []string {
 	}
 	return keys
 }
+
+// fits says whether the rows of a shape have their cells in the order of all the columns so far.
+func (u *union) fits(shape stream.Shape) bool {
+	names := shape.Names()
+	if !u.started || u.plain || names == nil {
+		return u.plain && names == nil
+	}
+	for i, name := range names {
+		if position, known := u.positions[name]; !known || position != i {
+			return false
+		}
+	}
+	return len(names) == len(u.headings)
+}
