@@ -26,7 +26,7 @@ func (s services) RunInto(p *engine.Pipeline, last op.Stage) error {
 	if p.Syntax.IsBlock() || s.run.tracing() {
 		return s.Run(p, nil, last.Push)
 	}
-	sink := &op.Op{Start: func(call *op.Call) (op.Stage, error) {
+	sink := &op.Op{KeepsColumns: true, Start: func(call *op.Call) (op.Stage, error) {
 		call.Syntax = s.call.Syntax // It is this stage that gets the blame.
 		return last, nil
 	}}

@@ -31,8 +31,9 @@ func (g *segment) project(later []*stage) {
 	}
 	mapper := slices.IndexFunc(g.steps, func(s *stage) bool { return s.Step.Kind != op.SelectStep })
 	if mapper >= 0 && g.steps[mapper].Step.Kind == op.MapStep {
-		g.readers = mapper + 1
-		g.keys = needs(g.steps[:g.readers])
+		if needed := needs(g.steps[:mapper+1]); !needed.Loose {
+			g.readers, g.keys = mapper+1, needed
+		}
 	}
 }
 

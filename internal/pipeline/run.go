@@ -119,6 +119,17 @@ func (r *run) Push(row stream.Row) error {
 	return r.absorb(first.push(row), first)
 }
 
+// Stopped implements op.PlainBranch.
+func (r *run) Stopped() bool { return r.stages[0].stopped }
+
+// Screen implements op.PlainBranch.
+func (r *run) Screen() op.Screen {
+	if r.tracing() {
+		return op.Screen{}
+	}
+	return r.stages[0].Screen
+}
+
 // End implements op.Branch.
 func (r *run) End() error {
 	r.idle = r.piped && !r.pushed && !r.isCommand

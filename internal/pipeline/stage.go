@@ -37,13 +37,13 @@ func (s *stage) start() (err error) {
 	if err != nil {
 		return err
 	}
-	s.Stage = s.call.AwaitColumns(s.Stage)
 	if s.call.Op.Place == op.Source && s.Run != nil {
 		s.Push = func(stream.Row) error { return s.Run() }
 	}
 	if s.Step.Kind != op.NoStep {
 		s.NewTransform, s.Needs = func() op.Transform { return s.call.NewStep(s.Step) }, s.Step.Needs
 	}
+	s.Stage = s.call.AwaitColumns(s.Stage)
 	if s.call.Op.Launches || s.call.Op.Control {
 		s.skipInIdleBranch()
 	}

@@ -11,6 +11,8 @@ import (
 type KeyTree struct {
 	// Whole is set if the value is used in some other way too.
 	Whole bool
+	// Loose is set if a name may stand for a key that is spelt otherwise, so that no key can be passed over by name.
+	Loose bool
 	name  string
 	keys  []*KeyTree
 }
@@ -30,7 +32,7 @@ func (t *KeyTree) AddColumn(name string) { t.add(name).Whole = true }
 
 // Clone makes a copy that can be added to.
 func (t *KeyTree) Clone() *KeyTree {
-	clone := &KeyTree{Whole: t.Whole, name: t.name}
+	clone := &KeyTree{Whole: t.Whole, Loose: t.Loose, name: t.name}
 	for _, inner := range t.keys {
 		clone.keys = append(clone.keys, inner.Clone())
 	}
@@ -44,7 +46,11 @@ func (t *KeyTree) Columns(shape Shape) []bool {
 		return read
 	}
 	for _, inner := range t.keys {
-		if j := shape.Index(inner.name); j >= 0 {
+		j := shape.Index(inner.name)
+		if j < 0 && shape.Names() != nil {
+			j = shape.columns().Column(inner.name)
+		}
+		if j >= 0 {
 			read[j] = true
 		}
 	}

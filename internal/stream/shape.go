@@ -24,6 +24,8 @@ type Header struct {
 	// keys has the names boxed, and hashes their hashes.
 	keys   []any
 	hashes []int
+	// Columns gives the class of a table with the same headings, which finds them loosely.
+	Columns func() *value.TupleClass
 }
 
 // maxHeaders bounds the memory of a session that meets ever new keys.
@@ -47,6 +49,7 @@ func RecordShape(names []string) Shape {
 		headers.byNames = map[string]*Header{}
 	}
 	h := &Header{Names: slices.Clone(names)}
+	h.Columns = sync.OnceValue(func() *value.TupleClass { return value.NewTableClass(h.Names) })
 	for _, name := range names {
 		h.keys, h.hashes = append(h.keys, name), append(h.hashes, value.HashString(name))
 	}
@@ -84,4 +87,12 @@ func (s Shape) Index(name string) int {
 		return s.Class.Index(name)
 	}
 	return slices.Index(s.Names(), name)
+}
+
+// columns gives the class that finds the columns of a shape with names loosely.
+func (s Shape) columns() *value.TupleClass {
+	if s.Record != nil {
+		return s.Record.Columns()
+	}
+	return s.Class
 }

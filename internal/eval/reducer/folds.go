@@ -46,6 +46,10 @@ func newFolds(r Reducer) folds {
 	switch sample := r().(type) {
 	case *counter:
 		return &counts{}
+	case *distinct:
+		return &distincts{}
+	case *first:
+		return &firsts{accumulators{reducer: r}}
 	case *fold:
 		if sample.shortCut != none {
 			return &numbers{empty: *sample}
@@ -69,8 +73,9 @@ func (a *accumulators) addUnboxed(rows batchRows) int {
 	for i := rows.from; i < rows.to; i++ {
 		accumulator, ok := a.all[rows.group(i)].(Unboxed)
 		switch {
-		case !ok || column.IsNull(i):
+		case !ok:
 			return i
+		case column.IsNull(i):
 		case column.Kind == stream.Ints && accumulator.AddInt(column.Ints[i]):
 		case column.Kind == stream.Floats && accumulator.AddFloat(column.Floats[i]):
 		default:

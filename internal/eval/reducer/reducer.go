@@ -19,7 +19,7 @@ type Accumulator interface {
 }
 
 // Unboxed is an Accumulator that can take numbers as they are. If it declines
-// one, Add must be called.
+// one, Add must be called. It passes over None.
 type Unboxed interface {
 	AddInt(n int) bool
 	AddFloat(f float64) bool

@@ -1,10 +1,7 @@
 package reducer
 
 import (
-	"math"
 	"math/big"
-	"slices"
-	"sort"
 	"strconv"
 	"strings"
 
@@ -16,10 +13,10 @@ import (
 var summaries = map[string]Reducer{
 	"mean":     func() Accumulator { return &moments{Moments: stats.Moments{MeanOnly: true}} },
 	"stdev":    func() Accumulator { return new(moments) },
-	"median":   func() Accumulator { return &ordered{pick: stats.Median} },
+	"median":   func() Accumulator { return &ordered{pick: stats.MedianOf} },
 	"first":    func() Accumulator { return new(first) },
 	"last":     func() Accumulator { return new(last) },
-	"distinct": func() Accumulator { return new(distinct) },
+	"distinct": newDistinct,
 }
 
 // Summary finds a reducer that marcel lacks, or gives nil. All of them pass over
@@ -29,7 +26,7 @@ func Summary(name string) Reducer {
 	if err != nil || percent < 0 || percent > 100 || name != "p"+strconv.Itoa(percent) {
 		return summaries[name]
 	}
-	pick := func(sorted []any) any { return stats.Percentile(sorted, percent) }
+	pick := func(count int, ranked func(int) any) any { return stats.Percentile(count, ranked, percent) }
 	return func() Accumulator { return &ordered{pick: pick} }
 }
 
@@ -57,6 +54,19 @@ func (m *moments) Add(_ *value.Thread, v any) {
 	}
 }
 
+func (m *moments) AddInt(n int) bool {
+	m.Moments.AddInt(n)
+	return true
+}
+
+func (m *moments) AddFloat(f float64) bool {
+	if m.HasDecimals() {
+		return false
+	}
+	m.Moments.AddFloat(f)
+	return true
+}
+
 func (m *moments) Result(*value.Thread) any {
 	switch {
 	case m.MeanOnly && m.Count() > 0:
@@ -65,38 +75,6 @@ func (m *moments) Result(*value.Thread) any {
 		return m.Stdev(stats.Sample, nil)
 	}
 	return nil
-}
-
-// ordered keeps numbers, to pick a result from them in order.
-type ordered struct {
-	pick    func(sorted []any) any
-	numbers []any
-	sorted  int // How many of the first numbers are in order.
-	hasNaN  bool
-}
-
-func (o *ordered) Add(_ *value.Thread, v any) {
-	if f, ok := v.(float64); ok && math.IsNaN(f) {
-		o.hasNaN = true
-	} else if isNumber(v) {
-		o.numbers = value.Append(o.numbers, v)
-	}
-}
-
-func (o *ordered) Result(t *value.Thread) any {
-	switch unsorted := o.numbers[o.sorted:]; {
-	case o.hasNaN:
-		return math.NaN()
-	case len(o.numbers) == 0:
-		return nil
-	case len(unsorted) == 1: // An incremental reduction asks after every number.
-		place := sort.Search(o.sorted, func(i int) bool { return value.Less(unsorted[0], o.numbers[i]) })
-		o.numbers = slices.Insert(o.numbers[:o.sorted], place, unsorted[0])
-	case len(unsorted) > 1:
-		value.SortByKeys(t, o.numbers, o.numbers, false)
-	}
-	o.sorted = len(o.numbers)
-	return o.pick(o.numbers)
 }
 
 type last struct{ kept any }
@@ -117,12 +95,13 @@ func (f *first) Add(_ *value.Thread, v any) {
 	}
 }
 
-type distinct struct{ seen value.Set }
+// firsts boxes only the values that are kept.
+type firsts struct{ accumulators }
 
-func (d *distinct) Add(_ *value.Thread, v any) {
-	if v != nil {
-		d.seen.Add(v)
+func (f *firsts) addUnboxed(rows batchRows) int {
+	i := rows.from
+	for i < rows.to && (rows.column.IsNull(i) || f.all[rows.group(i)].(*first).kept != nil) {
+		i++
 	}
+	return i
 }
-
-func (d *distinct) Result(*value.Thread) any { return d.seen.Len() }

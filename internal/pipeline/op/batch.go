@@ -23,14 +23,33 @@ type Taker interface {
 	Take(b *stream.Batch, from, to int) (taken int, err error)
 }
 
+// Screen lets whoever feeds a stage drop the rows that it would, before they are boxed.
+type Screen struct {
+	Key value.Callable
+	// Admits takes what Key gives for some rows. If it says no to one, that counts as pushed.
+	Admits func(keys *stream.Column, row int) bool
+}
+
+// PlainBranch is a Branch that is one pipeline, and so can say which rows it has no use for.
+type PlainBranch interface {
+	Branch
+	// Stopped says whether it drops every row.
+	Stopped() bool
+	// Screen gives that of its first stage.
+	Screen() Screen
+}
+
 // PassesOn is the Needs of a stage that emits some of its rows without looking at them.
 func PassesOn(later *stream.KeyTree) *stream.KeyTree { return later }
 
 // AddReads adds what a function reads of the row that it is given, and gives the tree.
 func AddReads(tree *stream.KeyTree, f value.Callable) *stream.KeyTree {
-	if written, ok := f.(*engine.Function); ok {
-		tree.AddReader(written.Syntax())
-	} else {
+	switch f := f.(type) {
+	case *engine.Function:
+		tree.AddReader(f.Syntax())
+	case *ByName:
+		f.addReads(tree)
+	default:
 		tree.Whole = true
 	}
 	return tree

@@ -37,6 +37,8 @@ type Binding struct {
 	Arguments []int
 	// IsCell says that all the function does is to give its only argument.
 	IsCell bool
+	// guarded gives the function with a noneGuard.
+	guarded func() *engine.Function
 }
 
 // The arguments that are not cells.
@@ -44,6 +46,8 @@ const (
 	// Lacking is None, for a column that other records have.
 	Lacking     = -1
 	WholeRecord = -2
+	// unused is for a function that names no column, since a batch needs at least one.
+	unused = -3
 )
 
 // NewByName makes one for whose columns no row waits, as they do for one from Resolve. If the function has a
@@ -86,7 +90,7 @@ func (f *ByName) CallOn(t *value.Thread, columns *record.Columns, cells []any, w
 		} else if position == WholeRecord {
 			args[i] = whole
 		}
-		hasNone = hasNone || args[i] == nil
+		hasNone = hasNone || args[i] == nil && position != unused
 	}
 	err := t.Try(func() { result = b.Function.Call(t, args, nil) })
 	t.Return(args)
@@ -96,7 +100,7 @@ func (f *ByName) CallOn(t *value.Thread, columns *record.Columns, cells []any, w
 	raised, ok := errors.AsType[*value.Exception](err)
 	switch {
 	case !ok:
-	case hasNone && (raised.Class.Is(value.TypeError) || raised.Class.Is(value.AttributeError)):
+	case hasNone && isForNone(raised):
 		return nil
 	case raised.Class == value.NameError:
 		f.explainUndefined(raised, columns)
@@ -104,6 +108,11 @@ func (f *ByName) CallOn(t *value.Thread, columns *record.Columns, cells []any, w
 		raised.Hint = textHint(b, columns, cells)
 	}
 	panic(err)
+}
+
+// isForNone tells the exceptions that a None among the columns turns into None.
+func isForNone(raised *value.Exception) bool {
+	return raised.Class.Is(value.TypeError) || raised.Class.Is(value.AttributeError)
 }
 
 func (f *ByName) noticeAndBind(columns *record.Columns) Binding {
@@ -145,4 +154,19 @@ func (f *ByName) functions() (derived []*engine.Function) {
 		derived = append(derived, function)
 	}
 	return derived
+}
+
+// SameFunction says whether two function arguments are the same text with the same variables.
+func SameFunction(f, g value.Callable) bool {
+	x, y := writtenFunction(f), writtenFunction(g)
+	return x != nil && y != nil && x.Syntax() == y.Syntax() && slices.Equal(x.Cells(), y.Cells()) &&
+		len(x.Defaults()) == 0
+}
+
+func writtenFunction(f value.Callable) *engine.Function {
+	if named, ok := f.(*ByName); ok {
+		return named.function
+	}
+	written, _ := f.(*engine.Function)
+	return written
 }

@@ -53,7 +53,7 @@ type Call struct {
 	announced *record.Union
 	// fatal is an exception that spoils more than the row that raised it.
 	fatal   error
-	kernels []*stepKernel
+	kernels []reporter
 	// expectsRows is set once ExpectRows has been called.
 	expectsRows bool
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"marceau/internal/eval/engine"
+	"marceau/internal/stream"
 	"marceau/internal/stream/record"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
@@ -148,12 +149,43 @@ func (f *ByName) Bind(columns *record.Columns) Binding {
 	})
 	_, isName := lambda.Body.(*syntax.Name)
 	b.IsCell = isName && len(b.Arguments) == 1 && b.Arguments[0] != WholeRecord
-	key := variantKey{original, fmt.Sprintf("%#v", references)}
-	b.Function = f.functionOf(Service[variants](&f.call.Command.Services).compile(key, lambda))
+	if references == nil {
+		b.Arguments = []int{unused}
+		lambda.Params = []syntax.Param{{Name: &syntax.Name{Span: original.Span, ID: " "}, Kind: syntax.Ordinary}}
+	}
+	key := variantKey{original: original, references: fmt.Sprintf("%#v", references)}
+	b.Function = f.functionOf(key, lambda)
+	b.guarded = sync.OnceValue(func() *engine.Function {
+		key.forNone, key.guarded = true, !slices.ContainsFunc(b.Function.Cells(), isUndefined)
+		if key.guarded {
+			lambda = guarded(lambda)
+		}
+		return f.functionOf(key, lambda)
+	})
 	return b
 }
 
-func (f *ByName) functionOf(variant engine.Variant) *engine.Function {
+func isUndefined(cell *engine.Cell) bool {
+	_, defined := cell.Value()
+	return !defined
+}
+
+// addReads adds the columns that the function may name.
+func (f *ByName) addReads(tree *stream.KeyTree) {
+	tree.Loose = true
+	if f.takesRecord() {
+		tree.AddReader(f.function.Syntax())
+		return
+	}
+	replaceReferences(f.function.Syntax(), func(ref reference, at syntax.Span) syntax.Expr {
+		tree.AddColumn(ref.name)
+		tree.Whole = tree.Whole || ref == reference{wholeName, asVariable}
+		return &syntax.Name{Span: at}
+	})
+}
+
+func (f *ByName) functionOf(key variantKey, lambda *syntax.Lambda) *engine.Function {
+	variant := Service[variants](&f.call.Command.Services).compile(key, lambda)
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	if f.derived == nil {
@@ -174,6 +206,8 @@ type variants struct {
 type variantKey struct {
 	original   *syntax.Lambda
 	references string
+	// forNone marks the one for rows with a None, which is guarded if it has no undefined name.
+	forNone, guarded bool
 }
 
 // maxVariants keeps a command that makes functions for ever from piling them up.

@@ -17,6 +17,12 @@ type stepKernel struct {
 
 // NewStep makes one worker's Transform for a map or a select.
 func (c *Call) NewStep(step Step) Transform {
+	if named, ok := step.Function.(*ByName); ok {
+		s := &byNameStep{function: named, selects: step.Kind == SelectStep,
+			kernels: map[*engine.Function]*kernel.Step{}}
+		c.kernels = append(c.kernels, s)
+		return s
+	}
 	k := &stepKernel{}
 	if written, ok := step.Function.(*engine.Function); ok {
 		k.step = kernel.NewStep(written, step.Kind == SelectStep)
@@ -33,10 +39,15 @@ func (k *stepKernel) Run(t *value.Thread, in *stream.Batch, made *stream.Made) b
 	return true
 }
 
+func (k *stepKernel) report() engine.KernelReport { return k.step.Report() }
+
+// reporter is a Transform that has kernels.
+type reporter interface{ report() engine.KernelReport }
+
 // BatchReport adds up how the stage's functions have fared on batches. No worker may be running.
 func (c *Call) BatchReport() (total engine.KernelReport) {
 	for _, k := range c.kernels {
-		total = total.Plus(k.step.Report())
+		total = total.Plus(k.report())
 	}
 	return total
 }

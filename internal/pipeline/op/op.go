@@ -150,6 +150,7 @@ type Stage struct {
 	PushBatch func(b *stream.Batch, from, to int) (taken int, err error)
 	// NewTaker makes one worker's Taker, in the place of PushBatch.
 	NewTaker func() Taker
+	Screen   Screen
 	// Needs says what the stage reads of its rows, given what later stages read of
 	// those that it emits, which it must not change. To say too little only costs time.
 	Needs func(later *stream.KeyTree) *stream.KeyTree

@@ -85,18 +85,22 @@ func extractAggregates(f *syntax.Lambda, found *[]aggregate) *syntax.Lambda {
 
 func aggregateVariable(number int) string { return fmt.Sprintf("_aggregate_number_%d", number) }
 
+// takesAnything says whether values go to the reducer as they are.
+func (a aggregate) takesAnything() bool {
+	return slices.Contains([]string{"min", "max", "first", "last", "list"}, a.name)
+}
+
 // input gives what the reducer is to take for a value. It raises if there is nothing.
 func (a aggregate) input(v any) any {
-	switch a.name {
-	case "count":
+	truth, isBool := v.(bool)
+	switch {
+	case a.name == "count":
 		return value.BoolToInt(v != nil)
-	case "distinct":
+	case a.name == "distinct":
 		return record.ByValue(v)
-	case "sum":
-		if truth, ok := v.(bool); ok {
-			return value.BoolToInt(truth)
-		}
-	case "min", "max", "first", "last", "list":
+	case a.name == "sum" && isBool:
+		return value.BoolToInt(truth)
+	case a.takesAnything():
 		return v
 	}
 	if text, ok := v.(string); ok {

@@ -20,6 +20,12 @@ type result struct {
 	function *op.ByName
 }
 
+// isAggregate says whether it is one aggregate and no more.
+func (r result) isAggregate() bool {
+	_, isName := r.lambda.Body.(*syntax.Name)
+	return isName
+}
+
 type grouping struct {
 	call       *op.Call
 	keys       []term
@@ -50,7 +56,12 @@ func Group(c *op.Call, operand string) (op.Stage, error) {
 	}
 	c.OutputColumns = func() []string { return g.columns().Keys() }
 	err := g.addFields()
-	return op.Stage{Push: EachRecord(c, g.push), End: g.end}, err
+	return op.Stage{
+		Push:     EachRecord(c, g.push),
+		End:      g.end,
+		NewTaker: func() op.Taker { return &groupTaker{grouping: g, batch: g.fields.newBatch(c)} },
+		Needs:    func(*stream.KeyTree) *stream.KeyTree { return g.fields.addReads(&stream.KeyTree{}) },
+	}, err
 }
 
 func (g *grouping) addArgument(arg syntax.Arg) error {
@@ -77,7 +88,7 @@ func (g *grouping) addCount() {
 	at := g.call.Syntax.Span
 	count := &syntax.Call{Span: at, Func: &syntax.Name{Span: at, ID: "count"}}
 	lambda := extractAggregates(&syntax.Lambda{Span: at, Body: count}, &g.aggregates)
-	g.results = []result{{name: "count", function: g.call.NewByName(g.call.Scope.Function(lambda))}}
+	g.results = []result{{name: "count", lambda: lambda, function: g.call.NewByName(g.call.Scope.Function(lambda))}}
 }
 
 // checkNames refuses a repeated name, and a result that uses a column which differs from row to row.
@@ -162,23 +173,29 @@ func (g *grouping) columns() *record.Columns {
 
 func (g *grouping) end() error {
 	c, columns := g.call, g.columns()
+	if g.groups.Len() >= op.FewRows {
+		if b := g.resultBatch(columns); b != nil {
+			return c.EmitHeld(stream.BatchChunks(b))
+		}
+	}
 	visible := make([]*record.Columns, len(g.results))
 	for i := range visible {
 		visible[i] = g.visibleTo(columns.Keys()[:len(g.keys)+i])
 	}
+	out := newEmitter(c, columns, g.groups.Len())
 	var cells []any
 	for group := range g.groups.Len() {
-		ok, err := c.Attempt(op.NoRow, func() {
-			cells = g.appendCells(cells[:0], g.groups.Row(c.Thread, group), visible)
-		})
-		if ok {
-			err = c.EmitValue(columns.NewRecord(cells[len(g.aggregates):]))
+		err := c.Thread.Try(func() { cells = g.appendCells(cells[:0], g.groups.Row(c.Thread, group), visible) })
+		if err == nil {
+			err = out.emit(cells[len(g.aggregates):])
+		} else {
+			err = out.reject(err)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return nil
+	return out.flush()
 }
 
 // appendCells appends a group's aggregates, keys and results, given what the reducers made of it.

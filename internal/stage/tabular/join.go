@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"marceau/internal/base/textual"
 	"marceau/internal/eval/engine"
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
 	"marceau/internal/stream/diag"
+	"marceau/internal/stream/keys"
 	"marceau/internal/stream/record"
 	"marceau/internal/value"
 )
@@ -26,7 +28,7 @@ type JoinOptions struct {
 type join struct {
 	JoinOptions
 	call   *op.Call
-	keys   []*op.Column
+	key    []*op.Column
 	theirs *joinSide
 	loaded bool
 	// ours is all the columns of the piped records.
@@ -34,28 +36,51 @@ type join struct {
 	plans record.Plans[joinPlan]
 	// judged is set for each of the key's columns once its type has been compared with theirs.
 	judged []bool
-	cells  []any
+	// ready is set once all have been, after which workers may probe.
+	ready         atomic.Bool
+	cells, sought []any
 }
 
 type joinPlan struct {
 	key     []int
 	columns *record.Columns
+	shape   stream.Shape
 }
 
 // Join is the stage of join --on.
 func Join(c *op.Call, options JoinOptions) (op.Stage, error) {
-	j := &join{JoinOptions: options, call: c, keys: columnsIn(options.On)}
-	j.theirs, j.judged = newJoinSide(columnsIn(options.To)), make([]bool, len(j.keys))
-	if len(j.keys) != len(j.theirs.keys) {
+	j := &join{JoinOptions: options, call: c, key: columnsIn(options.On)}
+	j.theirs, j.judged = newJoinSide(columnsIn(options.To)), make([]bool, len(j.key))
+	if len(j.key) != len(j.theirs.key) {
 		return op.Stage{}, diag.At(options.To.Syntax, "--to must name as many columns as --on, which is %d",
-			len(j.keys))
+			len(j.key))
 	}
-	for _, key := range j.keys {
+	for _, key := range j.key {
 		c.Require(key)
 	}
-	c.MayAddColumns = true
-	c.DeriveColumns(func(input *record.Columns) *record.Columns { return j.plan(input).columns })
-	return op.Stage{Push: EachRecord(c, j.push), End: j.end}, nil
+	c.DeriveColumns(j.outputColumns)
+	stage := op.Stage{Push: EachRecord(c, j.push), End: j.end, Needs: j.needs}
+	if j.KeepTheirs {
+		stage.NewTaker = func() op.Taker { return &probe{join: j} }
+	} else {
+		stage.NewTransform = func() op.Transform { return &probe{join: j} }
+	}
+	return stage, nil
+}
+
+func (j *join) outputColumns(input *record.Columns) *record.Columns {
+	if !j.loaded {
+		return nil
+	}
+	return j.plan(input).columns
+}
+
+func (j *join) needs(later *stream.KeyTree) *stream.KeyTree {
+	needed := later.Clone()
+	for _, column := range j.key {
+		needed.AddColumn(column.Name)
+	}
+	return needed
 }
 
 func columnsIn(list op.Argument) (columns []*op.Column) {
@@ -69,35 +94,42 @@ func (j *join) load() error {
 	if j.loaded {
 		return nil
 	}
+	err := j.theirs.load(j.call, j.Other)
 	j.loaded = true
-	return j.theirs.load(j.call, j.Other)
+	return err
 }
 
 func (j *join) plan(columns *record.Columns) joinPlan {
-	j.ours.Add(columns)
-	return joinPlan{positionsIn(columns, j.keys), record.Distinct(slices.Concat(columns.Keys(), j.theirs.rest.Names()))}
+	joined := record.Distinct(slices.Concat(columns.Keys(), j.theirs.rest.Names()))
+	return joinPlan{positionsIn(columns, j.key), joined, shapeOf(joined)}
 }
 
 func (j *join) push(r Record) error {
 	if err := j.load(); err != nil {
 		return err
 	}
+	j.ours.Add(r.Columns)
 	plan := j.plans.For(r.Columns, j.plan)
-	key := pick(nil, r.Cells, plan.key)
-	if err := j.judge(key); err != nil {
+	j.sought = pick(j.sought[:0], r.Cells, plan.key)
+	if err := j.judge(j.sought); err != nil {
 		return err
 	}
-	matches := j.theirs.find(key)
-	if matches == nil && j.KeepOurs {
-		matches = []int{noRow}
+	match := j.theirs.firstMatch(j.sought)
+	if match == keys.Absent && j.KeepOurs {
+		return j.emit(r, plan, match)
 	}
-	for _, match := range matches {
-		j.cells = j.theirs.appendRest(append(j.cells[:0], r.Cells...), match)
-		if err := j.call.EmitRow(r.Row.With(plan.columns.NewRecord(j.cells))); err != nil {
+	for ; match != keys.Absent; match = j.theirs.index.Next(match) {
+		j.theirs.noteMatch(match)
+		if err := j.emit(r, plan, match); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (j *join) emit(ours Record, plan joinPlan, theirs int) error {
+	j.cells = j.theirs.appendRest(append(j.cells[:0], ours.Cells...), theirs)
+	return j.call.EmitRow(ours.Row.With(plan.columns.NewRecord(j.cells)))
 }
 
 // judge compares the first value in each of our key's columns with all of theirs.
@@ -108,8 +140,9 @@ func (j *join) judge(key []any) error {
 		}
 		j.judged[i] = true
 		if theirs := j.theirs.samples[i]; theirs.excludes(ours) {
-			return errNeverMatches(j.keys[i], ours, j.theirs.keys[i], theirs.first)
+			return errNeverMatches(j.key[i], ours, j.theirs.key[i], theirs.first)
 		}
+		j.ready.Store(!slices.Contains(j.judged, false))
 	}
 	return nil
 }
@@ -138,7 +171,7 @@ func (j *join) end() error {
 		return err
 	}
 	if names == nil {
-		for _, key := range j.keys {
+		for _, key := range j.key {
 			names = append(names, key.Name)
 		}
 	}
@@ -147,14 +180,18 @@ func (j *join) end() error {
 	}
 	plan := j.plan(j.ours.Columns())
 	ours := make([]any, len(j.ours.Names()))
-	for row := range j.theirs.unmatched() {
-		for i, cell := range j.theirs.key(row) {
-			ours[plan.key[i]] = cell
+	out := newEmitter(j.call, plan.columns, len(j.theirs.matched))
+	for row, matched := range j.theirs.matched {
+		if matched {
+			continue
+		}
+		for i, position := range plan.key {
+			ours[position] = j.theirs.cells[i].Value(row)
 		}
 		j.cells = j.theirs.appendRest(append(j.cells[:0], ours...), row)
-		if err := j.call.EmitRow(stream.Of(plan.columns.NewRecord(j.cells))); err != nil {
+		if err := out.emit(j.cells); err != nil {
 			return err
 		}
 	}
-	return nil
+	return out.flush()
 }

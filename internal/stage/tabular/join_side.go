@@ -1,39 +1,35 @@
 package tabular
 
 import (
-	"iter"
 	"slices"
 
 	"marceau/internal/eval/engine"
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
 	"marceau/internal/stream/diag"
+	"marceau/internal/stream/keys"
 	"marceau/internal/stream/record"
 	"marceau/internal/value"
 )
 
 // joinSide is the records of the other pipeline, by their keys.
 type joinSide struct {
-	keys []*op.Column
+	key []*op.Column
 	// all is every column, and rest those that are not in the key.
 	all, rest record.Union
 	plans     record.Plans[sidePlan]
 	samples   []keySample
-	// rows has each record's key, and then the rest.
-	rows    [][]any
+	// cells has the key's columns, and then the rest.
+	cells   []stream.Column
 	matched []bool
-	index   value.Table[[]int]
-	size    int
+	index   keys.Index
+	// hasNoneKey is set, once all are there, if any row has None in its key.
+	hasNoneKey bool
+	fields     []any
 }
 
-type sidePlan struct {
-	key []int
-	// The cell at each of the positions goes to the same one of the places in the rest.
-	positions, places []int
-}
-
-// noRow stands for a row that is all None.
-const noRow = -1
+// sidePlan says that the cell at each of the positions goes to the same one of the places. The key's come first.
+type sidePlan struct{ positions, places []int }
 
 // keySample is what one of a key's columns holds.
 type keySample struct {
@@ -58,18 +54,21 @@ func (s keySample) excludes(cell any) bool {
 	return s.first != nil && (isText && !s.hasText || !isText && !s.hasOther)
 }
 
-func newJoinSide(keys []*op.Column) *joinSide {
-	return &joinSide{keys: keys, samples: make([]keySample, len(keys))}
+func newJoinSide(key []*op.Column) *joinSide {
+	return &joinSide{key: key, samples: make([]keySample, len(key)), cells: make([]stream.Column, len(key))}
 }
 
 func (s *joinSide) load(c *op.Call, p *engine.Pipeline) error {
 	add := EachRecord(c, s.add)
-	err := c.Run(p, nil, func(row stream.Row) (err error) {
-		if raised := value.Try(func() { err = add(row) }); raised != nil {
-			// The pipeline's last stage would get the blame.
-			return diag.Locate(raised, c.Syntax.Span, c.Name())
-		}
-		return err
+	err := c.RunInto(p, op.Stage{
+		Push: func(row stream.Row) (err error) {
+			if raised := value.Try(func() { err = add(row) }); raised != nil {
+				// The pipeline's last stage would get the blame.
+				return diag.Locate(raised, c.Syntax.Span, c.Name())
+			}
+			return err
+		},
+		NewTaker: func() op.Taker { return &sideTaker{joinSide: s} },
 	})
 	if names := c.InnerColumns(); names != nil && !s.all.HasAny() {
 		s.plan(value.NewTableClass(names))
@@ -78,70 +77,76 @@ func (s *joinSide) load(c *op.Call, p *engine.Pipeline) error {
 		return err
 	}
 	columns := s.all.Columns()
-	for _, key := range s.keys {
-		if key.In(columns) < 0 {
-			return key.Missing(columns)
+	for i, column := range s.key {
+		if column.In(columns) < 0 {
+			return column.Missing(columns)
 		}
+		s.hasNoneKey = s.hasNoneKey || s.cells[i].HasNulls() || slices.Contains(s.cells[i].Values, nil)
 	}
 	return nil
 }
 
 func (s *joinSide) plan(columns *record.Columns) sidePlan {
 	s.all.Add(columns)
-	plan := sidePlan{key: positionsIn(columns, s.keys)}
-	plan.positions = others(columns, plan.key)
-	plan.places = s.rest.Add(value.NewTableClass(namesAt(columns, plan.positions)))
+	key := positionsIn(columns, s.key)
+	rest := others(columns, key)
+	plan := sidePlan{slices.Concat(key, rest), slices.Clone(stream.Positions(len(key)))}
+	for _, place := range s.rest.Add(value.NewTableClass(namesAt(columns, rest))) {
+		plan.places = append(plan.places, len(key)+place)
+	}
+	s.cells = append(s.cells, make([]stream.Column, len(key)+len(s.rest.Names())-len(s.cells))...)
+	s.grow(0)
 	return plan
 }
 
 func (s *joinSide) add(r Record) error {
-	plan, width := s.plans.For(r.Columns, s.plan), len(s.keys)
-	row := make([]any, width+len(s.rest.Names()))
-	key := pick(row[:0], r.Cells, plan.key)
-	for i, position := range plan.positions {
-		row[width+plan.places[i]] = r.Cells[position]
+	plan := s.plans.For(r.Columns, s.plan)
+	s.fields = pick(s.fields[:0], r.Cells, plan.positions)
+	for i, cell := range s.fields {
+		s.cells[plan.places[i]].Append(cell)
 	}
-	for i, cell := range key {
-		s.samples[i].add(cell)
+	for i := range s.key {
+		s.samples[i].add(s.fields[i])
 	}
-	s.size += len(row)
-	value.CheckSize(s.size, value.ItemSize)
-	if !slices.Contains(key, nil) {
-		rows, _ := s.index.Insert(record.ByValue(value.Tuple(key)))
-		*rows = append(*rows, len(s.rows))
-	}
-	s.rows, s.matched = value.Append(s.rows, row), append(s.matched, false)
+	number, _ := s.index.InsertRow(asKey(s.fields[:len(s.key)])...)
+	s.index.Link(number)
+	s.grow(1)
 	return nil
 }
 
-// find gives the rows with a key, which now count as matched.
-func (s *joinSide) find(key []any) []int {
-	rows := s.index.Find(record.ByValue(value.Tuple(key)))
-	if rows == nil {
-		return nil
-	}
-	for _, row := range *rows {
-		s.matched[row] = true
-	}
-	return *rows
-}
-
-func (s *joinSide) key(row int) []any { return s.rows[row][:len(s.keys)] }
-
-func (s *joinSide) appendRest(cells []any, row int) []any {
-	end := len(cells) + len(s.rest.Names())
-	if row != noRow {
-		cells = append(cells, s.rows[row][len(s.keys):]...)
-	}
-	return append(cells, make([]any, end-len(cells))...)
-}
-
-func (s *joinSide) unmatched() iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for row, matched := range s.matched {
-			if !matched && !yield(row) {
-				return
-			}
+// grow counts some more rows, which are None in the columns that they have not been added to.
+func (s *joinSide) grow(rows int) {
+	s.matched = append(s.matched, make([]bool, rows)...)
+	value.CheckSize(len(s.matched)*len(s.cells), value.ItemSize)
+	for j := range s.cells {
+		for range len(s.matched) - s.cells[j].Len() {
+			s.cells[j].AppendNull()
 		}
 	}
+}
+
+// firstMatch gives the first row with a key, which it may change, or keys.Absent.
+func (s *joinSide) firstMatch(key []any) int {
+	if slices.Contains(key, nil) {
+		return keys.Absent
+	}
+	return s.index.First(s.index.FindRow(asKey(key)...))
+}
+
+func (s *joinSide) noteMatch(row int) {
+	if row != keys.Absent {
+		s.matched[row] = true
+	}
+}
+
+// appendRest appends the cells that are not in a row's key, which are all None for keys.Absent.
+func (s *joinSide) appendRest(cells []any, row int) []any {
+	for j := len(s.key); j < len(s.cells); j++ {
+		if row == keys.Absent {
+			cells = append(cells, nil)
+		} else {
+			cells = append(cells, s.cells[j].Value(row))
+		}
+	}
+	return cells
 }

@@ -92,6 +92,7 @@ func (p *pivot) columns() *record.Columns {
 func (p *pivot) end() error {
 	width, columns := len(p.identity.Names()), p.columns()
 	cells := make([]any, len(columns.Keys()))
+	out := newEmitter(p.call, columns, p.rows.Len())
 	for identity, made := range p.rows.All() {
 		clear(cells)
 		copy(cells, record.Original(identity).(value.Tuple))
@@ -100,43 +101,9 @@ func (p *pivot) end() error {
 				cells[width+i] = cell
 			}
 		}
-		if err := p.call.EmitValue(columns.NewRecord(cells)); err != nil {
+		if err := out.emit(cells); err != nil {
 			return err
 		}
 	}
-	return nil
-}
-
-type unpivotPlan struct {
-	kept Projection
-	// spread has the positions of the columns that become rows.
-	spread  []int
-	columns *record.Columns
-}
-
-func (s Selection) unpivotPlan(columns *record.Columns) unpivotPlan {
-	plan := unpivotPlan{kept: s.Keep(columns)}
-	if plan.kept.Err == nil {
-		plan.spread = others(columns, plan.kept.Positions)
-		plan.columns = record.Distinct(slices.Concat(plan.kept.Columns.Keys(), []string{"name", "value"}))
-	}
-	return plan
-}
-
-// Unpivot is the stage of unpivot.
-func Unpivot(c *op.Call, kept Selection) op.Stage {
-	var plans record.Plans[unpivotPlan]
-	var cells []any
-	c.DeriveColumns(func(input *record.Columns) *record.Columns { return kept.unpivotPlan(input).columns })
-	return op.Stage{Push: EachRecord(c, func(r Record) error {
-		plan := plans.For(r.Columns, kept.unpivotPlan)
-		cells = pick(cells[:0], r.Cells, plan.kept.Positions)
-		for _, position := range plan.spread {
-			cells = append(cells[:len(plan.kept.Positions)], r.Columns.Keys()[position], r.Cells[position])
-			if err := c.Emit(r.Row.With(plan.columns.NewRecord(cells))); err != nil {
-				return err
-			}
-		}
-		return plan.kept.Err
-	})}
+	return out.flush()
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"marceau/internal/pipeline/op"
+	"marceau/internal/stream"
 	"marceau/internal/stream/record"
 	"marceau/internal/value"
 )
@@ -18,6 +19,8 @@ type setting struct {
 type settingPlan struct {
 	position int
 	columns  *record.Columns
+	// input and output are the shapes of a batch before and after.
+	input, output stream.Shape
 }
 
 type put struct {
@@ -52,18 +55,18 @@ func Put(c *op.Call, operand string) (op.Stage, error) {
 		p.settings = append(p.settings, setting{name, f})
 	}
 	c.DeriveColumns(func(input *record.Columns) *record.Columns { return p.plan(input)[len(p.settings)-1].columns })
-	return op.Stage{Push: EachRecord(c, p.push)}, nil
+	return op.Stage{Push: EachRecord(c, p.push), NewTransform: p.newTransform, Needs: p.needs}, nil
 }
 
 func (p *put) plan(columns *record.Columns) []settingPlan {
 	plans := make([]settingPlan, len(p.settings))
 	for i, s := range p.settings {
-		position := columns.Column(s.name)
+		position, input := columns.Column(s.name), shapeOf(columns)
 		if position < 0 {
 			position = len(columns.Keys())
 			columns = value.NewTableClass(slices.Concat(columns.Keys(), []string{s.name}))
 		}
-		plans[i] = settingPlan{position, columns}
+		plans[i] = settingPlan{position, columns, input, shapeOf(columns)}
 	}
 	return plans
 }
@@ -84,4 +87,49 @@ func (p *put) push(r Record) error {
 		return err
 	}
 	return p.call.Emit(r.Row.With(columns.NewRecord(p.cells)))
+}
+
+func (p *put) needs(later *stream.KeyTree) *stream.KeyTree {
+	needed := later.Clone()
+	for _, s := range p.settings {
+		op.AddReads(needed, s.function)
+	}
+	return needed
+}
+
+// putBatch is the op.Transform of put.
+type putBatch struct {
+	plan       func(*record.Columns) []settingPlan
+	plans      record.Plans[[]settingPlan]
+	evaluators []*op.Evaluator
+	reshaping
+}
+
+func (p *put) newTransform() op.Transform {
+	b := &putBatch{plan: p.plan}
+	for _, s := range p.settings {
+		b.evaluators = append(b.evaluators, p.call.NewEvaluator(s.function))
+	}
+	return b
+}
+
+func (p *putBatch) Run(t *value.Thread, in *stream.Batch, made *stream.Made) bool {
+	if !p.begin(in) {
+		return false
+	}
+	p.columns = p.view.All(p.columns)
+	plans := p.plans.For(p.view.Columns, p.plan)
+	p.out.Share(plans[0].input, p.columns...)
+	for i, plan := range plans {
+		e := p.evaluators[i]
+		if !e.Run(t, &p.out) {
+			return false
+		}
+		if plan.position == len(p.columns) {
+			p.columns = append(p.columns, stream.Column{})
+		}
+		p.columns[plan.position], p.failed = *e.Column(), record.Merged(p.failed, e.Failed)
+		p.out.Share(plan.output, p.columns...)
+	}
+	return p.finish(p.out.Shape, made)
 }

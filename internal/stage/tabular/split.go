@@ -1,12 +1,11 @@
 package tabular
 
 import (
-	"slices"
-
 	"marceau/internal/eval/engine"
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
 	"marceau/internal/stream/diag"
+	"marceau/internal/stream/keys"
 	"marceau/internal/stream/record"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
@@ -16,32 +15,51 @@ import (
 type split struct {
 	call  *op.Call
 	block *engine.Pipeline
-	keys  terms
+	key   terms
 	// keyOf, if set, is a function with parameters, which stands for the keys and takes any row.
-	keyOf   value.Callable
-	values  value.Tuple
-	numbers value.Table[int]
-	runs    []op.Branch
+	keyOf  value.Callable
+	values value.Tuple
+	table  keys.Table
+	runs   []run
+	ended  bool
+	// screenKey is the key of the first run's screen.
+	screenKey value.Callable
+}
+
+// run is one group's.
+type run struct {
+	op.Branch
+	plain   op.PlainBranch
+	stopped bool
+	// admits is set if the run has a screen with the same key as the first's.
+	admits func(key *stream.Column, row int) bool
+}
+
+func (r *run) push(row stream.Row) error {
+	err := r.Push(row)
+	r.stopped = r.plain != nil && r.plain.Stopped()
+	return err
 }
 
 // Split is the stage of by.
-func Split(c *op.Call, keys []op.Argument, block *engine.Pipeline) (op.Stage, error) {
-	s := &split{call: c, block: block, values: make(value.Tuple, len(keys))}
-	if params := block.Syntax.Params; len(params) > len(keys) {
-		return op.Stage{}, diag.At(params[len(keys)], "the block has more parameters than there are keys")
+func Split(c *op.Call, arguments []op.Argument, block *engine.Pipeline) (op.Stage, error) {
+	s := &split{call: c, block: block, values: make(value.Tuple, len(arguments))}
+	if params := block.Syntax.Params; len(params) > len(arguments) {
+		return op.Stage{}, diag.At(params[len(arguments)], "the block has more parameters than there are keys")
 	}
 	c.OutputColumns, c.MayAddColumns = s.columns, true
 	stage := op.Stage{Push: EachRecord(c, s.pushRecord), End: s.end, Close: s.close}
-	if lambda, ok := keys[0].Syntax.(*syntax.Lambda); ok && len(keys) == 1 && len(lambda.Params) > 0 {
+	if lambda, ok := arguments[0].Syntax.(*syntax.Lambda); ok && len(arguments) == 1 && len(lambda.Params) > 0 {
 		s.keyOf, stage.Push = c.Scope.Function(lambda), s.pushRow
 		return stage, nil
 	}
-	for _, key := range keys {
+	for _, key := range arguments {
 		if err := s.addKey(key.Syntax); err != nil {
 			return op.Stage{}, err
 		}
 	}
-	return stage, refuseFlags(c, keys)
+	stage.NewTaker = func() op.Taker { return &splitTaker{split: s, batch: s.key.newBatch(c)} }
+	return stage, refuseFlags(c, arguments)
 }
 
 func (s *split) addKey(arg syntax.Arg) error {
@@ -53,12 +71,12 @@ func (s *split) addKey(arg syntax.Arg) error {
 		expression = arg // No column is made of it, so it needs no name.
 	}
 	key, err := keyTerm(s.call, arg, name, expression)
-	s.keys.all = append(s.keys.all, key)
+	s.key.all = append(s.key.all, key)
 	return err
 }
 
 func (s *split) pushRecord(r Record) error {
-	if ok, err := s.keys.read(s.call, r, s.values); !ok {
+	if ok, err := s.key.read(s.call, r, s.values); !ok {
 		return err
 	}
 	return s.send(r.Row)
@@ -75,40 +93,57 @@ func (s *split) pushRow(row stream.Row) error {
 
 // send pushes a row into the run for the keys that have just been read.
 func (s *split) send(row stream.Row) error {
-	number, added := s.numbers.Insert(record.ByValue(slices.Clone(s.values)))
+	number, added := s.table.InsertRow(asKey(s.values)...)
 	if added {
-		*number = len(s.runs)
-		if err := s.open(s.values); err != nil {
+		if err := s.open(); err != nil {
 			return err
 		}
 	}
-	return s.runs[*number].Push(row)
+	return s.runs[number].push(row)
 }
 
 // runSize is roughly the bytes that a run takes before it holds any row.
 const runSize = 2048
 
 // open starts one more run. The block's parameters, if it has any, are the keys.
-func (s *split) open(keys []any) error {
+func (s *split) open() error {
 	value.CheckSize(len(s.runs)+1, runSize)
 	block := s.block
 	if len(block.Syntax.Params) > 0 {
-		bound := *block.Syntax
+		bound, args := *block.Syntax, make([]any, len(block.Syntax.Params))
+		for i := range args {
+			args[i] = record.Original(s.values[i])
+		}
 		bound.Params = nil
-		block = &engine.Pipeline{Syntax: &bound, Scope: block.Bind(keys)}
+		block = &engine.Pipeline{Syntax: &bound, Scope: block.Bind(args)}
 	}
-	run, err := s.call.Open(block, s.call.Emit)
+	branch, err := s.call.Open(block, s.call.Emit)
 	if err == nil {
-		s.runs = append(s.runs, run)
+		s.runs = append(s.runs, s.newRun(branch))
 	}
 	return err
 }
 
+func (s *split) newRun(branch op.Branch) run {
+	plain, ok := branch.(op.PlainBranch)
+	if !ok {
+		return run{Branch: branch}
+	}
+	r, screen := run{Branch: branch, plain: plain}, plain.Screen()
+	if s.runs == nil {
+		s.screenKey = screen.Key
+	}
+	if op.SameFunction(screen.Key, s.screenKey) {
+		r.admits = screen.Admits
+	}
+	return r
+}
+
 // columns gives those of the block's rows. If there was no group, a run is started just to learn them.
 func (s *split) columns() []string {
-	if s.call.Inner == nil && s.block.Syntax.Stages != nil && s.call.InputColumns() != nil {
-		run, err := s.call.Open(s.block, s.call.Emit)
-		if err != nil || run.Close(nil) != nil {
+	if s.ended && s.call.Inner == nil && s.block.Syntax.Stages != nil && s.call.InputColumns() != nil {
+		branch, err := s.call.Open(s.block, s.call.Emit)
+		if err != nil || branch.Close(nil) != nil {
 			return nil // With no row to run the block on, its faults do not count.
 		}
 	}
@@ -117,10 +152,11 @@ func (s *split) columns() []string {
 
 // end closes each run as it finishes, to free what it holds.
 func (s *split) end() error {
+	s.ended = true
 	for len(s.runs) > 0 {
-		run := s.runs[0]
-		s.runs[0], s.runs = nil, s.runs[1:]
-		if err := run.Close(run.End()); err != nil {
+		first := s.runs[0]
+		s.runs[0], s.runs = run{}, s.runs[1:]
+		if err := first.Close(first.End()); err != nil {
 			return err
 		}
 	}
@@ -128,8 +164,8 @@ func (s *split) end() error {
 }
 
 func (s *split) close(failure error) error {
-	for _, run := range s.runs {
-		failure = run.Close(failure)
+	for _, r := range s.runs {
+		failure = r.Close(failure)
 	}
 	return failure
 }

@@ -37,19 +37,42 @@ func (m *Moments) Count() int { return m.count }
 func (m *Moments) Add(v any) {
 	switch x := v.(type) {
 	case int:
-		m.addScaled(x, 0)
+		m.AddInt(x)
 	case float64:
-		m.widen(value.FloatType)
-		if math.IsInf(x, 0) || math.IsNaN(x) {
-			m.notFinite += x
-		} else {
-			m.addScaled(splitFloat(x))
-		}
+		m.AddFloat(x)
 	default:
 		m.addOther(v)
+		m.count++
+	}
+}
+
+// AddInt is Add for an int.
+func (m *Moments) AddInt(n int) {
+	m.addScaled(n, 0)
+	m.count++
+}
+
+// AddFloat is Add for a float.
+func (m *Moments) AddFloat(f float64) {
+	if m.kind != value.FloatType {
+		m.widen(value.FloatType)
+	}
+	switch {
+	case isModerate(f):
+		m.sum.addFloat(f)
+		if !m.MeanOnly {
+			m.squares.addSquare(f)
+		}
+	case math.IsInf(f, 0) || math.IsNaN(f):
+		m.notFinite += f
+	default:
+		m.addScaled(splitFloat(f))
 	}
 	m.count++
 }
+
+// HasDecimals says whether a float would be refused.
+func (m *Moments) HasDecimals() bool { return m.kind == decimal.Type }
 
 func (m *Moments) addScaled(mantissa, exponent int) {
 	m.sum.addProduct(mantissa, 1, exponent)
@@ -101,7 +124,18 @@ func (m *Moments) convert(r *big.Rat) any {
 func (m *Moments) Sum() any { return m.convert(m.sum.total()) }
 
 // Mean is statistics.mean: an int if the numbers are and it is whole.
-func (m *Moments) Mean() any { return m.convert(m.mean()) }
+func (m *Moments) Mean() any {
+	switch {
+	case m.count == 0 || m.notFinite != 0 || m.sum.wide != nil:
+	case m.kind == nil && m.sum.small%m.count == 0:
+		return m.sum.small / m.count
+	default:
+		if mean, ok := m.sum.quotient(m.count); ok {
+			return mean
+		}
+	}
+	return m.convert(m.mean())
+}
 
 // InverseMean is 1 / Mean, rounded once. The mean must be positive.
 func (m *Moments) InverseMean() any {

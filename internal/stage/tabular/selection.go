@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"marceau/internal/pipeline/op"
+	"marceau/internal/stream"
 	"marceau/internal/stream/diag"
 	"marceau/internal/stream/record"
 	"marceau/internal/syntax"
@@ -94,6 +95,7 @@ type Projection struct {
 	Columns   *record.Columns
 	Positions []int
 	Err       error
+	shape     stream.Shape
 }
 
 // Keep is the projection to the selected columns, in their order.
@@ -161,20 +163,5 @@ func (s Selection) projection(names []string, positions []int) Projection {
 			return Projection{Err: errRepeated(chosen.written, chosen.newName)}
 		}
 	}
-	return Projection{Columns: value.NewTableClass(names), Positions: positions}
-}
-
-// Project is the stage that applies the projection that plan gives for each set of columns.
-func Project(c *op.Call, plan func(*record.Columns) Projection) op.Stage {
-	var plans record.Plans[Projection]
-	var cells []any
-	c.DeriveColumns(func(input *record.Columns) *record.Columns { return plan(input).Columns })
-	return op.Stage{Push: EachRecord(c, func(r Record) error {
-		p := plans.For(r.Columns, plan)
-		if p.Err != nil {
-			return p.Err
-		}
-		cells = pick(cells[:0], r.Cells, p.Positions)
-		return c.Emit(r.Row.With(p.Columns.NewRecord(cells)))
-	})}
+	return Projection{Columns: value.NewTableClass(names), Positions: positions, shape: stream.RecordShape(names)}
 }

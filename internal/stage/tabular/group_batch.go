@@ -1,0 +1,80 @@
+package tabular
+
+import (
+	"slices"
+
+	"marceau/internal/stream"
+	"marceau/internal/stream/keys"
+	"marceau/internal/stream/record"
+	"marceau/internal/value"
+)
+
+// groupTaker is the op.Taker of group.
+type groupTaker struct {
+	*grouping
+	batch   termBatch
+	numbers keys.Batch
+}
+
+func (g *groupTaker) Prepare(t *value.Thread, b *stream.Batch) bool {
+	if !g.batch.read(t, b) {
+		return false
+	}
+	for i, column := range g.batch.columns {
+		if i < len(g.keys) {
+			g.batch.columns[i] = asKeys(column)
+		} else {
+			g.batch.columns[i] = g.aggregates[i-len(g.keys)].inputColumn(column)
+		}
+	}
+	g.groups.SetKeys(&g.numbers, g.batch.columns)
+	return true
+}
+
+func (g *groupTaker) Take(_ *stream.Batch, from, to int) (int, error) {
+	to = record.Until(g.batch.failed, from, to)
+	taken, failures := g.groups.AddBatch(g.call.Thread, &g.numbers, g.batch.columns, from, to)
+	if len(failures) > 0 {
+		return failures[0].Row - from, failures[0].Err
+	}
+	return taken, nil
+}
+
+// inputColumn is input for a whole column.
+func (a aggregate) inputColumn(column *stream.Column) *stream.Column {
+	switch isNumbers := column.Kind == stream.Ints || column.Kind == stream.Floats; {
+	case len(a.call.Args) == 0:
+		return column
+	case a.name == "count" && column.Kind.IsScalar():
+		ones := slices.Repeat([]int{1}, column.Len())
+		return &stream.Column{Kind: stream.Ints, Ints: ones, Nulls: column.Nulls}
+	case a.name == "sum" && column.Kind == stream.Bools:
+		return &stream.Column{Kind: stream.Ints, Ints: column.Ints, Nulls: column.Nulls}
+	case a.name == "distinct":
+		return asKeys(column)
+	case isNumbers, a.takesAnything():
+		return column
+	}
+	return mapped(column, a.input)
+}
+
+// resultBatch gives all the records at once, if every result is just an aggregate, and else nil.
+func (g *grouping) resultBatch(columns *record.Columns) *stream.Batch {
+	var reduced *stream.Batch
+	t := g.call.Thread
+	isComputed := func(r result) bool { return !r.isAggregate() }
+	if slices.ContainsFunc(g.results, isComputed) || t.Try(func() { reduced = g.groups.Batch(t) }) != nil {
+		return nil
+	}
+	for j := range reduced.Columns {
+		column := &reduced.Columns[j]
+		switch {
+		case j < len(g.keys) && column.Kind == stream.Values:
+			*column = *mapped(column, record.Original)
+		case j >= len(g.keys) && (column.HasNulls() || column.Kind == stream.Values):
+			*column = *mapped(column, g.aggregates[j-len(g.keys)].output)
+		}
+	}
+	reduced.Shape = shapeOf(columns)
+	return reduced
+}

@@ -1,0 +1,73 @@
+package tabular
+
+import (
+	"marceau/internal/pipeline/op"
+	"marceau/internal/stream"
+	"marceau/internal/stream/keys"
+	"marceau/internal/stream/record"
+	"marceau/internal/value"
+)
+
+// splitTaker is the op.Taker of by. It boxes only the rows that their run has a use for.
+type splitTaker struct {
+	*split
+	batch   termBatch
+	keys    keys.Batch
+	numbers []int32
+	// screening evaluates the key of the runs' screens, once that is known, and screened has the latest results.
+	screening *op.Evaluator
+	screened  *stream.Column
+}
+
+func (s *splitTaker) Prepare(t *value.Thread, b *stream.Batch) bool {
+	if !s.batch.read(t, b) {
+		return false
+	}
+	for i, column := range s.batch.columns {
+		s.batch.columns[i] = asKeys(column)
+	}
+	s.keys.Set(s.batch.columns...)
+	s.screened = nil
+	if s.screening != nil && s.screening.Run(t, b) {
+		s.screened, s.batch.failed = s.screening.Column(), record.Merged(s.batch.failed, s.screening.Failed)
+	}
+	return true
+}
+
+// Take leaves the first row of each group to Push. It stops after a row whose run changes a value.
+func (s *splitTaker) Take(b *stream.Batch, from, to int) (int, error) {
+	if s.screening == nil && s.screenKey != nil {
+		s.screening = s.call.NewEvaluator(s.screenKey)
+	}
+	changed := false
+	defer s.call.Thread.InterpreterLock().BeforeChange(func() { changed = true })()
+	to = record.Until(s.batch.failed, from, to)
+	// Looking far ahead would be wasted while most rows start a group.
+	for next, reach := from, 1; next < to; reach *= 4 {
+		end := min(next+reach, to)
+		s.numbers = s.table.Find(&s.keys, next, end, s.numbers[:0])
+		for _, number := range s.numbers {
+			if number == keys.Absent || changed {
+				return next - from, nil
+			}
+			if err := s.take(&s.runs[number], b, next); err != nil {
+				return next + 1 - from, err
+			}
+			next++
+		}
+		if next < end {
+			return next - from, nil
+		}
+	}
+	return to - from, nil
+}
+
+func (s *splitTaker) take(r *run, b *stream.Batch, row int) error {
+	if r.stopped || s.screened != nil && r.admits != nil && !r.admits(s.screened, row) {
+		return nil
+	}
+	if err := r.push(b.Row(row)); err != nil {
+		return err
+	}
+	return s.call.Thread.Check()
+}
