@@ -2,16 +2,12 @@ package ops
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
-	"marceau/internal/base/textual"
 	"marceau/internal/pipeline/op"
-	"marceau/internal/stream/diag"
-	"marceau/internal/syntax"
+	"marceau/internal/stage/editor"
 	"marceau/internal/sys/account"
 	"marceau/internal/value"
 )
@@ -21,7 +17,7 @@ func init() {
 		Name:    "edit",
 		Summary: "Open a command from history, or the startup file, in your editor.",
 		Details: "The edited command comes back to the prompt, where Enter runs it. " +
-			"The editor is the variable `EDITOR`, or else the environment's, and may include arguments.",
+			"The editor is the variable `EDITOR`, or else the environment's `EDITOR` or `VISUAL`, and may include arguments.",
 		Place: op.Source,
 		Flags: []op.Flag{{Short: 's', Long: "startup", Value: "WORKSPACE", Optional: true,
 			Help: "Edit the startup file of this workspace, by default the current one."}},
@@ -44,28 +40,14 @@ func startEdit(c *op.Call) (op.Stage, error) {
 		return op.Stage{Run: func() error { return editStartup(c) }}, nil
 	}
 	entry, err := recall(c)
-	return op.Stage{Run: func() (err error) {
-		prompt.Draft, err = editText(c, entry)
+	return op.Stage{Run: func() error {
+		edited, status, err := editor.Text(c.Thread, c.Shell, entry)
+		if status != 0 {
+			c.Command.Fail(status)
+		}
+		prompt.Draft = edited
 		return err
 	}}, err
-}
-
-// editText gives nothing if the editor fails, which is how one says that it gave up.
-func editText(c *op.Call, text string) (string, error) {
-	dir, err := os.MkdirTemp(c.Shell.Environ().Get("TMPDIR"), "marceau-edit-")
-	if err != nil {
-		return "", err
-	}
-	defer os.RemoveAll(dir)
-	path := filepath.Join(dir, "command.marcel")
-	if err := os.WriteFile(path, []byte(text+"\n"), 0o600); err != nil {
-		return "", err
-	}
-	if err := editFile(c, path); err != nil || c.Command.Status() != 0 {
-		return "", err
-	}
-	edited, err := os.ReadFile(path)
-	return strings.TrimRight(string(edited), "\r\n"), err
 }
 
 func editStartup(c *op.Call) error {
@@ -81,25 +63,9 @@ func editStartup(c *op.Call) error {
 	if err := os.MkdirAll(found.WorkspaceConfig(workspace), 0o700); err != nil {
 		return err
 	}
-	return editFile(c, found.Startup(workspace))
-}
-
-// editFile runs the editor as if it had been typed, so that it gets the terminal as any program does.
-func editFile(c *op.Call, path string) error {
-	editor := c.Shell.Environ().Get("EDITOR")
-	if v, ok := c.Shell.Variable("EDITOR"); ok {
-		editor = value.Str(v)
+	status, err := editor.File(c.Thread, c.Shell, found.Startup(workspace))
+	if status != 0 {
+		c.Command.Fail(status)
 	}
-	words, err := textual.ShellDialect{}.Split(editor)
-	if err != nil {
-		return fmt.Errorf("cannot read EDITOR: %w", err)
-	}
-	if len(words) == 0 {
-		return &diag.Error{Cause: errors.New("no editor is set"), Hint: "name one, as in: EDITOR = vi"}
-	}
-	words = append(words, path)
-	for i, word := range words {
-		words[i] = textual.ShellQuote(word)
-	}
-	return runSource(c, &syntax.Source{Name: "EDITOR", Text: "^" + strings.Join(words, " ")})
+	return err
 }

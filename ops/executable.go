@@ -4,6 +4,7 @@ import (
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stage/outfile"
 	"marceau/internal/stage/program"
+	"marceau/internal/syntax"
 )
 
 func init() {
@@ -25,13 +26,24 @@ func startExecutable(c *op.Call) (op.Stage, error) {
 	if err != nil {
 		return op.Stage{}, err
 	}
-	args := []string{name}
+	args, err := programArguments(c)
+	if err != nil {
+		return op.Stage{}, err
+	}
+	if c.Syntax.Form == syntax.Named && program.IsBashFunction(c.Shell, name) {
+		return program.CallBashFunction(c, name, args)
+	}
+	return program.Start(c, program.Invocation{Args: append([]string{name}, args...)})
+}
+
+// programArguments expands all of a stage's arguments as a program's.
+func programArguments(c *op.Call) (args []string, err error) {
 	for _, arg := range c.Syntax.Args {
 		texts, err := program.Arguments(c, arg)
 		if err != nil {
-			return op.Stage{}, err
+			return nil, err
 		}
 		args = append(args, texts...)
 	}
-	return program.Start(c, program.Invocation{Args: args})
+	return args, nil
 }

@@ -29,6 +29,6 @@ func startRun(c *op.Call) (op.Stage, error) {
 		return op.Stage{}, errors.New("its rows cannot be piped on; use edit to add to the command")
 	}
 	return op.Stage{Run: func() error {
-		return runSource(c, &syntax.Source{Name: "<history>", Text: entry + "\n"})
+		return runSource(c, &syntax.Source{Name: "<history>", Text: entry + "\n", Typed: true})
 	}}, nil
 }

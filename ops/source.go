@@ -20,8 +20,13 @@ func init() {
 			"It fails if any of the file's commands does.\n\n" +
 			"FILE is looked for in the current folder, then beside the file that holds the command, then in " +
 			"`$XDG_CONFIG_HOME/marceau/lib`. In any file, `__file__` is that file's path.",
-		Place:    op.Source,
-		Operands: []op.Operand{{Name: "FILE", Kind: op.Path, Help: "The script."}},
+		Place: op.Source,
+		Flags: []op.Flag{{Long: "sh", Help: "Run FILE in bash, and adopt the environment that it leaves. " +
+			"Its functions, such as a virtualenv's `deactivate`, become commands that do the same."}},
+		Operands: []op.Operand{
+			{Name: "FILE", Kind: op.Path, Help: "The script."},
+			{Name: "ARG", Kind: op.Written, Optional: true, Many: true, Help: "With `--sh`, its arguments."},
+		},
 		Examples: []op.Example{{
 			Run:  "('twice = (| (x: x * 2) |)') > mine.marcel\nsource mine.marcel\ngen 2 5 | twice",
 			Want: "10\n12\n",
@@ -35,13 +40,20 @@ func startSource(c *op.Call) (op.Stage, error) {
 	if err != nil {
 		return op.Stage{}, err
 	}
+	if c.Has("sh") {
+		return sourceInBash(c, path)
+	}
+	if c.Has("ARG") {
+		return op.Stage{}, c.UsageError("too many operands: only --sh takes arguments for FILE")
+	}
 	return op.Stage{Run: func() error {
 		found := findLibrary(c, path)
 		text, err := os.ReadFile(c.Thread.Path(found))
 		if err != nil {
 			return file.Error(found, err)
 		}
-		return runSource(c, &syntax.Source{Name: found, Path: filepath.Clean(c.Thread.Path(found)), Text: string(text)})
+		return runOwnFile(c,
+			&syntax.Source{Name: found, Path: filepath.Clean(c.Thread.Path(found)), Text: string(text)})
 	}}, nil
 }
 

@@ -14,8 +14,10 @@ import (
 	"golang.org/x/term"
 
 	"marceau/internal/base/version"
+	"marceau/internal/front/login"
 	"marceau/internal/front/prompt"
 	"marceau/internal/front/worker"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/remote/cluster"
 	"marceau/internal/session"
 	"marceau/internal/syntax"
@@ -35,9 +37,13 @@ Flags:
 Try: marceau -c 'queens 8', or marceau -c help
 `
 
+// statusCannotRun is sh's status for a program that is there but does not start.
+const statusCannotRun = 126
+
 // options is what the command line asks for.
 type options struct {
 	command, stopOnError, explain, noStartup, version, help, worker bool
+	login, interactive                                              bool
 	// workspace is nil unless one was asked for.
 	workspace *string
 	// args is the script or the command, and then its arguments.
@@ -58,6 +64,9 @@ func run(args []string) int {
 			o.workspace = &name
 			return nil
 		})
+	flags.BoolVarP(&o.login, "login", "l", false, "take the environment from /etc/profile and ~/.profile")
+	flags.BoolVarP(&o.interactive, "interactive", "i", false,
+		"prompt even without a terminal; with -c or FILE, first start as the prompt does")
 	flags.BoolVar(&o.explain, "explain", false, "say which stages ran as kernels and in parallel, and why not")
 	flags.BoolVar(&o.noStartup, "norc", false, "start the prompt without running the startup file")
 	flags.BoolVar(&o.version, "version", false, "print the version")
@@ -66,6 +75,7 @@ func run(args []string) int {
 	flags.Lookup(cluster.WorkerFlag).Hidden = true
 	err := flags.Parse(args)
 	o.args = flags.Args()
+	o.login = o.login || strings.HasPrefix(os.Args[0], "-") // That is how login and sshd ask.
 	switch {
 	case err != nil:
 		return refuse(session.StatusSyntaxError, "%v; see marceau --help", err)
@@ -135,17 +145,31 @@ func runSession(o options) int {
 		}
 	}
 	process.HeedTerminalSignals()
+	environ := os.Environ()
+	if o.login {
+		environ, err = login.Environment(environ, os.Stderr)
+		if err != nil {
+			refuse(0, "%v", err)
+		}
+	}
 	s := session.New(session.Config{
 		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
-		Dir: dir, Environ: os.Environ(), Args: argv, StopOnError: o.stopOnError, Explain: o.explain,
+		Dir: dir, Environ: environ, Args: argv, StopOnError: o.stopOnError, Explain: o.explain,
 	})
 	var status int
-	prompts := source == nil && term.IsTerminal(syscall.Stdin)
+	succession := op.Service[process.Succession](s.Services())
+	succession.Possible = true
+	prompts := o.interactive || source == nil && term.IsTerminal(syscall.Stdin)
 	err = openWorkspace(s, o, prompts)
 	switch {
 	case err != nil:
 	case source != nil:
-		status = untilSignal(func(ctx context.Context) int { return s.RunScript(ctx, source) })
+		status = untilSignal(func(ctx context.Context) int {
+			if o.interactive && !o.noStartup {
+				prompt.RunStartup(ctx, s)
+			}
+			return s.RunScript(ctx, source)
+		})
 	case prompts:
 		status, err = prompt.Run(s, prompt.Config{Keyboard: os.Stdin, Screen: promptScreen(), NoStartup: o.noStartup})
 	default:
@@ -153,6 +177,9 @@ func runSession(o options) int {
 	}
 	if err := errors.Join(err, s.Close()); err != nil {
 		return refuse(max(status, session.StatusFailure), "%v", err)
+	}
+	if next := succession.Next; next != nil && !interrupted.Load() {
+		return refuse(statusCannotRun, "exec: cannot run %s: %v", next.Args[0], process.Become(*next))
 	}
 	return status
 }
@@ -185,7 +212,8 @@ func script(o options) (*syntax.Source, []string, error) {
 	case len(o.args) == 0:
 		return nil, []string{"marceau"}, nil
 	case o.command:
-		return &syntax.Source{Name: "-c", Text: o.args[0]}, append([]string{"-c"}, o.args[1:]...), nil
+		typed := o.interactive || login.StartedBySSH()
+		return &syntax.Source{Name: "-c", Text: o.args[0], Typed: typed}, append([]string{"-c"}, o.args[1:]...), nil
 	}
 	text, err := os.ReadFile(o.args[0])
 	path, _ := filepath.Abs(o.args[0]) // Without a current folder, the script just has no __file__.

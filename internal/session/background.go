@@ -109,6 +109,9 @@ func (s *Session) withJobs(ctx context.Context, script func(t *value.Thread) err
 		jobs := job.Of(s)
 		defer jobs.KillAll(t)
 		err := script(t)
+		if err == nil {
+			jobs.ReleaseLasting(t)
+		}
 		for j := jobs.Latest(); j != nil && err == nil; j = jobs.Latest() {
 			_, err = jobs.Bring(t, j)
 		}

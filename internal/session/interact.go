@@ -16,15 +16,20 @@ import (
 // finishes, Ctrl-C ends it or Ctrl-Z pauses it. It gives the entry's status or, if
 // the shell is to exit, the status to exit with. ListenForSignals must come first.
 func (s *Session) Interact(source *syntax.Source) (status int, exit bool) {
+	return s.Foreground(source.Text, func(t *value.Thread) (int, error) { return s.Source(t, source) })
+}
+
+// Foreground is Interact for any work. Text is what a listing of jobs calls it.
+func (s *Session) Foreground(text string, work func(t *value.Thread) (status int, err error)) (status int, exit bool) {
 	terminal := &op.Service[process.Supervisor](&s.services).Terminal
 	modes := terminal.Modes()
-	j, shell := job.New(s, source.Text, job.Foreground), &jobShell{Session: s, folders: s.folders}
+	j, shell := job.New(s, text, job.Foreground), &jobShell{Session: s, folders: s.folders}
 	exited := make(chan struct{})
 	go func() {
 		var status int
 		_ = s.do(j.Context(), &j.Control, shell, func(t *value.Thread) error {
 			var err error
-			status, err = s.jobStatus(t, func() (int, error) { return s.Source(t, source) })
+			status, err = s.jobStatus(t, func() (int, error) { return work(t) })
 			if _, exit := errors.AsType[*value.Exit](err); exit {
 				close(exited)
 			}

@@ -17,6 +17,7 @@ import (
 	"marceau/internal/pipeline/op"
 	"marceau/internal/state/workspace"
 	"marceau/internal/syntax"
+	"marceau/internal/types/history"
 	"marceau/internal/value"
 	"marceau/parser"
 )
@@ -110,6 +111,8 @@ func (l *library) shellVariable(name string) (any, bool) {
 		return s.stockPrompt(), true
 	case "PROMPT_DIR":
 		return s.promptDir(), true
+	case "PROMPT_SECONDS":
+		return op.Service[history.Prompt](&s.services).Elapsed.Seconds(), true
 	case "PWD":
 		return s.folders.Current(), true
 	case "USER":
@@ -135,7 +138,7 @@ func (l *library) fromAccount(variable string, field func(*user.User) string) st
 
 // shellNames lists the predefined variables, but not the builtin functions.
 func (l *library) shellNames() []string {
-	names := slices.Concat(readOnly, []string{"ARGV", "PROMPT", "PROMPT_DIR", "datetime"})
+	names := slices.Concat(readOnly, []string{"ARGV", "PROMPT", "PROMPT_DIR", "PROMPT_SECONDS", "datetime"})
 	names = slices.AppendSeq(names, maps.Keys(preimported))
 	return slices.AppendSeq(names, maps.Keys(prelude()))
 }

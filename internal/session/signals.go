@@ -45,6 +45,9 @@ func (s *Session) ListenForSignals() {
 			case j == nil || caught == syscall.SIGPIPE:
 			case caught == syscall.SIGTSTP:
 				j.Stopped()
+			case caught == syscall.SIGHUP:
+				j.HangUp()
+				go s.hurry(j)
 			default:
 				cleanup.Interrupt()
 				j.Interrupted()
@@ -58,6 +61,9 @@ func (s *Session) ListenForSignals() {
 func (s *Session) Ignores(caught os.Signal) bool {
 	return caught == syscall.SIGTERM && job.Of(s).ListsTheShell()
 }
+
+// IsEnding says whether a signal has asked the shell itself to end.
+func (s *Session) IsEnding() bool { return op.Service[listener](&s.services).ending.Load() != 0 }
 
 func (l *listener) Close() error {
 	if l.signals != nil {

@@ -6,6 +6,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"os/user"
 	"path/filepath"
 	"strconv"
 	"syscall"
@@ -34,6 +35,7 @@ DisableForwarding yes
 StrictModes no
 UsePAM no
 PidFile none
+Subsystem sftp /usr/lib/openssh/sftp-server
 SetEnv HOME=%[1]s PATH=%[4]s
 `
 
@@ -52,6 +54,31 @@ func NewKey(path string) error {
 // StartSSH makes a new server in an empty folder, whose sessions have searchPath
 // as their PATH. The caller must Stop it.
 func StartSSH(home, identity, searchPath string) (*SSH, error) {
+	return startSSH(home, identity, searchPath, nil)
+}
+
+// StartSSHWithShell is StartSSH for a server that takes a program for the user's login shell.
+// The system's accounts stay as they are: nss_wrapper shows the server a copy.
+func StartSSHWithShell(home, identity, searchPath, shell string) (*SSH, error) {
+	wrappers, _ := filepath.Glob("/usr/lib/*/libnss_wrapper.so")
+	if len(wrappers) == 0 {
+		return nil, fmt.Errorf("nss_wrapper: %w", ErrMissing)
+	}
+	me, err := user.Current()
+	if err != nil {
+		return nil, err
+	}
+	accounts := fmt.Sprintf("%s:*:%s:%s::%s:%s\nsshd:*:65534:65534::/run/sshd:/bin/false\n",
+		me.Username, me.Uid, me.Gid, home, shell)
+	passwd := filepath.Join(home, "passwd")
+	if err := os.WriteFile(passwd, []byte(accounts), 0o600); err != nil {
+		return nil, err
+	}
+	return startSSH(home, identity, searchPath,
+		[]string{"LD_PRELOAD=" + wrappers[0], "NSS_WRAPPER_PASSWD=" + passwd, "NSS_WRAPPER_GROUP=/etc/group"})
+}
+
+func startSSH(home, identity, searchPath string, environ []string) (*SSH, error) {
 	sshd, err := Find("sshd")
 	if err != nil {
 		return nil, err
@@ -71,7 +98,9 @@ func StartSSH(home, identity, searchPath string) (*SSH, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.process, err = Start(exec.Command(sshd, "-D", "-e", "-f", config), filepath.Join(home, "log"), func() error {
+	server := exec.Command(sshd, "-D", "-e", "-f", config)
+	server.Env = append(os.Environ(), environ...)
+	s.process, err = Start(server, filepath.Join(home, "log"), func() error {
 		connection, err := net.Dial("tcp", "127.0.0.1:"+strconv.Itoa(s.Port))
 		if err != nil {
 			return err

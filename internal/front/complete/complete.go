@@ -1,4 +1,4 @@
-// Package complete finds what Tab can put at the cursor. It never runs a user's code.
+// Package complete finds what Tab can put at the cursor. It never runs what has been typed.
 package complete
 
 import (
@@ -13,6 +13,7 @@ import (
 	"marceau/internal/front/line"
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stage/help"
+	"marceau/internal/stage/program"
 	"marceau/internal/state/workspace"
 	"marceau/internal/syntax/lex"
 	"marceau/internal/sys/account"
@@ -47,6 +48,9 @@ type completer struct {
 }
 
 func (c completer) inCommand() []line.Choice {
+	if choices, found := c.dollar(); found {
+		return choices
+	}
 	switch {
 	case c.mark == lex.At && len(c.words) == 0, c.mark == lex.Variable:
 		return c.named(c.shell.Globals().Names(), " ", nil)
@@ -55,23 +59,42 @@ func (c completer) inCommand() []line.Choice {
 	case len(c.words) == 0:
 		return c.commands()
 	}
-	if operator := c.shell.Operators().Find(c.words[0].text); operator != nil && c.mark != lex.Caret {
+	name := c.words[0].text
+	v, _ := c.shell.Variable(name)
+	stored, isStored := v.(*engine.Pipeline)
+	operator := c.shell.Operators().Find(name)
+	switch {
+	case c.mark == lex.Caret, !isStored && operator == nil:
+		return c.programArguments()
+	case !isStored:
 		return c.operands(operator)
+	case c.atFlag():
+		return c.parameters(stored)
 	}
 	return c.paths(anyEntry)
 }
 
-// commands offers programs only when nothing of the shell's own matches, since there are thousands.
+func (c completer) atFlag() bool {
+	return c.current.first == lex.Bare && strings.HasPrefix(c.current.text, "-")
+}
+
 func (c completer) commands() []line.Choice {
 	if strings.Contains(c.current.text, "/") || strings.HasPrefix(c.current.text, "~") {
 		return c.paths(runnable)
 	}
-	if c.mark != lex.Caret {
-		if own := c.named(Commands(c.shell), " ", c.describeCommand); len(own) > 0 {
-			return own
-		}
+	if c.mark == lex.Caret {
+		return c.named(c.programs(), " ", nil)
 	}
-	return c.named(c.programs(), " ", nil)
+	own := c.named(append(Commands(c.shell), program.BashFunctions(c.shell)...), " ", c.describeCommand)
+	if c.current.text == "" { // There are thousands of programs.
+		return own
+	}
+	programs := c.programs()
+	if len(own) == 1 && own[0].Label != c.current.text {
+		// select-editor can wait until all of select has been typed.
+		programs = slices.DeleteFunc(programs, func(name string) bool { return strings.HasPrefix(name, own[0].Label) })
+	}
+	return append(own, c.named(programs, " ", nil)...)
 }
 
 // Commands lists the operators, and the variables that hold pipelines.
@@ -98,8 +121,11 @@ func (c completer) describeCommand(name string) string {
 }
 
 func (c completer) operands(operator *op.Op) []line.Choice {
-	if c.current.first == lex.Bare && strings.HasPrefix(c.current.text, "-") && !operator.OwnFlags {
-		return c.flags(operator)
+	if c.atFlag() && !operator.OwnFlags {
+		if own := c.flags(operator); len(own) > 0 || !op.HasNamesake(c.shell, operator.Name) {
+			return own
+		}
+		return c.external()
 	}
 	switch operator.Name {
 	case "help":
@@ -108,10 +134,27 @@ func (c completer) operands(operator *op.Op) []line.Choice {
 		return c.imports()
 	case "ws":
 		return c.workspaces()
+	case "sudo", "exec":
+		return c.wrapped()
+	case "type":
+		return c.commands()
+	case "export":
+		return append(c.named(c.environmentNames(), "=", nil), c.named(c.shell.Globals().Names(), " ", nil)...)
+	case "unset":
+		return c.named(append(c.environmentNames(), c.shell.Globals().Names()...), " ", nil)
 	case "cd", "pushd":
 		return c.paths(folder)
 	}
 	return c.paths(anyEntry)
+}
+
+// wrapped completes the program that follows sudo or exec, and its arguments.
+func (c completer) wrapped() []line.Choice {
+	if len(c.words) > 1 && strings.HasPrefix(c.words[1].text, "-") {
+		return c.programArguments() // Only its own completion knows where its flags end.
+	}
+	c.words, c.mark = c.words[1:], lex.Caret
+	return c.inCommand()
 }
 
 func (c completer) flags(operator *op.Op) []line.Choice {

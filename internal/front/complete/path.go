@@ -36,7 +36,7 @@ func (c completer) paths(wanted filter) []line.Choice {
 	}
 	entries, err := os.ReadDir(c.thread.Path(dir + "."))
 	if err != nil {
-		dir = os.Expand(dir, c.shell.Environ().Get)
+		dir = os.Expand(dir, c.variableText)
 		entries, _ = os.ReadDir(c.thread.Path(dir + ".")) // A folder that cannot be read offers nothing.
 	}
 	offer := func(matches func(name string) bool) (choices []line.Choice) {
@@ -60,10 +60,27 @@ func (c completer) paths(wanted filter) []line.Choice {
 	return offer(func(name string) bool { return strings.HasPrefix(strings.ToLower(name), strings.ToLower(prefix)) })
 }
 
+func (c completer) variableText(name string) string {
+	if text, ok := c.shell.Environ().Lookup(name); ok {
+		return text
+	}
+	switch v, _ := c.shell.Variable(name); v := v.(type) {
+	case string:
+		return v
+	case value.PathLike:
+		return v.FSPath()
+	}
+	return "$" + name
+}
+
 func isFolder(entry fs.DirEntry, path string) bool {
 	if entry.Type()&fs.ModeSymlink == 0 {
 		return entry.IsDir()
 	}
+	return isFolderAt(path)
+}
+
+func isFolderAt(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
 }

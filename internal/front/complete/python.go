@@ -1,12 +1,14 @@
 package complete
 
 import (
+	"os"
 	"slices"
 	"strings"
 
 	"marceau/internal/front/line"
 	"marceau/internal/syntax/lex"
 	"marceau/internal/types/file"
+	"marceau/internal/types/ps"
 	"marceau/internal/value"
 )
 
@@ -39,7 +41,7 @@ func (c completer) namesAfter(tokens []lex.Token) (names []string, find func(nam
 	if before, dotted := cutDot(tokens); dotted {
 		receiver, known := c.evaluate(before)
 		if !known && before[len(before)-1].Kind == lex.Name {
-			receiver, known = c.likelyRowType()
+			receiver, known = c.likelyRow()
 		}
 		if !known {
 			return nil, nil
@@ -87,11 +89,17 @@ func (c completer) attribute(receiver any, name string) (v any, ok bool) {
 	return v, ok && err == nil
 }
 
-// likelyRowType guesses what a parameter holds from how the command starts.
-func (c completer) likelyRowType() (rowType *value.Type, known bool) {
+// likelyRow guesses from how the command starts what a parameter holds, and gives its type or an example.
+func (c completer) likelyRow() (row any, known bool) {
 	switch first := c.tokens[0]; {
 	case first.Text == "ls":
 		return file.Type, true
+	case first.Text == "ps":
+		err := new(ps.Table).Each(ps.WithPid(os.Getpid()), func(p *ps.Process) error {
+			row = p
+			return nil
+		})
+		return row, err == nil && row != nil
 	case first.Text == "read", first.Kind == lex.Bare && !slices.Contains(Commands(c.shell), first.Text):
 		return value.StrType, true
 	}

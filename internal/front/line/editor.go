@@ -74,6 +74,11 @@ func (e *Editor) Read(prompt []Span, draft string) (string, error) {
 	e.buffer.begin(draft)
 	err = e.edit()
 	e.search = nil
+	if errors.Is(err, ErrWantsEditor) {
+		e.display.write(e.display.erase())
+		e.display.forget()
+		return e.buffer.end(keyInterrupt), err
+	}
 	if err != nil {
 		last := e.picture(e.buffer.end(keyInterrupt), 0)
 		if errors.Is(err, ErrDiscarded) {
@@ -106,6 +111,8 @@ func (e *Editor) edit() error {
 		case e.search != nil && e.searchKey(k), e.menu != nil && e.menuKey(k):
 		case k == keyInterrupt:
 			return ErrDiscarded
+		case k == keyEnd && e.lastKey == keyCtrlX:
+			return ErrWantsEditor
 		case k == keyCtrlD && e.buffer.text == "":
 			return io.EOF
 		case k == keyEnter && !e.hooks.Unfinished(e.buffer.text):

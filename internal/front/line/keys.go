@@ -30,6 +30,7 @@ const (
 	keyTranspose  key = "\x14"
 	keyKillToHome key = "\x15"
 	keyKillField  key = "\x17"
+	keyCtrlX      key = "\x18"
 	keyYank       key = "\x19"
 	keyEscape     key = "\x1b"
 	keyUndo       key = "\x1f"

@@ -15,7 +15,7 @@ import (
 // Reader reads entries.
 type Reader interface {
 	// Read shows a prompt and gives what is entered after it, starting from a
-	// draft. Its error is ErrDiscarded, a Signalled, or io.EOF.
+	// draft. Its error is ErrDiscarded, ErrWantsEditor, a Signalled, or io.EOF.
 	Read(prompt []Span, draft string) (string, error)
 	// FreshRow moves to a new row if the last output did not end one.
 	FreshRow()
@@ -24,6 +24,9 @@ type Reader interface {
 
 // ErrDiscarded says that Ctrl-C was pressed.
 var ErrDiscarded = errors.New("the entry was discarded")
+
+// ErrWantsEditor says that Ctrl-X Ctrl-E was pressed. It comes with the text so far.
+var ErrWantsEditor = errors.New("the entry is to be opened in an editor")
 
 // Signalled is the error for a signal that ends the shell.
 type Signalled struct{ Signal os.Signal }

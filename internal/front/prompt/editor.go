@@ -5,25 +5,30 @@ package prompt
 import (
 	"context"
 	"errors"
+	"io"
 	"os"
 	"strings"
 	"syscall"
+	"time"
 
 	"golang.org/x/term"
 
 	"marceau/internal/front/line"
 	"marceau/internal/pipeline/op"
 	"marceau/internal/session"
+	external "marceau/internal/stage/editor"
+	"marceau/internal/state/job"
 	"marceau/internal/stream/diag"
 	"marceau/internal/syntax"
 	"marceau/internal/sys/account"
+	"marceau/internal/sys/process"
 	"marceau/internal/types/history"
 	"marceau/internal/value"
 )
 
 // Config is how a prompt is set up.
 type Config struct {
-	// Keyboard is a terminal. Screen, on which the prompt is shown, need not be.
+	// Unless both Keyboard and Screen are terminals, the prompt is a plain one.
 	Keyboard, Screen *os.File
 	// NoStartup skips the startup file.
 	NoStartup bool
@@ -43,13 +48,14 @@ type editor struct {
 	commands map[string]bool
 	// recallFailure is why the entry just read, such as !N, could not be expanded.
 	recallFailure error
+	// warned is set while the last thing done was a try to leave, which jobs prevented.
+	warned bool
 }
 
 // Run prompts until the user leaves, and gives the exit status.
 func Run(s *session.Session, config Config) (status int, err error) {
 	s.ListenForSignals()
-	e := &editor{config: config, session: s}
-	e.places = account.FindPlaces(e.text("HOME"), s.Environ().Get)
+	e := newEditor(s, config)
 	if e.isDumb() {
 		e.reader, err = line.NewPlain(config.Keyboard, config.Screen, e)
 	} else {
@@ -64,8 +70,15 @@ func Run(s *session.Session, config Config) (status int, err error) {
 	return e.status, nil
 }
 
+func newEditor(s *session.Session, config Config) *editor {
+	e := &editor{config: config, session: s}
+	e.places = account.FindPlaces(e.text("HOME"), s.Environ().Get)
+	return e
+}
+
 func (e *editor) isDumb() bool {
-	return e.session.Environ().Get("TERM") == "dumb" || !term.IsTerminal(int(e.config.Screen.Fd()))
+	return e.session.Environ().Get("TERM") == "dumb" || !term.IsTerminal(int(e.config.Screen.Fd())) ||
+		!term.IsTerminal(int(e.config.Keyboard.Fd()))
 }
 
 // step reads and runs one entry, and says whether to go on.
@@ -82,6 +95,11 @@ func (e *editor) step() bool {
 		e.status = 128 + int(ended.Signal.(syscall.Signal))
 	}
 	switch {
+	case errors.Is(err, io.EOF):
+		return !e.mayLeave()
+	case errors.Is(err, line.ErrWantsEditor):
+		e.openEditor(entry)
+		return !e.session.IsEnding()
 	case err != nil:
 		return errors.Is(err, line.ErrDiscarded)
 	case e.recallFailure != nil:
@@ -93,10 +111,52 @@ func (e *editor) step() bool {
 	}
 	e.report(e.history.Add(entry))
 	e.loadStartup()
-	var exit bool
-	e.status, exit = e.session.Interact(source(entry))
-	return !exit
+	if e.run(entry) {
+		return !e.session.IsEnding() && !e.mayLeave()
+	}
+	e.warned = false
+	return true
 }
+
+// run runs an entry, and says whether it asks for the shell to end.
+func (e *editor) run(entry string) (exit bool) {
+	notes := e.assignmentNotes(entry)
+	start := time.Now()
+	e.status, exit = e.session.Interact(source(entry))
+	e.look(func(*value.Thread) { e.shared().Elapsed = time.Since(start) })
+	e.showNotes(notes)
+	return exit
+}
+
+// mayLeave warns of the jobs that leaving would end, unless it has just done so.
+func (e *editor) mayLeave() bool {
+	atRisk := job.Of(e.session).AtRisk()
+	if len(atRisk) == 0 || e.warned {
+		return true
+	}
+	e.warned = true
+	e.look(func(*value.Thread) { op.Service[process.Succession](e.session.Services()).Next = nil })
+	for _, text := range atRisk {
+		op.Warn(e.session, "%s", text)
+	}
+	op.Warn(e.session, "Leaving would end these jobs. Use fg or disown, or leave again to end them.")
+	return false
+}
+
+// openEditor lets the user edit an entry, which comes back as it was if the editor gives up.
+func (e *editor) openEditor(entry string) {
+	e.session.Foreground("edit", func(t *value.Thread) (int, error) {
+		edited, status, err := external.Text(t, e.session, entry)
+		if status != 0 || err != nil {
+			edited = entry
+		}
+		e.shared().Draft = edited
+		return status, err
+	})
+}
+
+// shared belongs to whoever holds the lock.
+func (e *editor) shared() *history.Prompt { return op.Service[history.Prompt](e.session.Services()) }
 
 // prepare follows the session into its workspace, and gives the text that the entry starts with.
 func (e *editor) prepare() (draft string) {
@@ -106,8 +166,9 @@ func (e *editor) prepare() (draft string) {
 	}
 	e.commands = map[string]bool{}
 	e.look(func(*value.Thread) {
-		shared := op.Service[history.Prompt](e.session.Services())
-		draft, *shared = shared.Draft, history.Prompt{History: e.history}
+		shared := e.shared()
+		draft = shared.Draft
+		shared.Draft, shared.History = "", e.history
 	})
 	return draft
 }

@@ -28,16 +28,6 @@ func (e *editor) Complete(text string, cursor int) (start int, choices []line.Ch
 // LastWord implements line.Hooks.
 func (e *editor) LastWord(text string) string { return complete.LastWord(text) }
 
-// Expand implements line.Hooks.
-func (e *editor) Expand(text string) string {
-	var expanded string
-	expanded, e.recallFailure = e.history.Expand(text)
-	if e.recallFailure != nil {
-		return text
-	}
-	return expanded
-}
-
 // Recent implements line.Hooks.
 func (e *editor) Recent() iter.Seq[string] { return e.history.Recent() }
 

@@ -1,12 +1,14 @@
 package prompt
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 
 	"marceau/internal/pipeline/op"
+	"marceau/internal/session"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
@@ -17,9 +19,17 @@ type startup struct{ path, text, failure string }
 // loadStartup runs the workspace's startup file, unless it is as it was when it last ran.
 // Whatever goes wrong in it, exit included, the shell goes on.
 func (e *editor) loadStartup() {
-	if e.config.NoStartup {
-		return
+	if !e.config.NoStartup {
+		e.runStartup(func(source *syntax.Source) { e.session.Interact(source) })
 	}
+}
+
+// RunStartup runs the startup file in a session that will have no prompt.
+func RunStartup(ctx context.Context, s *session.Session) {
+	newEditor(s, Config{}).runStartup(func(source *syntax.Source) { s.RunScript(ctx, source) })
+}
+
+func (e *editor) runStartup(run func(*syntax.Source)) {
 	path := e.places.Startup(e.text("WORKSPACE"))
 	text, err := os.ReadFile(path)
 	read := startup{path: path, text: string(text), failure: fmt.Sprint(err)}
@@ -29,7 +39,7 @@ func (e *editor) loadStartup() {
 	e.startup = read
 	if err == nil {
 		e.markStartup(true)
-		e.session.Interact(&syntax.Source{Name: path, Path: path, Text: read.text})
+		run(&syntax.Source{Name: path, Path: path, Text: read.text})
 		e.markStartup(false)
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		e.report(fmt.Errorf("cannot read the startup file: %w", err))

@@ -21,6 +21,7 @@ func (e *editor) prompt() (spans []line.Span) {
 	defer stop()
 	err := e.session.Do(ctx, nil, func(t *value.Thread) error {
 		e.session.Globals().Refresh("PROMPT_DIR")
+		e.session.Globals().Refresh("PROMPT_SECONDS")
 		pieces, _ := e.session.Variable("PROMPT")
 		spans = e.evaluatePieces(t, pieces)
 		return nil

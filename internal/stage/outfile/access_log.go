@@ -2,6 +2,7 @@ package outfile
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -142,6 +143,14 @@ func (l *accessLog) openDraft(c *op.Call, f *File, path string, old fs.FileInfo,
 	}
 	d.writers++
 	f.isDraft, f.Path = true, d.path
+	f.publish = func() error {
+		l.mutex.Lock()
+		defer l.mutex.Unlock()
+		if l.read[identify(old)] {
+			return fmt.Errorf("it may be reading %s, which it is to replace", f.name)
+		}
+		return d.publish(f.os)
+	}
 	f.release = func(failure error) error {
 		l.mutex.Lock()
 		defer l.mutex.Unlock()

@@ -30,6 +30,8 @@ type draft struct {
 	spoilt  bool
 	// filled is set once a writer has given it a row, or a program a byte.
 	filled bool
+	// published is set if it has taken the old file's place before the command's end.
+	published bool
 }
 
 // longestStem keeps a draft's name within what a file system takes.
@@ -84,8 +86,30 @@ func (d *draft) release(failure error) error {
 	return err
 }
 
+// publish renames the draft, which is open as file, while it is still being written.
+func (d *draft) publish(file *os.File) error {
+	if d.published {
+		return nil
+	}
+	err := d.takeName()
+	if err == nil {
+		err = d.imitate(file)
+	}
+	if err == nil {
+		err = os.Rename(d.path, d.target)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot replace %s yet: %w", d.name, err)
+	}
+	d.published, d.path = true, d.target
+	return nil
+}
+
 // finish puts the draft in the old file's place, or says why not.
 func (d *draft) finish(failure error, inPlace bool) error {
+	if d.published {
+		return nil
+	}
 	command := d.call.Command
 	if failure != nil || d.spoilt || inPlace && command.Status() != 0 || !d.filled && command.HasErred() {
 		// Not an error of its own, which would hide the status of the real one.

@@ -24,6 +24,8 @@ type File struct {
 	// release is called once the last byte is written, and before os is closed.
 	release func(failure error) error
 	isDraft bool
+	// publish is set for a draft.
+	publish func() error
 
 	// HadContent is set if the bytes will follow others that the file holds.
 	HadContent bool
@@ -88,6 +90,15 @@ func (f *File) Flush() error { return f.explain(f.output.Flush()) }
 
 // OSFile is the open file, for a child process to inherit, or nil if there is none.
 func (f *File) OSFile() *os.File { return f.os }
+
+// Publish puts a draft in the old file's place now, for a program that will go on
+// writing to OSFile when the shell is gone.
+func (f *File) Publish() error {
+	if f.publish == nil {
+		return nil
+	}
+	return f.publish()
+}
 
 // CheckRoom is for when a program that wrote to OSFile has failed. It gives an
 // error if a draft can take no more, and so has probably been cut short.

@@ -19,23 +19,44 @@ func glob(ctx context.Context, dir, pattern string) []string {
 		dir = ""
 	}
 	paths := []string{""}
-	for i, component := range strings.Split(pattern, "/") {
+	components := strings.Split(pattern, "/")
+	if components[len(components)-1] == "**" {
+		components = append(components, "*")
+	}
+	for i, component := range components {
 		var longer []string
 		for _, path := range paths {
 			if ctx.Err() != nil {
 				return nil
 			}
-			if i > 0 {
-				path += "/"
+			if component == "**" {
+				longer = appendFolders(ctx, longer, dir, path)
+				continue
 			}
 			for _, name := range namesFitting(dir+path, component) {
+				if i < len(components)-1 {
+					name += "/"
+				}
 				longer = append(longer, path+name)
 			}
 		}
 		paths = longer
 	}
 	slices.Sort(paths)
-	return paths
+	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return path == "" })
+}
+
+// appendFolders appends a folder, whose path is empty or ends in a slash, and all
+// below it. It enters no link, and none whose name starts with a dot.
+func appendFolders(ctx context.Context, found []string, dir, path string) []string {
+	found = append(found, path)
+	entries, _ := os.ReadDir(dir + path)
+	for _, entry := range entries {
+		if entry.IsDir() && entry.Name()[0] != '.' && ctx.Err() == nil {
+			found = appendFolders(ctx, found, dir, path+entry.Name()+"/")
+		}
+	}
+	return found
 }
 
 // namesFitting lists the entries of a folder, whose path ends in a slash.

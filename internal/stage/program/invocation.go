@@ -44,7 +44,7 @@ type redirection struct {
 // Exists says whether a stage's name should be taken for a program. A path or a
 // name yet to be expanded always is, so that starting it can say what is wrong.
 func Exists(shell op.Shell, name string) bool {
-	if strings.ContainsAny(name, "/$`") {
+	if strings.ContainsAny(name, "/$`") || IsBashFunction(shell, name) {
 		return true
 	}
 	_, err := process.Find(name, shell.Environ().Get("PATH"), shell.Dir())

@@ -73,6 +73,10 @@ func (l *launcher) startAll() error {
 	family := process.FamilyOf(l.life)
 	for _, m := range l.members {
 		m.notePaths()
+	}
+	lasting := l.lasts()
+	for _, m := range l.members {
+		m.spec.Release, m.spec.Lasting = l.release, lasting
 		child, err := family.Start(m.spec)
 		if err != nil {
 			return errCannotRun(m.call, m.spec, err)

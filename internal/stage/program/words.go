@@ -25,6 +25,64 @@ func Arguments(c *op.Call, arg syntax.Arg) ([]string, error) {
 	if !ok {
 		return Values(c, arg)
 	}
+	warnOfSpecialParameter(c, written)
+	words, err := braces(c, written)
+	if err != nil {
+		return nil, err
+	}
+	var all []string
+	for _, word := range words {
+		texts, err := wordArguments(c, word)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, texts...)
+	}
+	return all, nil
+}
+
+// braces expands those of a typed word. Elsewhere they have always been text.
+func braces(c *op.Call, word *syntax.Word) ([]*syntax.Word, error) {
+	if !word.HasBraces() {
+		return []*syntax.Word{word}, nil
+	}
+	if !c.Command.Typed(word) {
+		c.Warn("braces expand only at the prompt, so "+word.Text()+" stays as it is",
+			"write each word out, or give a list, as in (['a', 'b']); to mean the braces, quote them")
+		return []*syntax.Word{word}, nil
+	}
+	words, ok := word.ExpandBraces()
+	if !ok {
+		return nil, diag.At(word, "the braces make over %d words", syntax.MaxBraceWords)
+	}
+	return words, nil
+}
+
+// specialParameters has what to write in the place of sh's.
+var specialParameters = map[string]string{
+	"$?": "write (status())",
+	"$$": "import os, and write (os.getpid())",
+	"$!": "jobs shows the process id of each job",
+	"$@": "write (ARGV[1:])",
+	"$#": "write (len(ARGV) - 1)",
+	"$0": "write (ARGV[0])",
+	"$1": "write (ARGV[1]), or name a pipeline's parameters, as in (| name: echo (name) |)",
+	"$2": "write (ARGV[2])",
+}
+
+func warnOfSpecialParameter(c *op.Call, word *syntax.Word) {
+	if len(word.Parts) != 1 {
+		return
+	}
+	part := word.Parts[0]
+	hint, special := specialParameters[part.Text]
+	if special && (part.Quoting == syntax.Bare || part.Quoting == syntax.DoubleQuoted) {
+		c.Warn(part.Text+" is sh syntax, and stays as it is", hint+"; for the text, use single quotes")
+	}
+}
+
+// wordArguments expands all but a word's braces.
+func wordArguments(c *op.Call, written *syntax.Word) ([]string, error) {
 	w, err := expandWord(c, written)
 	if err != nil || w.text == "" && !w.quoted {
 		return nil, err
@@ -143,7 +201,7 @@ func (e *expansion) addExpanding(c *op.Call, part syntax.Part, text string) erro
 		name, rest := syntax.CutVariable(after)
 		switch {
 		case name != "":
-			expanded, err := variableText(c, part, name)
+			expanded, _, err := c.Dollar(part, name)
 			if err != nil {
 				return err
 			}
@@ -155,4 +213,20 @@ func (e *expansion) addExpanding(c *op.Call, part syntax.Part, text string) erro
 		}
 		text = rest
 	}
+}
+
+// SettingText gives the text of the value in NAME=value. As in sh, each of its
+// colon-separated folders may start with ~.
+func SettingText(c *op.Call, word *syntax.Word) (string, error) {
+	var texts []string
+	for rest, more := word, true; more; {
+		var folder *syntax.Word
+		folder, rest, more = rest.Cut(":")
+		expanded, err := expandWord(c, folder)
+		if err != nil {
+			return "", err
+		}
+		texts = append(texts, expanded.text)
+	}
+	return strings.Join(texts, ":"), nil
 }

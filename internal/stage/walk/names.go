@@ -98,6 +98,7 @@ func Name(c *op.Call, arg op.Argument) (name string, err error) {
 	err = c.Thread.Try(func() {
 		if word, ok := arg.Syntax.(*syntax.Word); ok {
 			name = readWord(c, word).text
+			warnOfUnset(c, word, name)
 		} else {
 			name = value.ToPath(evaluate(c, arg.Syntax))
 		}
@@ -122,7 +123,9 @@ func evaluate(c *op.Call, arg syntax.Arg) any {
 
 func (m *Matches) addArgument(c *op.Call, arg syntax.Arg) {
 	if word, ok := arg.(*syntax.Word); ok {
-		m.addWord(c, word)
+		for _, word := range alternatives(c, word) {
+			m.addWord(c, word)
+		}
 		return
 	}
 	names := evaluate(c, arg)
@@ -189,11 +192,8 @@ type reading struct {
 
 func readWord(c *op.Call, word *syntax.Word) reading {
 	var w reading
-	for _, part := range word.Parts {
-		text, err := op.PartText(c.Thread, c.Scope, part)
-		if err != nil {
-			panic(err)
-		}
+	for _, part := range expandVariables(c, evaluateParts(c, word)) {
+		text := part.Text
 		w.text += text
 		if isLiteral(part) {
 			text = wildcard.Escape(text)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"time"
 
 	"marceau/internal/base/textual"
 	"marceau/internal/stream/diag"
@@ -31,12 +32,13 @@ type Job struct {
 	// Control pauses the job's threads.
 	Control value.Control
 
-	table  *Table
-	text   string
-	ctx    context.Context
-	cancel context.CancelFunc
-	family *process.Family
-	done   chan struct{}
+	table   *Table
+	text    string
+	ctx     context.Context
+	cancel  context.CancelFunc
+	family  *process.Family
+	done    chan struct{}
+	started time.Time
 
 	// The table's mutex guards the rest.
 	number int

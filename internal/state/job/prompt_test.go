@@ -131,7 +131,7 @@ func TestKillingAPipelineByItsListedIDSparesTheShell(t *testing.T) {
 
 func TestLeavingEndsAllJobs(t *testing.T) {
 	for name, leave := range map[string]func(terminal){
-		"Ctrl-D": func(s terminal) { s.Type(ctrlD) },
+		"Ctrl-D": func(s terminal) { s.Type(ctrlD, ctrlD) },
 		"SIGHUP in a command": func(s terminal) {
 			s.start("('busy'); sleep 100", "busy")
 			_ = s.Process.Signal(syscall.SIGHUP)

@@ -31,6 +31,7 @@ func Of(shell op.Shell) *Table { return op.Service[Table](shell.Services()) }
 // New makes a job, in the foreground or the background, for the caller to run.
 func New(shell op.Shell, text string, state State) *Job {
 	j := &Job{table: Of(shell), text: text, state: Foreground, done: make(chan struct{}), paused: make(chan struct{})}
+	j.started = time.Now()
 	j.family = op.Service[process.Supervisor](shell.Services()).NewFamily(j)
 	j.ctx, j.cancel = context.WithCancel(process.WithFamily(context.WithValue(context.Background(), jobKey{}, j),
 		j.family))
@@ -174,14 +175,14 @@ func (j *Job) awaitEnd(deadline time.Time) {
 	}
 }
 
-// KillAll ends every job but the caller's own, and waits for them.
+// KillAll ends every job but the caller's own and those that should outlive the shell, and waits for them.
 func (t *Table) KillAll(caller *value.Thread) {
 	t.mutex.Lock()
 	var doomed, spared []*Job
 	for _, j := range t.listed {
 		if j == Running(caller) {
 			spared = append(spared, j)
-		} else {
+		} else if !j.family.Lasts() {
 			doomed = append(doomed, j)
 			j.cancel()
 		}

@@ -23,15 +23,22 @@ type Spec struct {
 	// WantsTerminal hands over the terminal at the start. Any other program
 	// gets it on first trying to use it.
 	WantsTerminal bool
+	// Release, unless nil, readies the program to go on without the shell, or says why it cannot.
+	Release func() error
+	// Lasting is set for a program that is ready for that, and should outlive the shell.
+	Lasting bool
 }
 
 // Child is a program that was started.
 type Child struct {
-	pid    int
-	family *Family
-	group  *group
-	done   chan struct{}
-	status int
+	pid int
+	// release and lasting are those of its Spec.
+	release func() error
+	lasting bool
+	family  *Family
+	group   *group
+	done    chan struct{}
+	status  int
 	// The family's mutex guards these.
 	ended, stopped bool
 }

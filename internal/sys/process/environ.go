@@ -61,3 +61,25 @@ func (e *Environ) Entries() []string {
 	}
 	return entries
 }
+
+// ParseEnviron reads NAME=value entries that each end in a zero byte.
+func ParseEnviron(entries []byte) *Environ {
+	return NewEnviron(strings.FieldsFunc(string(entries), func(char rune) bool { return char == 0 }))
+}
+
+// Follow makes the changes that another shell made between two copies of its
+// environment, except to the variables that describe that shell itself.
+func (e *Environ) Follow(before, after *Environ) {
+	for _, entry := range slices.Concat(before.Entries(), after.Entries()) {
+		name, _, _ := strings.Cut(entry, "=")
+		old, had := before.Lookup(name)
+		text, has := after.Lookup(name)
+		switch {
+		case slices.Contains([]string{"_", "OLDPWD", "PS1", "PWD", "SHLVL"}, name):
+		case !has:
+			e.Unset(name)
+		case !had || text != old:
+			e.Set(name, text)
+		}
+	}
+}

@@ -86,7 +86,8 @@ func (f *Family) Start(spec Spec) (*Child, error) {
 		f.passTerminal()
 		return nil, err
 	}
-	child := &Child{pid: pid, family: f, group: g, done: make(chan struct{})}
+	child := &Child{pid: pid, release: spec.Release, lasting: spec.Lasting, family: f, group: g,
+		done: make(chan struct{})}
 	f.children, f.latest = append(f.children, child), pid
 	g.id, g.running = cmp.Or(g.id, pid), append(g.running, child)
 	if spec.WantsTerminal {

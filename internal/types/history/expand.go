@@ -14,12 +14,13 @@ func (h *History) Expand(text string) (string, error) {
 		return h.Latest(0)
 	}
 	digits, recalls := strings.CutPrefix(typed, "!")
-	if !recalls {
+	if !recalls || strings.HasPrefix(digits, "!") || strings.HasPrefix(digits, "$") {
 		return text, nil
 	}
 	number, err := strconv.Atoi(strings.TrimSpace(digits))
 	if err != nil {
-		return "", fmt.Errorf("%s recalls nothing: write !! or ! and a number from history, alone on the line", typed)
+		return "", fmt.Errorf("%s recalls nothing: write !!, !$, or ! and a number from history alone on the line",
+			typed)
 	}
 	return h.Entry(number)
 }

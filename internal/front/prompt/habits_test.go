@@ -1,0 +1,144 @@
+package prompt_test
+
+import (
+	"fmt"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"marceau/internal/dev/e2e"
+	"marceau/internal/dev/screen"
+)
+
+func need(t *testing.T, programs ...string) {
+	t.Helper()
+	for _, program := range programs {
+		if _, err := exec.LookPath(program); err != nil {
+			t.Skip(program, "is not installed")
+		}
+	}
+}
+
+// transcript enters commands, and checks the last rows that each prints.
+func transcript(s *screen.Screen, steps ...[]string) {
+	for _, step := range steps {
+		s.Run(step[0])
+		s.WaitRows(append(step[1:], "$")...)
+	}
+}
+
+func TestBraces(t *testing.T) {
+	s := open(t, sandbox(t))
+	runAll(s, "mkdir -p x/{a,b}", "touch x/f", "cp x/f{,.bak}")
+	transcript(s,
+		[]string{"echo x/* '{a,b}' {'1 2',(1 + 2)}", "x/a x/b x/f x/f.bak {a,b} 1 2 3"},
+		[]string{"ls x/f{,.bak} | (f: f.name)", "f", "f.bak"},
+		[]string{"p = (| echo {a,b} |); p", "{a,b}"},
+		[]string{"p", "{a,b}"})
+	s.WaitText("braces expand only at the prompt")
+}
+
+func TestRecallInsideAnEntry(t *testing.T) {
+	s := open(t, sandbox(t))
+	s.Run("echo !$")
+	s.WaitRows("there is no earlier command", "$")
+	transcript(s,
+		[]string{"echo one 'two three'", "one two three"},
+		[]string{"echo !$/x", "$ echo 'two three'/x", "two three/x"},
+		[]string{"nice !!", "$ nice echo 'two three'/x", "two three/x"},
+		[]string{"!! | (s: len(s))", "11"},
+		[]string{`echo wow!! '!!' "!$" \!! ('!!') # !!`, "wow!! !! !$ !! !!"})
+}
+
+func TestTheEntryOpensInTheEditor(t *testing.T) {
+	box := sandbox(t, "VISUAL=./editor")
+	writeProgram(t, box, "editor",
+		`grep -q keep "$1" && exit 1; echo '| red count' >> "$1"; tr -d '\n' < "$1" > new; mv new "$1"`)
+	s := open(t, box)
+	s.Type("gen 3", screen.Ctrl('x'), screen.Ctrl('e'))
+	s.WaitRows("$ gen 3| red count")
+	s.TypeUntilPrompt(screen.Enter)
+	s.WaitRows("$ gen 3| red count", "3", "$")
+	s.Type("keep", screen.Ctrl('x'), screen.Ctrl('e'))
+	s.Wait("a second prompt", func(screen.View) bool { return strings.Count(s.Received(), "\x1b[?2004h") == 4 })
+	s.Type(" it")
+	s.WaitRows("3", "$ keep it")
+}
+
+func TestNotesOnAssignments(t *testing.T) {
+	transcript(open(t, sandbox(t)),
+		[]string{"sum = (3)", "note: sum now hides a builtin, in later shells too; unset sum undoes that"},
+		[]string{"sum = (4); total = (5)", "$ sum = (4); total = (5)"},
+		[]string{"unset sum; (sum([1, 2]))", "3"},
+		[]string{"TZ=CET", "note: programs still get the old TZ; for them, write export TZ=..."})
+}
+
+func TestEnvironmentAtThePrompt(t *testing.T) {
+	box := sandbox(t)
+	box.WriteFile("a/b/c.txt", "")
+	s := open(t, box)
+	transcript(s,
+		[]string{"export TOP=$PWD/a; cd $TOP; echo **/*.txt", "b/c.txt"},
+		[]string{"gen 1 > $TOP/x; cat x", "0"},
+		[]string{"unset TOP; echo [$TOP]", "[]"},
+		[]string{"umask 027; sh -c umask", "0027"},
+		[]string{"type cd | head 1", "cd is an operator"})
+	s.Type(`exec sh -c 'echo "I am $$"; read line; exit 5'`, screen.Enter)
+	s.WaitRow(fmt.Sprint("I am ", s.Process.Pid))
+	s.Type(screen.Enter)
+	if status := s.ExitStatus(); status != 5 {
+		t.Errorf("the status is %d", status)
+	}
+}
+
+func TestVirtualEnvironment(t *testing.T) {
+	need(t, "python3", "bash")
+	s := open(t, sandbox(t))
+	runAll(s, "python3 -m venv --without-pip one", "python3 -m venv --without-pip two", "source one/bin/activate")
+	s.WaitText("source --sh one/bin/activate")
+	const which = "; python3 -c 'import sys; print(sys.prefix)' | (s: s.replace(PWD, '.'))"
+	runAll(s, "export OLD=$PATH")
+	transcript(s,
+		[]string{"source --sh one/bin/activate" + which, "./one"},
+		[]string{"source --sh two/bin/activate" + which, "./two"},
+		[]string{"deactivate; test $OLD = $PATH && echo [$VIRTUAL_ENV]", "[]"})
+}
+
+func TestLoginShell(t *testing.T) {
+	box := sandbox(t)
+	writeInHome(box, ".profile", "export FROM_PROFILE=yes\numask 027\necho welcome\n")
+	dashed := box.Command()
+	dashed.Args[0] = "-marceau"
+	for _, s := range []*screen.Screen{screen.Start(t, box, "-l"), screen.StartCommand(t, dashed)} {
+		s.WaitRow("welcome")
+		transcript(s, []string{"echo $FROM_PROFILE $MARCEAU_READING_PROFILE; umask", "yes", "0027"})
+	}
+	if got := box.Run("", "-lc", "echo $FROM_PROFILE"); got.Stdout != "yes\n" {
+		t.Errorf("with -lc: %+v", got)
+	}
+	if got := box.Run("", "-c", "echo [$FROM_PROFILE]"); got.Stdout != "[]\n" {
+		t.Errorf("without -l: %+v", got)
+	}
+}
+
+func TestABrokenProfileStillGivesAShell(t *testing.T) {
+	box := sandbox(t)
+	for _, profile := range []string{"if then", "exec " + e2e.Binary(t) + " -l"} {
+		writeInHome(box, ".profile", profile)
+		got := box.Run("", "-lc", "echo $TZ")
+		if got.Stdout != "UTC\n" || got.Status != 0 || !strings.Contains(got.Stderr, "the profile was not read") {
+			t.Errorf("%s: %+v", profile, got)
+		}
+	}
+}
+
+func TestInteractiveWithoutATerminal(t *testing.T) {
+	box := sandbox(t)
+	writeInHome(box, startupFile, "PROMPT = '% '\nexport FROM_STARTUP=yes\n")
+	if got := box.Run("echo {a,b}\n", "-i"); got.Stdout != "a b\n" || got.Stderr != "% % \n" {
+		t.Errorf("with -i: %+v", got)
+	}
+	if got := box.Run("", "-ic", "echo ${FROM_STARTUP}{1,2}"); got.Stdout != "yes1 yes2\n" {
+		t.Errorf("with -ic: %+v", got)
+	}
+}
