@@ -94,27 +94,35 @@ func (r *runningTotal) add(item any) {
 // extreme finds the first item whose key no other's beats.
 func extreme(name string, beats syntax.CompareOp) value.Body {
 	return func(t *value.Thread, args []any) any {
-		candidates, key, best := args[0], args[1], args[2]
+		candidates, key, byDefault := args[0], args[1], args[2]
 		switch given := candidates.(value.Tuple); {
 		case len(given) == 0:
 			panic(value.TypeError.New("%s expected at least 1 argument, got 0", name))
 		case len(given) == 1:
 			candidates = given[0]
-		case value.Given(best):
+		case value.Given(byDefault):
 			panic(value.TypeError.New("Cannot specify a default for %s() with multiple positional arguments", name))
 		}
-		var bestKey any
-		first := true
-		for item := range value.Each(t, candidates) {
-			if itemKey := keyOf(t, key, item); first || value.Compare(t, beats, itemKey, bestKey) {
-				best, bestKey, first = item, itemKey, false
-			}
+		if few, ok := candidates.(value.Tuple); ok && len(few) == 2 && key == nil {
+			return few[value.BoolToInt(value.Compare(t, beats, few[1], few[0]))]
 		}
-		if !value.Given(best) {
-			panic(value.ValueError.New("%s() arg is an empty sequence", name))
-		}
-		return best
+		return extremeOf(t, name, beats, candidates, key, byDefault)
 	}
+}
+
+func extremeOf(t *value.Thread, name string, beats syntax.CompareOp, candidates, key, byDefault any) any {
+	best := byDefault
+	var bestKey any
+	first := true
+	for item := range value.Each(t, candidates) {
+		if itemKey := keyOf(t, key, item); first || value.Compare(t, beats, itemKey, bestKey) {
+			best, bestKey, first = item, itemKey, false
+		}
+	}
+	if !value.Given(best) {
+		panic(value.ValueError.New("%s() arg is an empty sequence", name))
+	}
+	return best
 }
 
 // keyOf applies a key function or a predicate, for which None means the item itself.

@@ -42,8 +42,15 @@ func bisect(t *value.Thread, args []any, sought any, afterEquals bool) int {
 	if high == nil {
 		high = value.Len(sequence)
 	}
+	list, isList := sequence.(*value.List)
 	return low + sort.Search(max(value.ToInt(high), low)-low, func(i int) bool {
-		found := keyOf(t, key, value.Item(t, sequence, low+i))
+		var found any
+		if isList && low+i < len(list.Items) {
+			found = list.Items[low+i]
+		} else {
+			found = value.Item(t, sequence, low+i)
+		}
+		found = keyOf(t, key, found)
 		if afterEquals {
 			return precedes(t, sought, found, false)
 		}

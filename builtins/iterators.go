@@ -1,6 +1,8 @@
 package builtins
 
 import (
+	"math"
+
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
@@ -87,8 +89,12 @@ func startEnumerate(t *value.Thread, args []any) nextFunc {
 		if !ok {
 			return nil, false
 		}
-		pair := value.Tuple{count, item}
-		count = value.Binary(syntax.Add, count, 1)
+		pair := value.Pair(count, item)
+		if n, isSmall := count.(int); isSmall && n < math.MaxInt {
+			count = t.Boxes.Int(n + 1)
+		} else {
+			count = value.Binary(syntax.Add, count, 1)
+		}
 		return pair, true
 	}
 }
@@ -124,10 +130,10 @@ func drawEach(t *value.Thread, sources []*value.Iterator, items []any) int {
 func startZip(t *value.Thread, args []any) nextFunc {
 	sources, strict := iterEach(t, args[0].(value.Tuple)), value.Truth(args[1])
 	return func(t *value.Thread) (any, bool) {
-		items := make(value.Tuple, len(sources))
+		items, tuple := value.NewTuple(len(sources))
 		drawn := drawEach(t, sources, items)
 		if drawn == len(sources) {
-			return items, drawn > 0
+			return tuple, drawn > 0
 		}
 		if strict {
 			checkEndedTogether(t, sources, drawn)

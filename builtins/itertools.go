@@ -236,7 +236,7 @@ func startPairwise(t *value.Thread, args []any) nextFunc {
 			previous, started = source.Next(t)
 		}
 		item, ok := source.Next(t)
-		pair := value.Tuple{previous, item}
+		pair := value.Pair(previous, item)
 		previous = item
 		return pair, ok
 	}

@@ -40,7 +40,8 @@ func natural(v any, name string) any {
 func foldIntegers(start int, combine func(a, b any) any) value.Body {
 	return func(t *value.Thread, args []any) any {
 		var result any = start
-		for n := range value.Each(t, args[0]) {
+		for _, n := range args[0].(value.Tuple) {
+			t.Poll()
 			result = combine(result, value.Unary(syntax.Abs, toInteger(n)))
 		}
 		return result

@@ -2,6 +2,7 @@ package builtins
 
 import (
 	"math/big"
+	"math/bits"
 
 	"marceau/internal/syntax"
 	"marceau/internal/value"
@@ -27,9 +28,35 @@ func addNumberFunctions(m *value.Module) {
 				if args[2] == nil {
 					return value.Binary(syntax.Pow, args[0], args[1])
 				}
+				if n, ok := smallModularPower(args[0], args[1], args[2]); ok {
+					return n
+				}
 				return value.FromBig(modularPower(t, value.ToBig(args[0]), value.ToBig(args[1]), value.ToBig(args[2])))
 			}),
 	)
+}
+
+// smallModularPower declines what is large or negative, and a modulus of zero.
+func smallModularPower(base, exponent, modulus any) (int, bool) {
+	b, smallBase := base.(int)
+	e, smallExponent := exponent.(int)
+	m, smallModulus := modulus.(int)
+	if !smallBase || !smallExponent || !smallModulus || b < 0 || e < 0 || m <= 0 {
+		return 0, false
+	}
+	times := func(x, y int) int {
+		high, low := bits.Mul64(uint64(x), uint64(y))
+		_, remainder := bits.Div64(high, low, uint64(m))
+		return int(remainder)
+	}
+	result := 1 % m
+	for b %= m; e > 0; e /= 2 {
+		if e%2 == 1 {
+			result = times(result, b)
+		}
+		b = times(b, b)
+	}
+	return result, true
 }
 
 func modularPower(t *value.Thread, base, exponent, modulus *big.Int) *big.Int {

@@ -24,7 +24,7 @@ func addTextFunctions(m *value.Module) {
 			if code != int(int32(code)) {
 				panic(value.OverflowError.New("chr() arg not in range(0x110000)"))
 			}
-			return value.Chr(code)
+			return value.BoxChar(value.Chr(code))
 		}),
 		value.Pure("ord(c, /)", "The code of a character.", charCode),
 		value.Pure("bin(number, /)", "An integer in binary, after 0b.", integerInBase("#b")),
@@ -47,5 +47,5 @@ func charCode(_ *value.Thread, args []any) any {
 }
 
 func integerInBase(spec string) value.Body {
-	return func(_ *value.Thread, args []any) any { return value.Format(value.FromBig(value.ToBig(args[0])), spec) }
+	return func(_ *value.Thread, args []any) any { return value.Format(toInteger(args[0]), spec) }
 }

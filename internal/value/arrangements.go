@@ -18,11 +18,11 @@ func (a *Arrangements) Iterator(t *Thread, typ *Type) *Iterator {
 		if !a.Odometer.Next() {
 			return nil, false
 		}
-		picked := make(Tuple, len(a.Pools))
+		picked, tuple := NewTuple(len(a.Pools))
 		for i, position := range a.Odometer.Positions() {
 			picked[i] = a.Pools[i][position]
 		}
-		return picked, true
+		return tuple, true
 	})
 	it.Plan = a
 	return it

@@ -42,6 +42,9 @@ func Chr(code int) string {
 	if code < 0 || code > unicode.MaxRune {
 		panic(ValueError.New("chr() arg not in range(0x110000)"))
 	}
+	if code < utf8.RuneSelf {
+		return boxedASCII()[code].(string)
+	}
 	return string(AppendChar(make([]byte, 0, utf8.UTFMax), rune(code)))
 }
 

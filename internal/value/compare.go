@@ -46,6 +46,11 @@ func Same(x, y any) bool { return Nesting{}.Same(x, y) }
 
 // Compare is x op y, for any comparison.
 func Compare(t *Thread, op syntax.CompareOp, x, y any) bool {
+	if op <= syntax.NotEqual {
+		if order, ok := compareAlike(x, y); ok {
+			return op.Holds(order)
+		}
+	}
 	if a, ok := x.(*ComparisonKey); ok && op <= syntax.NotEqual {
 		if b, ok := y.(*ComparisonKey); ok {
 			// The items may be keys too.

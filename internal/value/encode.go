@@ -10,6 +10,9 @@ import (
 )
 
 func findEncoding(name string) *charset.Encoding {
+	if name == "utf-8" {
+		return charset.UTF8
+	}
 	encoding, ok := charset.Lookup(name)
 	if !ok {
 		checkNoNull(name)

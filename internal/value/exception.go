@@ -147,8 +147,10 @@ func Try(f func()) (err error) {
 // Catch is "try: f() except class". Anything else that f raises goes on its way.
 func (t *Thread) Catch(class *Type, f func()) *Exception {
 	err := t.Try(f)
-	var raised *Exception
-	if err == nil || errors.As(err, &raised) && raised.Class.Is(class) {
+	if err == nil {
+		return nil
+	}
+	if raised, ok := errors.AsType[*Exception](err); ok && raised.Class.Is(class) {
 		return raised
 	}
 	panic(err)

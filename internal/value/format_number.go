@@ -14,8 +14,11 @@ func appendDecimal(text []byte, n int) []byte { return strconv.AppendInt(text, i
 
 // AppendInt appends n, formatted.
 func (f *FormatSpec) AppendInt(text []byte, n int) []byte {
-	if f.Code != 'd' && f.Code != 0 || f.Precision >= 0 || f.NoNegativeZero {
+	if f.Code != 'd' && f.Code != 0 && f.Code != 'x' && f.Code != 'b' || f.Precision >= 0 || f.NoNegativeZero {
 		return f.appendInteger(text, n)
+	}
+	if radix := f.radix(); radix != 10 {
+		return f.AppendNumber(text, n < 0, strconv.AppendUint(make([]byte, 0, shortText), magnitudeOf(n), radix), nil)
 	}
 	var room digitRoom
 	return f.AppendNumber(text, n < 0, room[room.put(len(room), magnitudeOf(n), 1):], nil)
@@ -144,10 +147,12 @@ func (f *FormatSpec) appendGrouped(text, digits []byte, width int) []byte {
 		size = 4
 	}
 	count := max(len(digits), width-(width-1)/(size+1))
+	untilMark := (count-1)%size + 1
 	for left := count; left > 0; left-- {
-		if left < count && left%size == 0 {
-			text = append(text, f.Grouping)
+		if untilMark == 0 {
+			text, untilMark = append(text, f.Grouping), size
 		}
+		untilMark--
 		if left > len(digits) {
 			text = append(text, '0')
 		} else {

@@ -161,6 +161,9 @@ func appendRepeated(text []byte, s string, count int) []byte {
 		CheckSize(len(text)+min(count, math.MaxInt/2), len(s))
 		return append(text, strings.Repeat(s, count)...)
 	}
+	for ; count > 0 && len(s) == 1; count-- {
+		text = append(text, s[0])
+	}
 	for range count {
 		text = append(text, s...)
 	}

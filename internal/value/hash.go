@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
+	"math/rand/v2"
 )
 
 // Numbers hash to their value modulo this prime, so that equal numbers of different
@@ -45,7 +46,30 @@ func (n Nesting) Hash(v any) int {
 func errUnhashable(v any) *Exception { return TypeError.New("unhashable type: '%s'", TypeName(v)) }
 
 // HashString is hash(s).
-func HashString(s string) int { return int(maphash.String(hashSeed, s)) }
+func HashString(s string) int {
+	// Most keys are so short that calling the runtime's hash would cost more than running it.
+	var first, last uint64
+	switch size := len(s); {
+	case size > 16:
+		return int(maphash.String(hashSeed, s))
+	case size >= 8:
+		first, last = Word(s), Word(s[size-8:])
+	case size >= 4:
+		first, last = halfWord(s), halfWord(s[size-4:])
+	case size > 0:
+		first = uint64(s[0]) | uint64(s[size/2])<<8 | uint64(s[size-1])<<16
+	}
+	high, low := bits.Mul64(first^shortSeeds[0], last^shortSeeds[1])
+	high, low = bits.Mul64(high^uint64(len(s))^goldenRatio, low^shortSeeds[0])
+	return int(high ^ low)
+}
+
+var shortSeeds = [2]uint64{rand.Uint64(), rand.Uint64()}
+
+func halfWord(s string) uint64 {
+	_ = s[3]
+	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24
+}
 
 // HashInt is hash(n).
 func HashInt(n int) int {

@@ -140,6 +140,14 @@ func each(t *Thread, v any, yield func(any) bool) {
 			v = v[size:]
 			t.Poll()
 		}
+	case *Set:
+		for i, size := v.Next(0), v.Len(); i >= 0 && yield(v.entries[i].key); i = v.Next(i + 1) {
+			pollUnresized(t, v, size)
+		}
+	case *DictView:
+		for i, size := v.Dict.Next(0), v.Len(); i >= 0 && yield(v.item(v.Dict.Entry(i))); i = v.Dict.Next(i + 1) {
+			pollUnresized(t, v, size)
+		}
 	default:
 		it := Iter(t, v)
 		if push := it.push; push != nil {
@@ -150,6 +158,13 @@ func each(t *Thread, v any, yield func(any) bool) {
 		for item, ok := it.Next(t); ok && yield(item); {
 			item, ok = it.Next(t)
 		}
+	}
+}
+
+func pollUnresized(t *Thread, table Sized, size int) {
+	t.Poll()
+	if table.Len() != size {
+		panic(ErrResized())
 	}
 }
 
@@ -177,6 +192,9 @@ func Collect(t *Thread, v any) []any {
 	if sized, ok := v.(Sized); ok {
 		CheckSize(sized.Len(), ItemSize)
 		items = make([]any, 0, sized.Len())
+	} else if s, ok := v.(string); ok {
+		CheckSize(StrLen(s), ItemSize)
+		items = make([]any, 0, StrLen(s))
 	}
 	for item := range Each(t, v) {
 		items = Append(items, item)

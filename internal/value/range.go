@@ -84,13 +84,13 @@ func (r Range) Reversed(t *Thread) *Iterator {
 }
 
 func countingIterator(t *Thread, next, step int, left uint) *Iterator {
-	return NewIterator(t, rangeIteratorType, func(*Thread) (any, bool) {
+	return NewIterator(t, rangeIteratorType, func(t *Thread) (any, bool) {
 		if left == 0 {
 			return nil, false
 		}
 		left--
 		next += step
-		return next - step, true
+		return t.Boxes.Int(next - step), true
 	})
 }
 

@@ -2,6 +2,7 @@ package value
 
 import (
 	"cmp"
+	"math/bits"
 	"strings"
 	"unicode/utf8"
 )
@@ -23,9 +24,11 @@ func DecodeChar(s string) (char rune, size int) {
 	return char, size
 }
 
+// highBits are those of a Word that ASCII leaves clear.
+const highBits = 0x8080808080808080
+
 // IsASCII says whether bytes and characters are the same thing in s.
 func IsASCII(s string) bool {
-	const highBits = 0x8080808080808080
 	for ; len(s) >= 32; s = s[32:] {
 		if (Word(s)|Word(s[8:])|Word(s[16:])|Word(s[24:]))&highBits != 0 {
 			return false
@@ -60,7 +63,28 @@ func countChars(s string) int {
 	if IsASCII(s) {
 		return len(s)
 	}
-	return utf8.RuneCountInString(s)
+	count := 0
+	for s != "" {
+		run := asciiRun(s)
+		_, size := utf8.DecodeRuneInString(s[run:])
+		count += run + min(size, 1)
+		s = s[run+size:]
+	}
+	return count
+}
+
+// asciiRun counts the ASCII characters that s starts with.
+func asciiRun(s string) int {
+	i := 0
+	for ; i+8 <= len(s); i += 8 {
+		if high := Word(s[i:]) & highBits; high != 0 {
+			return i + bits.TrailingZeros64(high)/8
+		}
+	}
+	for i < len(s) && s[i] < utf8.RuneSelf {
+		i++
+	}
+	return i
 }
 
 // StrOffset is the byte offset of the character at a position, or len(s).

@@ -4,7 +4,6 @@ import (
 	"math/rand/v2"
 	"slices"
 	"sync/atomic"
-	"unicode/utf8"
 	"unsafe"
 	"weak"
 )
@@ -15,8 +14,8 @@ import (
 const (
 	// indexedFrom is the fewest bytes that are worth not counting.
 	indexedFrom = 256
-	// markEvery is how many characters lie between the marks of an index.
-	markEvery = 16
+	// markEvery is how many characters lie between the marks of an index. A byte can hold their size.
+	markEvery = 64
 	// indexCost is how many bytes of ASCII can be counted in the time that filing an index takes, many times over.
 	indexCost = 64 << 10
 	// slowCount is how much longer other text takes to count.
@@ -29,6 +28,8 @@ type strIndex struct {
 	length int
 	// marks has the offset of every markEvery'th character, unless each is one byte.
 	marks []int
+	// beyond has how many bytes each character lies beyond its mark.
+	beyond []uint8
 }
 
 func newStrIndex(s string) *strIndex {
@@ -37,11 +38,13 @@ func newStrIndex(s string) *strIndex {
 		return index
 	}
 	index.marks = make([]int, 0, index.length/markEvery+1)
+	index.beyond = make([]uint8, index.length)
 	position := 0
 	for offset := range s {
 		if position%markEvery == 0 {
 			index.marks = append(index.marks, offset)
 		}
+		index.beyond[position] = uint8(offset - index.marks[position/markEvery])
 		position++
 	}
 	return index
@@ -54,8 +57,7 @@ func (x *strIndex) offset(position int) int {
 	case x.marks == nil:
 		return position
 	}
-	mark := x.marks[position/markEvery]
-	return mark + skipChars(x.text[mark:], position%markEvery)
+	return x.marks[uint(position)/markEvery] + int(x.beyond[position])
 }
 
 func (x *strIndex) position(offset int) int {
@@ -66,7 +68,7 @@ func (x *strIndex) position(offset int) int {
 	if isMark {
 		return i * markEvery
 	}
-	return (i-1)*markEvery + utf8.RuneCountInString(x.text[x.marks[i-1]:offset])
+	return (i-1)*markEvery + countChars(x.text[x.marks[i-1]:offset])
 }
 
 // filedIndex holds its index weakly, so that it keeps no str alive. While the index lasts so
@@ -123,44 +125,51 @@ type StrCursor struct {
 	text string
 	// plain says that each character of text is known to be one byte.
 	plain bool
-	// measured says that plain is not just false for want of looking.
-	measured bool
+	index *strIndex
 }
 
-func (c *StrCursor) isPlain(s string) bool {
+func (c *StrCursor) moveTo(s string) {
 	if len(s) != len(c.text) || unsafe.StringData(s) != unsafe.StringData(c.text) {
-		c.text = s
-		c.measured = len(s) < indexedFrom
-		c.plain = c.measured && IsASCII(s)
-	} else if !c.measured {
-		index := findIndex(s, len(s))
-		c.measured = index != nil
-		c.plain = c.measured && index.marks == nil
+		*c = StrCursor{text: s, plain: len(s) < indexedFrom && IsASCII(s)}
+	} else if !c.plain && c.index == nil && len(s) >= indexedFrom {
+		c.index = findIndex(s, len(s))
+		c.plain = c.index != nil && c.index.marks == nil
 	}
-	return c.plain
 }
 
 // Len is StrLen.
 func (c *StrCursor) Len(s string) int {
-	if c.isPlain(s) {
+	c.moveTo(s)
+	switch {
+	case c.plain:
 		return len(s)
+	case c.index != nil:
+		return c.index.length
 	}
 	return StrLen(s)
 }
 
 // At is StrAt.
 func (c *StrCursor) At(s string, i int) string {
-	if uint(i) < uint(len(s)) && c.isPlain(s) {
+	c.moveTo(s)
+	switch {
+	case c.plain && uint(i) < uint(len(s)):
 		return s[i : i+1]
+	case c.index != nil && uint(i) < uint(c.index.length):
+		return s[c.index.offset(i):c.index.offset(i+1)]
 	}
 	return StrAt(s, i)
 }
 
 // Substring is Substring.
 func (c *StrCursor) Substring(s string, start, stop int) string {
-	end := min(stop, len(s))
-	if 0 <= start && start <= end && c.isPlain(s) {
+	c.moveTo(s)
+	switch end := min(stop, len(s)); {
+	case start < 0 || start > end:
+	case c.plain:
 		return s[start:end]
+	case c.index != nil:
+		return s[c.index.offset(start):c.index.offset(end)]
 	}
 	return Substring(s, start, stop)
 }

@@ -89,7 +89,7 @@ func (t *Table[V]) Search(hash int, matches func(key any) bool) *V {
 
 func (t *Table[V]) position(key any, hash int, depth Nesting) int {
 	i, tried := t.candidate(hash, 0)
-	for i >= 0 && !depth.Same(key, t.entries[i].key) {
+	for i >= 0 && !sameInts(key, t.entries[i].key) && !depth.Same(key, t.entries[i].key) {
 		i, tried = t.candidate(hash, tried)
 	}
 	return i

@@ -24,18 +24,48 @@ func (k textKind) defineCases(m *Members) {
 
 // Lower is s.lower().
 func Lower(s string) string {
-	if IsASCII(s) {
-		return strings.ToLower(s)
+	if changed, ok := shiftCase(s, 'A', unicode.ToLower); ok {
+		return changed
 	}
 	return recase(s, func(_, _ rune) int { return unicode.LowerCase })
 }
 
 // Upper is s.upper().
 func Upper(s string) string {
-	if IsASCII(s) {
-		return strings.ToUpper(s)
+	if changed, ok := shiftCase(s, 'a', unicode.ToUpper); ok {
+		return changed
 	}
 	return recase(s, func(_, _ rune) int { return unicode.UpperCase })
+}
+
+// shiftCase changes the case of the ASCII letters from first on, and maps the other characters. It
+// declines a text with a stray byte, or with a character whose case is not a matter of one for one.
+func shiftCase(s string, first byte, other func(rune) rune) (string, bool) {
+	const letters, caseBit = 26, 'a' - 'A'
+	same := 0
+	for same < len(s) && s[same] < utf8.RuneSelf && s[same]-first >= letters {
+		same++
+	}
+	if same == len(s) {
+		return s, true
+	}
+	text := append(make([]byte, 0, 2*shortText), s[:same]...)
+	for rest := s[same:]; rest != ""; {
+		start, run := len(text), asciiRun(rest)
+		text = append(text, rest[:run]...)
+		for i, c := range text[start:] {
+			text[start+i] = c ^ byte(BoolToInt(c-first < letters))*caseBit
+		}
+		char, size := utf8.DecodeRuneInString(rest[run:])
+		if size == 1 || char == 'Σ' || mayExpand(char) {
+			return "", false
+		}
+		if size > 0 {
+			text = utf8.AppendRune(text, other(char))
+		}
+		rest = rest[run+size:]
+	}
+	return string(text), true
 }
 
 // Capitalize is s.capitalize().
@@ -71,7 +101,7 @@ func swapCase(s string) string {
 
 func caseFold(s string) string {
 	if IsASCII(s) {
-		return strings.ToLower(s)
+		return Lower(s)
 	}
 	// Cherokee folds to upper case, which x/text gets wrong for letters already so.
 	folded := cases.Fold().String(s)
@@ -153,4 +183,9 @@ func isUpper(char rune) bool {
 	return unicode.IsUpper(char) || char >= utf8.RuneSelf && unicode.Is(unicode.Other_Uppercase, char)
 }
 
-func isCased(char rune) bool { return isLower(char) || isUpper(char) || unicode.IsTitle(char) }
+func isCased(char rune) bool {
+	if char < utf8.RuneSelf {
+		return 'a' <= char|0x20 && char|0x20 <= 'z'
+	}
+	return isLower(char) || isUpper(char) || unicode.IsTitle(char)
+}

@@ -32,8 +32,25 @@ func StripRight(s string) string {
 
 // Replace is s.replace(old, replacement, count).
 func Replace(s, old, replacement string, count int) string {
+	if len(old) == 1 && len(replacement) == 1 && count < 0 {
+		return replaceByte(s, old[0], replacement[0])
+	}
 	checkReplacement(s, old, replacement, count)
 	return strings.Replace(s, old, replacement, count)
+}
+
+func replaceByte(s string, old, replacement byte) string {
+	first := strings.IndexByte(s, old)
+	if first < 0 {
+		return s
+	}
+	text := append(make([]byte, 0, 2*shortText), s...)
+	for i := first; i < len(text); i++ {
+		if text[i] == old {
+			text[i] = replacement
+		}
+	}
+	return string(text)
 }
 
 func checkReplacement(s, old, replacement string, count int) {
@@ -97,7 +114,11 @@ func (k textKind) stripper(left, right bool) Body {
 		s := k.text(args[0])
 		switch {
 		case args[1] != nil:
-			return k.wrap(k.stripChars(s, k.text(args[1]), left, right))
+			stripped := k.stripChars(s, k.text(args[1]), left, right)
+			if k.binary {
+				return k.wrap(stripped)
+			}
+			return reuse(args[0], s, stripped)
 		case k.binary:
 			return k.wrap(k.stripChars(s, byteSpaces, left, right))
 		}
@@ -112,8 +133,17 @@ func (k textKind) stripper(left, right bool) Body {
 	}
 }
 
-// stripChars is not strings.Trim, which takes all invalid bytes for one character.
+// stripChars is not always strings.Trim, which takes all invalid bytes for one character.
 func (k textKind) stripChars(s, chars string, left, right bool) string {
+	if IsASCII(chars) {
+		if left {
+			s = strings.TrimLeft(s, chars)
+		}
+		if right {
+			s = strings.TrimRight(s, chars)
+		}
+		return s
+	}
 	for left && s != "" {
 		first := s[:k.offset(s, 1)]
 		if !k.hasChar(chars, first) {

@@ -15,7 +15,7 @@ type textKind struct {
 }
 
 var (
-	strKind   = textKind{wrap: func(s string) any { return s }}
+	strKind   = textKind{wrap: BoxChar}
 	bytesKind = textKind{binary: true, wrap: func(s string) any { return Bytes(s) }}
 )
 
@@ -66,14 +66,18 @@ func (k textKind) position(s string, offset int) int {
 
 func (k textKind) list(parts []string) *List {
 	list := NewList(len(parts))
+	k.wrapAll(list.Items, parts)
+	return list
+}
+
+func (k textKind) wrapAll(items []any, parts []string) {
 	if !k.binary {
-		boxStrings(list.Items, parts)
-		return list
+		boxStrings(items, parts)
+		return
 	}
 	for i, part := range parts {
-		list.Items[i] = k.wrap(part)
+		items[i] = k.wrap(part)
 	}
-	return list
 }
 
 // transform declares a method that makes a new text from the old one alone.

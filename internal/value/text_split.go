@@ -1,6 +1,7 @@
 package value
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -18,7 +19,7 @@ func appendPart(parts []string, part string) []string {
 
 // SplitFields appends s.split(None, maxSplits).
 func SplitFields(into []string, s string, maxSplits int) []string {
-	if !IsASCII(s) {
+	if !IsASCII(s) && hasWideSpace(s) {
 		return splitAtSpace(into, s, maxSplits, IsSpace)
 	}
 	for i := 0; i < len(s); i++ {
@@ -30,12 +31,35 @@ func SplitFields(into []string, s string, maxSplits int) []string {
 		}
 		maxSplits--
 		start := i
-		for i < len(s) && !isASCIISpace(s[i]) {
+		for i = afterVisible(s, i); i < len(s) && !isASCIISpace(s[i]); {
 			i++
 		}
 		into = appendPart(into, s[start:i])
 	}
 	return into
+}
+
+func hasWideSpace(s string) bool {
+	for s = s[asciiRun(s):]; s != ""; s = s[asciiRun(s):] {
+		char, size := utf8.DecodeRuneInString(s)
+		if IsSpace(char) {
+			return true
+		}
+		s = s[size:]
+	}
+	return false
+}
+
+// afterVisible skips, a word at a time, bytes that are neither spaces nor control characters. It may stop short.
+func afterVisible(s string, i int) int {
+	const lowBits = highBits >> 7
+	for ; i+8 <= len(s); i += 8 {
+		word := Word(s[i:])
+		if marks := (word - lowBits*(' '+1)) &^ word & highBits; marks != 0 {
+			return i + bits.TrailingZeros64(marks)/8
+		}
+	}
+	return i
 }
 
 func splitAtSpace(into []string, s string, maxSplits int, isSpace func(rune) bool) []string {
@@ -102,8 +126,12 @@ func splitLines(s, lineEnds string, keepEnds bool) []string {
 	var lines []string
 	isEnd := func(char rune) bool { return (char < ' ' || char > '~') && strings.ContainsRune(lineEnds, char) }
 	for s != "" {
-		end := strings.IndexFunc(s, isEnd)
-		if end < 0 {
+		plain := 0
+		for plain < len(s) && s[plain]-' ' <= '~'-' ' {
+			plain++
+		}
+		end := plain + strings.IndexFunc(s[plain:], isEnd)
+		if end < plain {
 			return appendPart(lines, s)
 		}
 		_, size := utf8.DecodeRuneInString(s[end:])
@@ -177,7 +205,10 @@ func (k textKind) partitioner(fromRight bool) Body {
 				start = 0
 			}
 		}
-		return Tuple{k.wrap(s[:start]), k.wrap(separator), k.wrap(s[start+len(separator):])}
+		parts := [...]string{s[:start], separator, s[start+len(separator):]}
+		items, tuple := NewTuple(len(parts))
+		k.wrapAll(items, parts[:])
+		return tuple
 	}
 }
 
