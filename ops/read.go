@@ -93,9 +93,7 @@ func inputStage(c *op.Call, options reader.Options) (stage op.Stage, err error) 
 			stage.Push = func(row stream.Row) error { return readPipedContent(c, files, row) }
 		}
 	case c.Has("NAME"):
-		var matches walk.Matches
-		matches, err = walk.Match(c, c.All("NAME"))
-		stage.Run = func() error { return readMatches(c, files, matches) }
+		stage.Run, err = readNamed(c, files, options.Records != nil)
 	default:
 		stage.Run = files.ReadStdin
 	}
@@ -164,6 +162,30 @@ func readDelimiter(arg op.Argument) (string, error) {
 			value.Repr(text))
 	}
 	return text, nil
+}
+
+// readNamed gives the stage's Run. The files are sorted all together, as ls sorts them, unless they go in turn.
+func readNamed(c *op.Call, files *infile.Files, inTurn bool) (func() error, error) {
+	size := len(c.All("NAME"))
+	if inTurn {
+		size = 1
+	}
+	var groups []walk.Matches
+	for names := range slices.Chunk(c.All("NAME"), size) {
+		matches, err := walk.Match(c, names)
+		if err != nil {
+			return nil, err
+		}
+		groups = append(groups, matches)
+	}
+	return func() error {
+		for _, matches := range groups {
+			if err := readMatches(c, files, matches); err != nil {
+				return err
+			}
+		}
+		return nil
+	}, nil
 }
 
 func readMatches(c *op.Call, files *infile.Files, matches walk.Matches) error {

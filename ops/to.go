@@ -16,6 +16,7 @@ func init() {
 			"In CSV and TSV a cell is quoted only if it must be, None is empty, dates are ISO and nested values are " +
 			"JSON. Records whose keys may vary wait in a temporary file, and get the union of their columns. " +
 			"In JSON, NaN and the infinities are null.",
+		MayDrain:  true,
 		Flags:     append(writeFormats.flags(), appendFlag),
 		Exclusive: [][]string{writeFormats.names()},
 		Operands: []op.Operand{

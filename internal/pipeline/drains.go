@@ -18,7 +18,7 @@ func drains(call *op.Call) bool {
 	return s.inArgs(call.Syntax.Args, call.Scope)
 }
 
-func isDraining(operator *op.Op) bool { return operator.Drains }
+func isDraining(operator *op.Op) bool { return operator.Drains || operator.MayDrain }
 
 // Recurs implements op.BlockRunner.
 func (s services) Recurs(p *engine.Pipeline) bool {

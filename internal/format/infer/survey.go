@@ -18,6 +18,7 @@ type Defaults struct {
 
 // Survey learns a column's type from its cells. The zero Survey is ready.
 type Survey struct {
+	hasText bool
 	// filled counts the cells that are not missing. The fields after it record what those have ruled out.
 	filled, nonFinite, addresses int
 	notInt, notBool              bool
@@ -55,11 +56,15 @@ func parseBool(cell string) (truth, ok bool) {
 	return truth, truth || len(cell) == len("false") && strings.EqualFold(cell, "false")
 }
 
+// IsEmpty says whether every cell so far was.
+func (s *Survey) IsEmpty() bool { return !s.hasText }
+
 // IsText says whether no further cell could give the column another type.
 func (s *Survey) IsText() bool { return s.notNumber[0] && s.notNumber[1] && s.notBool && s.notDate }
 
 // Add takes the next cell.
 func (s *Survey) Add(cell string) {
+	s.hasText = s.hasText || cell != ""
 	cell = trim(cell)
 	if s.IsText() || isMissing(cell) {
 		return

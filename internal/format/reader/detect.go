@@ -28,17 +28,18 @@ func (r *replay) Read(into []byte) (int, error) {
 	return r.decodedReader.Read(into)
 }
 
-// look reads the head. It settles for a line that has some text, rather than wait for more.
+// look reads the head. It settles for a line that has some text or the start of a JSON table, rather than wait.
 func (r *replay) look() error {
 	buffer := make([]byte, headSample)
 	for len(r.head) < headSample && r.end == nil {
 		n, err := r.decodedReader.Read(buffer)
 		r.head = append(r.head, buffer[:n]...)
-		if !errors.Is(err, errNotYet) {
+		switch text := strings.TrimLeft(string(r.head), jsonSpace); {
+		case !errors.Is(err, errNotYet):
 			r.end = err
-		} else if strings.ContainsAny(strings.TrimLeft(string(r.head), jsonSpace), "\r\n") {
-			break
-		} else {
+		case strings.ContainsAny(text, "\r\n"), strings.HasPrefix(text, `[{"`):
+			return nil
+		default:
 			return err
 		}
 	}

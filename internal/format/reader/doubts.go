@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -76,7 +77,7 @@ func (s *Source) doubtHeadings(t *typing) {
 	headings := t.class.Headings()
 	fitting := 0
 	for i, kind := range t.types {
-		if kind.Kind == infer.Text || headings[i] == "" {
+		if kind.Kind == infer.Text || t.wasEmpty[i] || headings[i] == "" {
 			continue
 		}
 		if _, fits := kind.Parse(headings[i]); !fits {
@@ -87,6 +88,27 @@ func (s *Source) doubtHeadings(t *typing) {
 	if fitting > 0 && !couldBeHeadings(headings) {
 		s.warn("if it has none, name its columns with --names A,B,...; if they are right, say so with --skip 0",
 			"the headings of %s look like data: %s", s.input.Name, listNames(headings[:min(len(headings), 5)]))
+	}
+}
+
+// doubtFirstRow warns of a row that reads as the true headings, below a line that names groups of columns. It has
+// not been observed.
+func (s *Source) doubtFirstRow(t *typing, cells []string, line int) {
+	if s.options.Skip != nil || !slices.Contains(t.class.Headings()[1:], "") || !couldBeHeadings(cells) {
+		return
+	}
+	misfits := 0
+	for i, cell := range cells {
+		kind := t.surveys[i].Type(infer.Defaults{})
+		if _, fits := kind.Parse(cell); !fits {
+			misfits++
+		} else if kind.Kind != infer.Text {
+			return
+		}
+	}
+	if misfits > 0 {
+		s.warn(fmt.Sprintf("if it is, use --skip %d", line-1), "%s looks more like the headings than the line above it",
+			s.place(line))
 	}
 }
 

@@ -168,15 +168,15 @@ func (s *Source) Next(int) (stream.Chunk, error) {
 	for !s.ended {
 		if len(s.queued) > 0 {
 			chunk := s.queued[0]
-			s.queued = s.queued[1:]
-			return chunk, nil
+			s.queued[0], s.queued = nil, s.queued[1:]
+			return s.keepText(chunk), nil
 		}
 		line := s.blocks.line
 		chunk, err := s.next()
 		_, followed := s.input.Reader.(*Follower)
 		switch {
 		case chunk != nil || errors.Is(err, errNotYet) && len(s.queued) == 0:
-			return chunk, nil
+			return s.keepText(chunk), nil
 		case s.ctx.Err() != nil:
 			return nil, s.interrupt()
 		case len(s.queued) > 0:

@@ -25,6 +25,10 @@ type table struct {
 	class    *value.TupleClass
 	// fenced is set if the table was copied with the Markdown fence above it.
 	fenced bool
+	// filled is how many columns have any text in the first lines.
+	filled int
+	// spaced is set if a space follows each separator of the headings, and so is no part of a cell.
+	spaced bool
 	// endsCell marks the bytes that end a cell without quotes.
 	endsCell [256]bool
 }
@@ -98,6 +102,9 @@ func (s *Source) surveyTable(t *table) error {
 		s.next = s.rowsOf(t)
 		return nil
 	}
+	for _, line := range lines {
+		t.filled = max(t.filled, line.filled())
+	}
 	titles := 0
 	t.rowNames = hasRowNames(lines, t.separator)
 	if s.options.Skip == nil && !t.rowNames {
@@ -151,6 +158,9 @@ func (s *Source) readHeadings(t *table) error {
 		t.written = slices.Clone(r.cells)
 		if t.rowNames {
 			r.cells = slices.Insert(r.cells, 0, "")
+		}
+		if s.options.Records != nil {
+			r.cells = t.tidyHeadings(r.cells)
 		}
 		t.width = len(r.cells)
 		if s.input.Label != nil {

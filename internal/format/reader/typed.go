@@ -2,6 +2,7 @@ package reader
 
 import (
 	"errors"
+	"strings"
 	"time"
 
 	"marceau/internal/stream"
@@ -32,6 +33,18 @@ type typedTable struct {
 func (s *Source) startTyped(t *table, size int) func() (stream.Chunk, error) {
 	typed := &typedTable{Source: s, table: t, size: size, began: time.Now()}
 	return typed.gather
+}
+
+// tidyHeadings drops what belongs to the separators: a space after each, or one at the end of every line.
+func (t *table) tidyHeadings(cells []string) []string {
+	for len(cells) > max(t.filled, 1) && cells[len(cells)-1] == "" {
+		cells = cells[:len(cells)-1]
+	}
+	t.spaced = len(cells) > 1 && isProse([]sampleLine{{record: record{cells: cells}}})
+	for i := 1; i < len(cells) && t.spaced; i++ {
+		cells[i] = cells[i][1:]
+	}
+	return cells
 }
 
 // gather takes the first lines, or those that have arrived.
@@ -89,6 +102,7 @@ func (t *typedTable) settle() (err error) {
 		t.unitsLine = firstLine
 		t.warnOfUnits(firstLine)
 	} else {
+		t.doubtFirstRow(t.typing, firstRow, firstLine)
 		t.typing.observeRow(firstRow)
 	}
 	t.typing.settle(t.table.separator == ";")
@@ -143,6 +157,12 @@ func (c *typedChunk) FillColumns(b *stream.Batch, wanted *stream.KeyTree) {
 	c.table.fill(&c.chunk, b)
 	if len(b.Lines) > 0 && b.Lines[0] == c.unitsLine {
 		dropFirstRow(b)
+	}
+	for i := 1; i < len(b.Columns) && c.table.spaced; i++ {
+		cells := b.Columns[i].Strs
+		for row, cell := range cells {
+			cells[row] = strings.TrimPrefix(cell, " ")
+		}
 	}
 	c.typing.convert(b, wanted)
 }

@@ -34,12 +34,14 @@ type typing struct {
 	surveys []infer.Survey
 	asText  []bool
 	types   []infer.Type
+	// wasEmpty marks the columns that had no cell to be judged by.
+	wasEmpty []bool
 }
 
 func (s *Source) newTyping(class *value.TupleClass) (*typing, error) {
 	width := len(class.Keys())
 	t := &typing{source: s, class: class, surveys: make([]infer.Survey, width), asText: make([]bool, width)}
-	t.shape = stream.RecordShape(class.Keys())
+	t.shape, t.wasEmpty = stream.RecordShape(class.Keys()), make([]bool, width)
 	if s.options.Records == nil {
 		return t, nil
 	}
@@ -87,7 +89,11 @@ func (t *typing) settle(decimalComma bool) {
 	s := t.source
 	for i, key := range t.class.Keys() {
 		found := infer.Type{}
-		if s.options.Records != nil {
+		if s.options.Records != nil && !t.asText[i] {
+			t.wasEmpty[i] = t.surveys[i].IsEmpty()
+			if t.wasEmpty[i] {
+				t.surveys[i].Add("0") // Numbers that come later would otherwise be text, in silence.
+			}
 			found = t.surveys[i].Type(infer.Defaults{DecimalComma: decimalComma, Order: s.options.Records.Order})
 		}
 		switch found.Doubt {
@@ -122,10 +128,14 @@ func (t *typing) convert(b *stream.Batch, wanted *stream.KeyTree) {
 
 func (t *typing) noteMisfit(b *stream.Batch, column, row int, cell string) {
 	key := t.class.Keys()[column]
+	held := "holds " + t.types[column].Kind.Plural()
+	if t.wasEmpty[column] {
+		held = "began empty and is taken to hold numbers"
+	}
 	warning := &diag.Warning{
 		Topic: t.source.input.Name + "\x00" + key,
-		Message: fmt.Sprintf("%s: column %s holds %s, so %s stays text, as will any other cell that does not fit",
-			t.source.place(b.Lines[row]), value.Repr(key), t.types[column].Kind.Plural(), diag.ShowRow(stream.Of(cell))),
+		Message: fmt.Sprintf("%s: column %s %s, so %s stays text, as will any other cell that does not fit",
+			t.source.place(b.Lines[row]), value.Repr(key), held, diag.ShowRow(stream.Of(cell))),
 		Hint: "keep the whole column as text with --text " + textFlag(key),
 	}
 	at := slices.IndexFunc(b.Odd, func(odd stream.OddRow) bool { return odd.Before > row })

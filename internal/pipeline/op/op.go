@@ -33,6 +33,8 @@ type Op struct {
 	// Drains keeps a downstream stop from passing this operator, or any
 	// operator whose pipeline holds it: it writes, and wants its whole input.
 	Drains bool
+	// MayDrain is Drains for the pipelines that hold it, if its Start decides for itself.
+	MayDrain bool
 	// KeepsColumns says that an empty table has the same columns after it as before.
 	KeepsColumns bool
 	// Concurrent says that the operator may learn, while the stages before it

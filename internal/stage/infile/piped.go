@@ -35,7 +35,8 @@ func (f *Files) AddLine(line string) error {
 
 func (f *Files) mostHeld() int {
 	switch {
-	case f.options.Format == reader.JSON, f.options.Format == reader.JSONLines:
+	case f.options.Format == reader.JSON, f.options.Format == reader.JSONLines,
+		f.options.Format == reader.Unknown && f.piped.held[0] == '{':
 		return 0
 	case f.options.Records != nil:
 		return heldSizeForTypes
