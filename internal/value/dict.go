@@ -38,6 +38,41 @@ func dictBefore[Array any](slice func(*Array) []tableEntry[any]) *Dict {
 	return &both.Dict
 }
 
+// DictEntry is a key, with its hash, and a value.
+type DictEntry = tableEntry[any]
+
+// NewDictEntry makes an entry for DictOf.
+func NewDictEntry(key any, hash int, v any) DictEntry { return DictEntry{v, hash, key} }
+
+// DictOf makes a dict of entries whose keys are strs. Of two with the same key, the later value wins.
+func DictOf(entries []DictEntry) *Dict {
+	d := DictWithRoom(len(entries))
+	if len(entries) <= smallTable && hashesDiffer(entries) {
+		d.entries = d.entries[:len(entries)]
+		copy(d.entries, entries)
+		return d
+	}
+	for i := range entries {
+		place, _ := d.InsertHashed(entries[i].key, entries[i].hash)
+		*place = entries[i].value
+	}
+	return d
+}
+
+func hashesDiffer(entries []DictEntry) bool {
+	for i := range entries {
+		for j := range i {
+			if entries[i].hash == entries[j].hash {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// Pair gives the entry's key and value as a tuple.
+func (e *tableEntry[V]) Pair() any { return Pair(e.key, e.value) }
+
 // AsDict gives the dict that v is, or that it embeds.
 func AsDict(v any) (*Dict, bool) {
 	if d, ok := v.(interface{ dict() *Dict }); ok {

@@ -20,6 +20,8 @@ type Signature struct {
 	Defaults []any
 
 	positional int // How many parameters take an argument by position.
+	// enough is how many arguments by position leave only parameters that have a default, or *args.
+	enough int
 }
 
 // Required is the default of a parameter that has none.
@@ -33,6 +35,9 @@ func (s *Signature) Add(name string, kind syntax.ParamKind, byDefault any) {
 	if kind < syntax.Rest {
 		s.positional++
 	}
+	if isRequired(byDefault) && kind != syntax.Rest || kind == syntax.RestKeywords {
+		s.enough = len(s.Names)
+	}
 }
 
 // Fits says whether n positional arguments are the parameters as they stand.
@@ -40,12 +45,33 @@ func (s *Signature) Fits(n int) bool { return n == s.positional && n == len(s.Na
 
 // Bind fills bound, which has a place for each parameter.
 func (s *Signature) Bind(bound, args []any, keywords []Keyword) {
+	if len(keywords) > 0 || len(args) < s.enough || len(args) > s.positional {
+		s.bindFully(bound, args, keywords)
+		return
+	}
+	for i := range bound {
+		switch {
+		case i < len(args):
+			bound[i] = args[i]
+		case s.Kinds[i] == syntax.Rest:
+			bound[i] = emptyTuple
+		default:
+			bound[i] = s.Defaults[i]
+		}
+	}
+}
+
+var emptyTuple any = Tuple{}
+
+func (s *Signature) bindFully(bound, args []any, keywords []Keyword) {
 	given := copy(bound[:s.positional], args)
 	for i := given; i < len(bound); i++ {
 		bound[i] = Required
 	}
 	if s.positional < len(s.Kinds) && s.Kinds[s.positional] == syntax.Rest {
-		bound[s.positional] = append(Tuple{}, args[given:]...)
+		items, tuple := NewTuple(len(args) - given)
+		copy(items, args[given:])
+		bound[s.positional] = tuple
 	} else if given < len(args) {
 		panic(TypeError.New("%s() takes %s but %s given", s.Function, s.positionalCount(), wereGiven(len(args))).
 			WithHint(s.surplusHint()))

@@ -42,7 +42,12 @@ func (e *tableEntry[V]) live() bool {
 func (t *Table[V]) Len() int { return len(t.entries) - int(t.removed) }
 
 // Reserve makes room for n more keys.
-func (t *Table[V]) Reserve(n int) { t.entries = slices.Grow(t.entries, n) }
+func (t *Table[V]) Reserve(n int) {
+	t.entries = slices.Grow(t.entries, n)
+	if size := len(t.entries) + n; size > smallTable && 2*size > len(t.index) {
+		t.rebuild(2*size - 1)
+	}
+}
 
 // home gives the slot where the search for a hash starts, and the part of it that slots hold.
 func (t *Table[V]) home(hash int) (slot int, tag uint32) {
@@ -134,7 +139,7 @@ func (*Table[V]) expect(keys any) {
 // InsertNew is InsertHashed for a key that is known not to be there.
 func (t *Table[V]) InsertNew(key any, hash int) (place *V) {
 	if len(t.entries) >= smallTable && 2*len(t.entries) >= len(t.index) {
-		t.rebuild()
+		t.rebuild(0)
 	}
 	if t.entries == nil {
 		t.entries = make([]tableEntry[V], 0, smallTable/2)
@@ -163,13 +168,13 @@ func (t *Table[V]) link(i int) {
 	t.index[slot] = tag | uint32(i+1)
 }
 
-// rebuild drops the removed entries and makes an index with room to spare.
-func (t *Table[V]) rebuild() {
+// rebuild drops the removed entries and makes an index with room to spare, and more than some slots.
+func (t *Table[V]) rebuild(slots int) {
 	if t.removed > 0 {
 		t.entries = slices.DeleteFunc(t.entries, func(e tableEntry[V]) bool { return !e.live() })
 		t.removed, t.first = 0, 0
 	}
-	t.index = make([]uint32, 1<<bits.Len(uint(3*max(len(t.entries), smallTable))))
+	t.index = make([]uint32, 1<<bits.Len(uint(max(3*len(t.entries), 3*smallTable, slots))))
 	for i := range t.entries {
 		t.link(i)
 	}

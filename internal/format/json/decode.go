@@ -29,7 +29,7 @@ type Decoder struct {
 	depth   int
 	steps   int
 	items   []any // Those of the arrays that are open.
-	members []member
+	members []value.DictEntry
 	escaped []byte
 	boxes   value.Boxes
 	keys    [256]knownKey
@@ -63,11 +63,6 @@ type knownKey struct {
 	written string
 	// next is the place of the key that came after it, and probably will again.
 	next byte
-}
-
-type member struct {
-	key
-	value any
 }
 
 const (
@@ -209,35 +204,25 @@ func (d *Decoder) object(wanted *stream.KeyTree) any {
 			}
 		}
 		held := d.part(inner)
-		d.members = append(d.members, member{name, held})
+		d.members = append(d.members, value.NewDictEntry(name.boxed, name.hash, held))
 	}
 	members := d.members[start:]
 	d.members = d.members[:start]
 	if d.Hooks.Pairs != nil {
 		return d.Hooks.Pairs(pairsOf(members))
 	}
-	dict := value.DictWithRoom(len(members))
+	dict := value.DictOf(members)
 	dict.Record = d.Records
-	var seen [4]uint64 // A bit for each hash: a clear one proves a key new.
-	for i := range members {
-		m := &members[i]
-		if word, bit := &seen[m.hash>>6&3], uint64(1)<<(m.hash&63); *word&bit == 0 {
-			*word |= bit
-			*dict.InsertNew(m.boxed, m.hash) = m.value
-		} else {
-			dict.Set(m.boxed, m.value)
-		}
-	}
 	if d.Hooks.Object != nil {
 		return d.Hooks.Object(dict)
 	}
 	return dict
 }
 
-func pairsOf(members []member) *value.List {
+func pairsOf(members []value.DictEntry) *value.List {
 	pairs := make([]any, len(members))
 	for i, m := range members {
-		pairs[i] = value.Pair(m.boxed, m.value)
+		pairs[i] = m.Pair()
 	}
 	return &value.List{Items: pairs}
 }

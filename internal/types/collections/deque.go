@@ -84,7 +84,11 @@ func (d *Deque) pop(where end) any {
 	d.changes++
 	place := d.at(d.size)
 	if where == left {
-		place, d.first = d.at(0), (d.first+1)%len(d.ring)
+		place = d.at(0)
+		d.first++
+		if d.first == len(d.ring) {
+			d.first = 0
+		}
 	}
 	item := *place
 	*place = nil
