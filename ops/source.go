@@ -7,9 +7,7 @@ import (
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stage/walk"
 	"marceau/internal/syntax"
-	"marceau/internal/sys/account"
 	"marceau/internal/types/file"
-	"marceau/internal/value"
 )
 
 func init() {
@@ -47,7 +45,7 @@ func startSource(c *op.Call) (op.Stage, error) {
 		return op.Stage{}, c.UsageError("too many operands: only --sh takes arguments for FILE")
 	}
 	return op.Stage{Run: func() error {
-		found := findLibrary(c, path)
+		found := walk.FindLibrary(c, path)
 		text, err := os.ReadFile(c.Thread.Path(found))
 		if err != nil {
 			return file.Error(found, err)
@@ -55,29 +53,6 @@ func startSource(c *op.Call) (op.Stage, error) {
 		return runOwnFile(c,
 			&syntax.Source{Name: found, Path: filepath.Clean(c.Thread.Path(found)), Text: string(text)})
 	}}, nil
-}
-
-// findLibrary gives the first place where a file of some name is, or else the name.
-func findLibrary(c *op.Call, name string) string {
-	if filepath.IsAbs(name) {
-		return name
-	}
-	candidates := []string{name}
-	if holder := c.Syntax.Source.Path; holder != "" {
-		candidates = append(candidates, filepath.Join(filepath.Dir(holder), name))
-		// A script is often started through a link in a folder of programs.
-		if target, err := filepath.EvalSymlinks(holder); err == nil {
-			candidates = append(candidates, filepath.Join(filepath.Dir(target), name))
-		}
-	}
-	home, _ := c.Shell.Variable("HOME")
-	places := account.FindPlaces(value.Str(home), c.Shell.Environ().Get)
-	for _, candidate := range append(candidates, filepath.Join(places.Config, "lib", name)) {
-		if info, err := os.Stat(c.Thread.Path(candidate)); err == nil && !info.IsDir() {
-			return candidate
-		}
-	}
-	return name
 }
 
 // runSource runs commands in the session. If any fails, so does the command of the call.

@@ -9,6 +9,7 @@ import (
 	"marceau/internal/base/textual"
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stage/program"
+	"marceau/internal/stage/walk"
 	"marceau/internal/stream/diag"
 	"marceau/internal/syntax"
 	"marceau/internal/types/file"
@@ -16,7 +17,7 @@ import (
 )
 
 func sourceInBash(c *op.Call, name string) (op.Stage, error) {
-	path := c.Thread.Path(findLibrary(c, name))
+	path := c.Thread.Path(walk.FindLibrary(c, name))
 	if _, err := os.Stat(path); err != nil {
 		return op.Stage{}, file.Error(name, err)
 	}

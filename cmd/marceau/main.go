@@ -31,6 +31,7 @@ Usage:
   marceau [FLAG ...]                       a prompt, or commands from standard input
   marceau [FLAG ...] FILE [ARG ...]        run a script
   marceau [FLAG ...] -c COMMAND [ARG ...]  run commands
+  marceau --check FILE ...                 look for faults in scripts
 
 Flags:
 %s
@@ -43,7 +44,7 @@ const statusCannotRun = 126
 // options is what the command line asks for.
 type options struct {
 	command, stopOnError, explain, noStartup, version, help, worker bool
-	login, interactive                                              bool
+	login, interactive, check                                       bool
 	// workspace is nil unless one was asked for.
 	workspace *string
 	// args is the script or the command, and then its arguments.
@@ -67,6 +68,7 @@ func run(args []string) int {
 	flags.BoolVarP(&o.login, "login", "l", false, "take the environment from /etc/profile and ~/.profile")
 	flags.BoolVarP(&o.interactive, "interactive", "i", false,
 		"prompt even without a terminal; with -c or FILE, first start as the prompt does")
+	flags.BoolVar(&o.check, "check", false, "run nothing, but report what is wrong with each FILE")
 	flags.BoolVar(&o.explain, "explain", false, "say which stages ran as kernels and in parallel, and why not")
 	flags.BoolVar(&o.noStartup, "norc", false, "start the prompt without running the startup file")
 	flags.BoolVar(&o.version, "version", false, "print the version")
@@ -81,6 +83,8 @@ func run(args []string) int {
 		return refuse(session.StatusSyntaxError, "%v; see marceau --help", err)
 	case o.command && len(o.args) == 0:
 		return refuse(session.StatusSyntaxError, "-c needs a command; see marceau --help")
+	case o.check && (o.command || len(o.args) == 0):
+		return refuse(session.StatusSyntaxError, "--check needs files; see marceau --help")
 	case o.help:
 		fmt.Printf(usage, describe(flags))
 		return 0
@@ -93,7 +97,7 @@ func run(args []string) int {
 	}
 	memory.Pace()
 	if o.worker {
-		return untilSignal(serve)
+		return untilSignal(&op.Cleanup{}, serve)
 	}
 	return runSession(o)
 }
@@ -159,12 +163,14 @@ func runSession(o options) int {
 	var status int
 	succession := op.Service[process.Succession](s.Services())
 	succession.Possible = true
-	prompts := o.interactive || source == nil && term.IsTerminal(syscall.Stdin)
+	prompts := o.interactive || source == nil && !o.check && term.IsTerminal(syscall.Stdin)
 	err = openWorkspace(s, o, prompts)
 	switch {
 	case err != nil:
+	case o.check:
+		status = checkFiles(s, o.args)
 	case source != nil:
-		status = untilSignal(func(ctx context.Context) int {
+		status = untilSignal(op.CleanupOf(s), func(ctx context.Context) int {
 			if o.interactive && !o.noStartup {
 				prompt.RunStartup(ctx, s)
 			}
@@ -173,7 +179,7 @@ func runSession(o options) int {
 	case prompts:
 		status, err = prompt.Run(s, prompt.Config{Keyboard: os.Stdin, Screen: promptScreen(), NoStartup: o.noStartup})
 	default:
-		status = untilSignal(func(ctx context.Context) int { return s.RunInput(ctx, "<stdin>") })
+		status = untilSignal(op.CleanupOf(s), func(ctx context.Context) int { return s.RunInput(ctx, "<stdin>") })
 	}
 	if err := errors.Join(err, s.Close()); err != nil {
 		return refuse(max(status, session.StatusFailure), "%v", err)
@@ -209,7 +215,7 @@ func promptScreen() *os.File {
 // script gives the text to run, or nil for standard input, and ARGV.
 func script(o options) (*syntax.Source, []string, error) {
 	switch {
-	case len(o.args) == 0:
+	case len(o.args) == 0 || o.check:
 		return nil, []string{"marceau"}, nil
 	case o.command:
 		typed := o.interactive || login.StartedBySSH()

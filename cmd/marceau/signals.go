@@ -9,6 +9,7 @@ import (
 	"syscall"
 	"time"
 
+	"marceau/internal/pipeline/op"
 	"marceau/internal/session"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
@@ -19,6 +20,9 @@ import (
 // remove its temporary files. Only one that is stuck in a system call needs it all.
 const cleanUpTime = time.Second
 
+// echoTime is how soon a second signal is taken for the first again: timeout sends one to us, and one to our group.
+const echoTime = 250 * time.Millisecond
+
 // deliveryTime is ample for a signal that we send ourselves to arrive.
 const deliveryTime = 100 * time.Millisecond
 
@@ -26,7 +30,7 @@ const deliveryTime = 100 * time.Millisecond
 var interrupted atomic.Bool
 
 // untilSignal runs a script that Ctrl-C, SIGTERM or SIGHUP interrupts, and gives its status.
-func untilSignal(run func(ctx context.Context) int) int {
+func untilSignal(cleanup *op.Cleanup, run func(ctx context.Context) int) int {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	// Listening waits on another thread for about as long as the first parse takes to build the grammar.
@@ -43,7 +47,7 @@ func untilSignal(run func(ctx context.Context) int) int {
 		caught <- status
 		cancel()
 		value.AbandonArithmetic()
-		time.Sleep(cleanUpTime)
+		awaitCleanup(cleanup, signals)
 		exit(status)
 	}()
 	status := run(ctx)
@@ -60,6 +64,26 @@ func untilSignal(run func(ctx context.Context) int) int {
 		}
 	}
 	return status
+}
+
+// awaitCleanup waits until an interrupted script has had its time, not counting that of its
+// deferred blocks. A later signal cuts short the one that is running.
+func awaitCleanup(cleanup *op.Cleanup, signals <-chan os.Signal) {
+	const tick = 50 * time.Millisecond
+	began := time.Now()
+	for idle := time.Duration(0); idle < cleanUpTime; {
+		select {
+		case <-signals:
+			if time.Since(began) > echoTime {
+				cleanup.Interrupt()
+			}
+		case <-time.After(tick):
+			idle += tick
+		}
+		if cleanup.Busy() {
+			idle = 0
+		}
+	}
 }
 
 // exit ends the process. After Ctrl-C it dies by the signal, which is what makes a

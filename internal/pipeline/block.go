@@ -70,6 +70,7 @@ func (b *block) advance(piped bool) (taker *syntax.Pipeline, err error) {
 		p, isPipeline := command.(*syntax.Pipeline)
 		switch {
 		case !isPipeline:
+			b.site = command.Where()
 			err = b.settle(op.Outcome{}, b.assign(command.(*syntax.Assignment), b.scope))
 		case piped && len(b.chains) == 1:
 			return p, nil

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"cmp"
+	"slices"
 
 	"marceau/internal/eval/engine"
 	"marceau/internal/pipeline/op"
@@ -68,7 +69,11 @@ func (s *stage) emitInTurn(row stream.Row) error {
 
 func (s *stage) blockFor(how *op.Block) *block {
 	p := how.Pipeline
-	return s.newBlock(p.Syntax, p.Bind(how.Args), !p.Syntax.Operand, how)
+	b := s.newBlock(p.Syntax, p.Bind(how.Args), !p.Syntax.Operand, how)
+	if !slices.Contains(s.call.Syntax.Args, syntax.Arg(p.Syntax)) {
+		b.calls = b.calls.Enter("", s.call.Syntax.Span, p.Syntax)
+	}
+	return b
 }
 
 // RunBlock implements op.BlockRunner.
@@ -146,7 +151,7 @@ func (b *blockStage) begin() error {
 		b.passes = true
 		return err
 	}
-	if refusal := s.refusal(); refusal != nil && s.call.Calls.IsRecursive() {
+	if refusal := s.refusal(); refusal != nil && b.block.calls.IsRecursive() {
 		return b.conclude(refusal)
 	}
 	p, err := b.block.advance(!s.call.First)

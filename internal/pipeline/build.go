@@ -32,7 +32,7 @@ func (r *run) add(p *engine.Pipeline, args []any) error {
 		return r.addPipeline(p.Syntax, place{scope: p.Scope, calls: r.calls, endsCommand: true})
 	}
 	// A pipeline that has come from another session has nothing around it to defer to.
-	called := !p.Syntax.Operand || r.outer == nil
+	called := !p.Syntax.Operand || r.nesting == 0
 	return r.addBody(p.Syntax, p.Syntax.LastStage(), called, place{scope: p.Bind(args), calls: r.calls})
 }
 
@@ -90,21 +90,22 @@ func (r *run) addStored(name string, written *syntax.Stage, stored *engine.Pipel
 	if err := refuseProgramSyntax(written); err != nil {
 		return err
 	}
-	values, err := bindParameters(r.threadFor(at, len(written.Args) > 0), at.scope, written, stored)
+	scope, err := bindParameters(r.threadFor(written, at), at.scope, written, stored)
 	if err != nil {
 		return err
 	}
-	inside := place{scope: stored.Enter(values), calls: at.calls.Enter(name, written.Span, stored.Syntax)}
+	inside := place{scope: scope, calls: at.calls.Enter(name, written.Span, stored.Syntax)}
 	return r.addBody(stored.Syntax, written, !stored.Syntax.Operand, inside)
 }
 
 // threadFor gives a thread for arguments that are evaluated before there is a stage, if there are any.
-func (r *run) threadFor(at place, needed bool) *value.Thread {
-	if !needed {
+func (r *run) threadFor(written *syntax.Stage, at place) *value.Thread {
+	if len(written.Args) == 0 {
 		return nil
 	}
 	context := r.Context
-	context.calls, context.outer = at.calls, r
+	context.calls, context.site, context.caller = at.calls, written.Span, nil
+	context.nesting++
 	context.inCommand = r.inCommand && len(r.stages) == 0 && !r.piped
 	t := r.Thread.Child()
 	t.Runner = context.Runner()

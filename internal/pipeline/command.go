@@ -9,7 +9,7 @@ import (
 
 // RunCommand runs one command of a script. Its rows go to emit or, if that is nil, are printed.
 func (c Context) RunCommand(written syntax.Command, scope *engine.Scope, emit stream.Sink) error {
-	c.inCommand = emit == nil
+	c.inCommand, c.site = emit == nil, written.Where()
 	c.Thread = c.Thread.Child()
 	c.watchReads()
 	c.Thread.Runner = c.Runner()

@@ -45,6 +45,7 @@ func (e expressionRunner[T]) Rows(t *value.Thread, pipeline value.Object, args [
 	p := pipeline.(*engine.Pipeline)
 	rows := &value.List{}
 	c := e.caller.forExpression()
+	c.calls = c.calls.Enter("", c.site, p.Syntax)
 	err := c.call(t, p, p.Enter(bindCall(p, args, keywords)), func(row stream.Row) error {
 		rows.Items = value.Append(rows.Items, row.Whole())
 		return nil

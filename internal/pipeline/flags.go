@@ -29,6 +29,8 @@ type binding struct {
 	given  []bool
 	// loose has the arguments that no flag has claimed.
 	loose []looseArgument
+	// typed is for Scope.WithTyped.
+	typed []*syntax.Word
 }
 
 type looseArgument struct {
@@ -38,7 +40,7 @@ type looseArgument struct {
 }
 
 // bindFlags is bindParameters where flags may stand anywhere, and defaults give types.
-func bindFlags(t *value.Thread, scope *engine.Scope, use *syntax.Stage, p *engine.Pipeline) ([]any, error) {
+func bindFlags(t *value.Thread, scope *engine.Scope, use *syntax.Stage, p *engine.Pipeline) (*engine.Scope, error) {
 	params := p.Syntax.Params
 	b := binding{
 		thread: t, scope: scope, use: use, block: p, params: params,
@@ -59,7 +61,11 @@ func bindFlags(t *value.Thread, scope *engine.Scope, use *syntax.Stage, p *engin
 			return nil, diag.At(use, "the parameter %s must be given", param.ID).WithHint(b.usage())
 		}
 	}
-	return b.values, nil
+	inside := p.Enter(b.values)
+	if slices.ContainsFunc(b.typed, func(word *syntax.Word) bool { return word != nil }) {
+		inside = inside.WithTyped(b.typed)
+	}
+	return inside, nil
 }
 
 func (b *binding) usage() string {
@@ -177,6 +183,7 @@ func (b *binding) takeLoose() error {
 		case arg.isFlag || position == b.rest:
 			surplus := b.values[b.rest].(*value.List)
 			surplus.Items = append(surplus.Items, arg.value)
+			b.typed = append(b.typed, expandable(arg.written))
 		case position == len(b.params):
 			return diag.At(arg.written, "too many arguments").WithHint(b.usage())
 		default:

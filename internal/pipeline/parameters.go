@@ -13,10 +13,10 @@ import (
 	"marceau/internal/value"
 )
 
-// bindParameters gives the value of each of a stored pipeline's parameters.
-func bindParameters(t *value.Thread, scope *engine.Scope, use *syntax.Stage, p *engine.Pipeline) ([]any, error) {
+// bindParameters gives the scope in which a stored pipeline runs for a stage.
+func bindParameters(t *value.Thread, scope *engine.Scope, use *syntax.Stage, p *engine.Pipeline) (*engine.Scope, error) {
 	if len(p.Syntax.Params) == 0 && len(use.Args) == 0 {
-		return nil, nil
+		return p.Enter(nil), nil
 	}
 	if p.Syntax.IsBlock() || p.Syntax.HasDefaults() {
 		return bindFlags(t, scope, use, p)
@@ -34,7 +34,7 @@ func bindParameters(t *value.Thread, scope *engine.Scope, use *syntax.Stage, p *
 			}
 		}
 	}
-	return values, nil
+	return p.Enter(values), nil
 }
 
 // matchParameters gives each parameter's argument, or nil, by marcel's rules for a lone pipeline.

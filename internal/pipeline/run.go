@@ -21,13 +21,15 @@ type Context struct {
 	Thread  *value.Thread
 	// lastRuns is shared by the runs of pipelines inside another.
 	lastRuns map[*syntax.Stage]lastRun
-	// outer is the run whose stage has started this one, if any.
-	outer *run
-	// caller is that stage.
+	// branch is the nearest run around this one that Open has started, if any.
+	branch *run
+	// caller is the stage that has started this run, if any.
 	caller *op.Call
 	// calls is the stored pipelines around the run, and nesting counts the runs.
 	calls   *diag.Call
 	nesting int
+	// site is the command or the stage whose expressions are being evaluated.
+	site syntax.Span
 	// inCommand is op.Call.InCommand.
 	inCommand bool
 }
@@ -144,7 +146,15 @@ func (r *run) End() error {
 }
 
 // inIdleBranch says whether the run is, or is inside, a branch that ended without a row.
-func (r *run) inIdleBranch() bool { return r != nil && (r.idle || r.outer.inIdleBranch()) }
+func (r *run) inIdleBranch() bool { return r != nil && (r.idle || r.branch.inIdleBranch()) }
+
+// nearestBranch is Context.branch for the runs inside this one.
+func (r *run) nearestBranch() *run {
+	if r.piped && !r.isCommand {
+		return r
+	}
+	return r.branch
+}
 
 // Close implements op.Branch. It gives the failure, or else what went wrong in closing.
 func (r *run) Close(failure error) error {

@@ -149,7 +149,8 @@ func (s *stage) inner() Context {
 	}
 	return Context{
 		Shell: s.call.Shell, Command: s.call.Command, Thread: s.call.Thread,
-		lastRuns: s.run.lastRuns, outer: s.run, caller: &s.call, calls: s.call.Calls, nesting: s.run.nesting + 1,
+		lastRuns: s.run.lastRuns, branch: s.run.nearestBranch(), caller: &s.call,
+		calls: s.call.Calls, nesting: s.run.nesting + 1, site: s.call.Syntax.Span,
 	}
 }
 

@@ -54,6 +54,7 @@ func (b *bench) run() (err error) {
 	b.compare("Tables", tableWork())
 	b.compare("Text", textWork())
 	b.compare("Programs", programWork())
+	b.compare("Scripts", scriptWork())
 	b.summary()
 	b.database()
 	b.waiting()

@@ -1,5 +1,7 @@
 package engine
 
+import "marceau/internal/syntax"
+
 // Scope is the variables that a stage can see: the parameters and locals of the
 // pipelines around it, then the globals. Which they are never changes.
 type Scope struct {
@@ -8,6 +10,8 @@ type Scope struct {
 	cell    *Cell // Nil in the outermost scope.
 	// deferred belongs to the innermost called block that uses defer, if any.
 	deferred *Deferred
+	// typed has an entry for each item of the innermost *rest: its word, if it was one.
+	typed []*syntax.Word
 }
 
 // Deferred is the blocks that are to run when something ends.
@@ -27,7 +31,7 @@ func (s *Scope) Globals() *Globals { return s.globals }
 func (s *Scope) With(name string, v any) *Scope { return s.withCell(NewCell(name, v)) }
 
 func (s *Scope) withCell(cell *Cell) *Scope {
-	return &Scope{globals: s.globals, outer: s, cell: cell, deferred: s.deferred}
+	return &Scope{globals: s.globals, outer: s, cell: cell, deferred: s.deferred, typed: s.typed}
 }
 
 // Deferring makes a scope in which defer adds to a list.
@@ -39,6 +43,16 @@ func (s *Scope) Deferring(list *Deferred) *Scope {
 
 // Deferred is the list that defer adds to, or nil for the script's.
 func (s *Scope) Deferred() *Deferred { return s.deferred }
+
+// WithTyped makes a scope that remembers how the items of *rest were written.
+func (s *Scope) WithTyped(words []*syntax.Word) *Scope {
+	inner := *s
+	inner.typed = words
+	return &inner
+}
+
+// Typed gives what WithTyped was given.
+func (s *Scope) Typed() []*syntax.Word { return s.typed }
 
 // Cell finds a variable. One that does not exist is a global without a value.
 func (s *Scope) Cell(name string) *Cell {

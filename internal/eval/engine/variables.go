@@ -138,6 +138,9 @@ func (g *Globals) Mutations() uint64 { return g.lock.Mutations() }
 // Get finds a variable, assigned or predefined.
 func (g *Globals) Get(name string) (v any, ok bool) { return g.cell(name).Value() }
 
+// Advise gives a hint about a name that is not defined.
+func (g *Globals) Advise(name string) string { return g.library.Advise(name) }
+
 // Assigned says whether a variable has been set.
 func (g *Globals) Assigned(name string) bool { return g.assigned[name] }
 

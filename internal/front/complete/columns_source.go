@@ -34,32 +34,22 @@ type source struct {
 // sourceOf finds the source of the stage that some tokens end in.
 func sourceOf(tokens []lex.Token) (found source) {
 	var p place
-	var outer []stage
-	var enclosing []source
-	depth := 0 // of expressions
+	var around []enclosing
+	var outer []source
 	for _, token := range tokens {
 		switch {
-		case token.Kind == lex.ExprClose:
-			depth--
-			continue
-		case depth > 0 && token.Kind != lex.ExprOpen:
-			continue
-		case token.Kind == lex.ExprOpen:
-			depth++
+		case token.Kind == lex.PipelineOpen, token.Kind == lex.CaptureOpen:
+			outer = append(outer, found)
+		case token.Kind == lex.PipelineClose, token.Kind == lex.CaptureClose:
+			found, outer = outer[len(outer)-1], outer[:len(outer)-1]
 		case token.Kind == lex.Bar && len(p.words) > 1 && (p.words[0].text == "from" || p.words[0].text == "read"):
 			found = source{words: p.words}
-		case token.Kind == lex.PipelineOpen:
-			enclosing = append(enclosing, found)
-		case token.Kind == lex.PipelineClose && len(enclosing) > 0:
-			found, enclosing = enclosing[len(enclosing)-1], enclosing[:len(enclosing)-1]
 		case slices.Contains([]lex.Kind{lex.Newline, lex.Semicolon, lex.Background, lex.And, lex.Or}, token.Kind):
 			found = source{}
 		case token.Kind == lex.Bare && strings.HasSuffix(token.Text, "=") && !token.Joined:
 			found.added = append(found.added, strings.TrimSuffix(token.Text, "="))
 		}
-		if depth == 0 || depth == 1 && token.Kind == lex.ExprOpen {
-			outer = p.read(token, outer)
-		}
+		around = p.read(token, around)
 	}
 	return found
 }

@@ -44,21 +44,10 @@ type place struct {
 func locate(before string) (p place, ok bool) {
 	tokens, err := tokensOf(before)
 	p.tokens = tokens
-	var outer []stage
-	depth := 0 // of expressions
+	var around []enclosing
 	for _, token := range tokens {
-		if depth == 0 {
-			outer = p.read(token, outer)
-		}
-		switch token.Kind {
-		case lex.ExprOpen:
-			depth++
-		case lex.ExprClose:
-			depth--
-			p.words[len(p.words)-1].end = token.End
-		}
+		around = p.read(token, around)
 	}
-	p.inExpression = depth > 0
 	p.current = word{start: len(before), end: len(before)}
 	if last := len(p.words) - 1; last >= 0 && p.words[last].end == len(before) {
 		p.current, p.words = p.words[last], p.words[:last]
@@ -97,18 +86,30 @@ func tokensOf(before string) ([]lex.Token, *syntax.Error) {
 
 func isQuote(text string) bool { return text == `'` || text == `"` }
 
-// read takes a token that is outside all expressions. Outer is the stages whose
-// pipelines are still open.
-func (p *place) read(token lex.Token, outer []stage) []stage {
-	switch kind := token.Kind; {
-	case kind.IsPiece():
+// enclosing is what was being typed when a bracket that is still open was opened.
+type enclosing struct {
+	stage
+	inExpression bool
+}
+
+// read takes a token, and gives what is around the next.
+func (p *place) read(token lex.Token, around []enclosing) []enclosing {
+	if token.Kind.IsPiece() && !p.inExpression {
 		p.addPiece(token)
-	case kind == lex.Comment:
-	case kind == lex.PipelineOpen:
-		outer, p.stage = append(outer, p.stage), stage{mark: kind}
-	case kind == lex.PipelineClose:
-		outer, p.stage = outer[:len(outer)-1], outer[len(outer)-1]
-		p.words = append(p.words, word{computed: true, end: -1})
+	}
+	switch kind := token.Kind; {
+	case kind.Nesting() > 0:
+		around = append(around, enclosing{p.stage, p.inExpression})
+		p.stage, p.inExpression = stage{mark: kind}, kind == lex.ExprOpen
+	case kind.Nesting() < 0:
+		last := around[len(around)-1]
+		around, p.stage, p.inExpression = around[:len(around)-1], last.stage, last.inExpression
+		if !p.inExpression && kind == lex.PipelineClose {
+			p.words = append(p.words, word{computed: true, end: -1})
+		} else if !p.inExpression {
+			p.words[len(p.words)-1].end = token.End
+		}
+	case p.inExpression, kind.IsPiece(), kind == lex.Comment:
 	case kind == lex.Equals:
 		p.arguments, p.mark = true, kind
 	case kind == lex.InArrow, kind == lex.OutArrow, kind == lex.StderrArrow:
@@ -119,7 +120,7 @@ func (p *place) read(token lex.Token, outer []stage) []stage {
 	case kind != lex.StderrMerge:
 		p.stage = stage{mark: kind}
 	}
-	return outer
+	return around
 }
 
 func (p *place) addPiece(token lex.Token) {
@@ -132,5 +133,5 @@ func (p *place) addPiece(token lex.Token) {
 	w := &p.words[len(p.words)-1]
 	w.end, w.text = token.End, w.text+token.Text
 	w.quoted = w.quoted || token.Kind == lex.SingleQuoted || token.Kind == lex.DoubleQuoted
-	w.computed = w.computed || token.Kind == lex.ExprOpen
+	w.computed = w.computed || token.Kind.Nesting() > 0
 }

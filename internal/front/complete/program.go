@@ -7,6 +7,7 @@ import (
 	"marceau/internal/eval/engine"
 	"marceau/internal/front/complete/external"
 	"marceau/internal/front/line"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/syntax"
 	"marceau/internal/syntax/lex"
 	"marceau/internal/sys/account"
@@ -69,7 +70,13 @@ func (c completer) quoteRest(text string) string {
 func (c completer) parameters(stored *engine.Pipeline) []line.Choice {
 	var flags []string
 	for _, param := range stored.Syntax.Params {
-		flags = append(flags, "--"+param.ID)
+		switch {
+		case param.Rest:
+		case stored.Syntax.HasDefaults():
+			flags = append(flags, op.ParameterFlag(param))
+		default:
+			flags = append(flags, "--"+param.ID)
+		}
 	}
 	if choices := c.named(flags, " ", nil); len(choices) > 0 {
 		return choices

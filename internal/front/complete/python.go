@@ -51,7 +51,8 @@ func (c completer) namesAfter(tokens []lex.Token) (names []string, find func(nam
 	names = append(c.shell.VariableNames(), c.shell.Import(value.BuiltinsModule).FieldNames()...)
 	names = append(names, "True", "False", "None", "lambda")
 	for i, token := range tokens {
-		if _, member := cutDot(tokens[:i]); token.Kind == lex.Param || token.Kind == lex.Name && !member {
+		if _, member := cutDot(tokens[:i]); token.Kind == lex.Param || token.Kind == lex.Variable ||
+			token.Kind == lex.Name && !member {
 			names = append(names, token.Text)
 		}
 	}

@@ -79,6 +79,8 @@ func (e *editor) headStyle(tokens []lex.Token, at int) line.Style {
 		at > 0 && (tokens[at-1].Kind == lex.InArrow || tokens[at-1].Kind == lex.At),
 		at+1 < len(tokens) && tokens[at+1].Kind == lex.InArrow:
 		return ""
+	case at > 0 && tokens[at-1].Kind == lex.CaptureOpen && !e.isCommand(name):
+		return "" // It may be a variable after a dollar sign.
 	case e.isCommand(name), slices.ContainsFunc(tokens[:at], func(earlier lex.Token) bool {
 		return earlier.Text == name && (earlier.Kind == lex.Variable || earlier.Kind == lex.Param)
 	}):

@@ -31,15 +31,8 @@ type Argument struct {
 var ErrUnknownFlag = errors.New("unknown flag")
 
 // Bind checks the stage's arguments against the declaration, and evaluates them.
-func (c *Call) Bind() error {
-	operands, err := c.bindFlags(c.Syntax.Args)
-	if err != nil {
-		return err
-	}
-	if err := c.checkExclusive(); err != nil {
-		return err
-	}
-	if err := c.bindOperands(operands); err != nil {
+func (c *Call) Bind() (err error) {
+	if err := c.Match(); err != nil {
 		return err
 	}
 	for i := range c.arguments {
@@ -51,6 +44,18 @@ func (c *Call) Bind() error {
 		}
 	}
 	return nil
+}
+
+// Match is the part of Bind that evaluates nothing.
+func (c *Call) Match() error {
+	operands, err := c.bindFlags(c.Syntax.Args)
+	if err != nil {
+		return err
+	}
+	if err := c.checkExclusive(); err != nil {
+		return err
+	}
+	return c.bindOperands(operands)
 }
 
 // FlagText gives the text of an argument that is written like a flag.

@@ -7,6 +7,7 @@ import (
 
 	"marceau/internal/base/textual"
 	"marceau/internal/eval/engine"
+	"marceau/internal/pipeline/op"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
@@ -55,16 +56,35 @@ func summarise(typ *value.Type) string {
 func pipelinePage(name string, p *engine.Pipeline) *Page {
 	page := &Page{Title: name}
 	page.add(paragraph(cmp.Or(commentAbove(p.Syntax.Span), "A stored pipeline.")))
-	if params := p.Syntax.Params; len(params) > 0 {
-		usage := name
-		for _, param := range params {
-			usage += " [" + param.ID + "]"
-		}
-		page.add(verbatim(usage), paragraph("An argument can also be given by name, as in `--"+params[0].ID+
+	switch params := p.Syntax.Params; {
+	case p.Syntax.HasDefaults():
+		page.add(verbatim(op.PipelineUsage(name, p)))
+		page.addList("Parameters", describeParameters(p))
+	case len(params) > 0:
+		page.add(verbatim(op.PipelineUsage(name, p)), paragraph("An argument can also be given by name, as in `--"+params[0].ID+
 			" VALUE`. One that is left out is None."))
 	}
 	page.add(heading("Source"), verbatim(strings.ReplaceAll(textual.Redact(p.Syntax.Text()), "\r\n", "\n")))
 	return page
+}
+
+func describeParameters(p *engine.Pipeline) definitions {
+	var described definitions
+	for i, param := range p.Syntax.Params {
+		term, meaning := op.ParameterFlag(param), ""
+		switch {
+		case param.Rest:
+			term, meaning = strings.ToUpper(param.ID)+" ...", "any other arguments"
+		case param.Default == nil:
+			term, meaning = strings.ToUpper(param.ID), "required"
+		case op.IsSwitch(p, i):
+			meaning = "a switch; default: False"
+		default:
+			meaning = "default: " + textual.Redact(value.Repr(p.Default(i)))
+		}
+		described = append(described, definition{term, meaning})
+	}
+	return described
 }
 
 // commentAbove gives the text of the comment lines right above a span's first line.

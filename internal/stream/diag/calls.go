@@ -16,7 +16,7 @@ type Call struct {
 	depth int
 }
 
-// Enter adds a call inside c.
+// Enter adds a call inside c. The name is empty unless the pipeline was called as a stage.
 func (c *Call) Enter(name string, site syntax.Span, body *syntax.Pipeline) *Call {
 	return &Call{name: name, site: site, body: body, outer: c, depth: c.Depth() + 1}
 }
@@ -61,6 +61,9 @@ func describeCalls(calls []*Call) []string {
 	var lines []string
 	for _, call := range calls {
 		line := "  in " + call.name
+		if call.name == "" {
+			line += "the pipeline at " + call.body.Position()
+		}
 		if call.site.Source != nil {
 			line += ", called at " + call.site.Position()
 		}
