@@ -100,7 +100,7 @@ func startWrite(c *op.Call) (op.Stage, error) {
 
 func checkCompression(c *op.Call, name string) error {
 	if compression := outfile.CompressionFor(name); !compression.IsWritable() {
-		return diag.At(c.Arg("FILE").Syntax, "only .gz and .zst can be written, and %s is neither",
+		return diag.At(c.Arg("FILE").Syntax, "only .gz, .zst and .xz can be written, and %s is none of them",
 			name).
 			WithHint("use one of those, or pipe the rows to the program: ... | " + string(compression) + " > FILE")
 	}

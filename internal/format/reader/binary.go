@@ -5,13 +5,11 @@ import "strings"
 // refuseForeign names the kinds of file that are mistaken for tables.
 func refuseForeign(head string) error {
 	switch {
-	case strings.HasPrefix(head, "PK\x03\x04"):
-		return advise("save the sheet as CSV, or unpack the archive",
+	case strings.HasPrefix(head, zipSignature):
+		return advise("read a workbook with from --xlsx, and unpack an archive first",
 			"it is a spreadsheet workbook or a zip archive, not text")
 	case strings.HasPrefix(head, "\xd0\xcf\x11\xe0"):
 		return advise("save the sheet as CSV", "it is a spreadsheet workbook, not text")
-	case strings.HasPrefix(head, "\xfd7zXZ\x00"):
-		return advise("unpack it with xz first", "xz compression is not supported")
 	}
 	for _, format := range binaryFormats {
 		if strings.HasPrefix(head, format.signature) {
@@ -24,7 +22,8 @@ func refuseForeign(head string) error {
 const exportHint = "export its table as CSV or JSON"
 
 var binaryFormats = []struct{ signature, name, hint string }{
-	{"PAR1\x15", "a Parquet file", exportHint},
+	{"PAR1\x15", "a Parquet file", "read it with from --parquet"},
+	{"\x89marceau", "what --rows writes", "read it with from --rows"},
 	{"ARROW1\x00", "an Arrow file", exportHint},
 	{"Obj\x01", "an Avro file", exportHint},
 	{"\x89HDF", "an HDF5 file", exportHint},

@@ -28,6 +28,8 @@ type findings struct {
 	// binary is the input's format, if its bytes are left undecoded.
 	binary *format.Format
 	packed bool
+	// member is the name of a zip archive's one file.
+	member string
 }
 
 func (s *Source) newDecoder(input Input) *decoder {
@@ -72,13 +74,17 @@ func (d *decoder) open() (io.Reader, error) {
 		d.found.binary = binary
 		return raw, nil
 	}
-	unpacked, err := unpack(raw, head)
+	content, err := unpack(raw, head)
+	packed := content != nil
+	if strings.HasPrefix(head, zipSignature) {
+		content, packed, err = d.unzip(raw)
+	}
 	if err != nil {
 		return nil, err
-	} else if unpacked != nil {
-		raw, head = peek(unpacked, blockSize/2)
+	} else if content != nil {
+		raw, head = peek(content, blockSize/2)
 	}
-	*d.found = findings{binary: d.findBinary(head), packed: unpacked != nil}
+	d.found.binary, d.found.packed = d.findBinary(head), packed
 	if d.found.binary != nil {
 		return raw, nil
 	}
@@ -140,6 +146,8 @@ func unpack(input *bufio.Reader, head string) (io.Reader, error) {
 			zstd.WithDecoderMaxWindow(maxZstdWindow))
 	case len(head) >= headSize && head[:3] == "BZh" && (head[4:10] == "1AY&SY" || head[4:10] == "\x17rE8P\x90"):
 		return bzip2.NewReader(input), nil
+	case strings.HasPrefix(head, "\xfd7zXZ\x00"):
+		return UnpackXZ(input)
 	}
 	return nil, nil
 }

@@ -28,6 +28,29 @@ func (r *replay) Read(into []byte) (int, error) {
 	return r.decodedReader.Read(into)
 }
 
+// blanking empties the first lines, so that the others keep their numbers.
+type blanking struct {
+	decodedReader
+	lines int
+}
+
+func (b *blanking) Read(into []byte) (int, error) {
+	for {
+		n, err := b.decodedReader.Read(into)
+		kept, rest := 0, into[:n]
+		for ; b.lines > 0 && len(rest) > 0; rest = rest[1:] {
+			if rest[0] == '\n' {
+				into[kept] = '\n'
+				kept, b.lines = kept+1, b.lines-1
+			}
+		}
+		kept += copy(into[kept:], rest)
+		if kept > 0 || err != nil || n == 0 {
+			return kept, err
+		}
+	}
+}
+
 // look reads the head. It settles for a line that has some text or the start of a JSON table, rather than wait.
 func (r *replay) look() error {
 	buffer := make([]byte, headSample)
@@ -67,6 +90,9 @@ func (s *Source) startByHead() func() (stream.Chunk, error) {
 		}
 		switch {
 		case s.options.Format == Other:
+			if s.options.Skip != nil && !s.options.registered.Binary {
+				s.blocks.input = &blanking{s.blocks.input, *s.options.Skip}
+			}
 			s.next = s.hosted(func(h *host) error { return s.options.registered.Reading.Read(h) })
 		case s.options.Format == Table:
 			s.next = s.startTable
@@ -83,6 +109,9 @@ func (s *Source) findFormat(head string) *format.Format {
 	if s.found.binary != nil {
 		return s.found.binary
 	}
+	if named := format.ByName(s.found.member); named != nil && named.Reading != nil && !named.Binary {
+		return named
+	}
 	if found := format.ByContent(head, false); found != nil && s.options.Separator == "" {
 		return found
 	}
@@ -94,7 +123,8 @@ func (s *Source) checkFlags() error {
 	chosen := s.options.registered
 	for _, name := range slices.Sorted(maps.Keys(s.options.Flags)) {
 		if !format.HasFlag(chosen.Reading.Flags, name) && name != chosen.Name && name != "skip" {
-			return advise("if it is something else, name its format with a flag", "it is read as --%s, which has no --%s",
+			return advise("if it is something else, name its format with a flag",
+				"it is read as --%s, which has no --%s",
 				chosen.Name, name)
 		}
 	}

@@ -8,12 +8,15 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+	"github.com/ulikunitz/xz"
+
+	"marceau/internal/format/reader"
 )
 
 // Compression is a way to compress, by the name of its usual program.
 type Compression string
 
-// The compressions. Only the first three can be written.
+// The compressions. All but Bzip2 can be written.
 const (
 	Plain Compression = ""
 	Gzip  Compression = "gzip"
@@ -53,30 +56,63 @@ func compressionOf(head string) Compression {
 }
 
 // IsWritable says whether we can write it.
-func (c Compression) IsWritable() bool { return c != XZ && c != Bzip2 }
+func (c Compression) IsWritable() bool { return c != Bzip2 }
 
 type compressor interface {
 	io.WriteCloser
 	Reset(to io.Writer)
 }
 
-// compressor is for Gzip and Zstd.
+// xzWriter starts a stream only when it is written to, since the library writes a header at once and has no Reset.
+type xzWriter struct {
+	to     io.Writer
+	stream *xz.Writer
+}
+
+func (w *xzWriter) Reset(to io.Writer) { w.to, w.stream = to, nil }
+
+func (w *xzWriter) Write(data []byte) (n int, err error) {
+	if w.stream == nil {
+		// The library's default takes long to clear, and an append starts many streams.
+		const dictionarySize = 2 << 20
+		w.stream, err = xz.WriterConfig{DictCap: dictionarySize}.NewWriter(w.to)
+		if err != nil {
+			return 0, err
+		}
+	}
+	return w.stream.Write(data)
+}
+
+func (w *xzWriter) Close() error {
+	if _, err := w.Write(nil); err != nil {
+		return err
+	}
+	return w.stream.Close()
+}
+
+// compressor is for those that can be written.
 func (c Compression) compressor(to io.Writer) (compressor, error) {
-	if c == Gzip {
+	switch c {
+	case Gzip:
 		return gzip.NewWriter(to), nil
+	case XZ:
+		return &xzWriter{to: to}, nil
 	}
 	return zstd.NewWriter(to, zstd.WithZeroFrames(true), zstd.WithEncoderConcurrency(1))
 }
 
-// decompressor is for Gzip and Zstd. It starts no goroutine, and so needs no Close.
+// decompressor is for the same. It starts no goroutine, and so needs no Close.
 func (c Compression) decompressor(from io.Reader) (io.Reader, error) {
-	if c == Gzip {
+	switch c {
+	case Gzip:
 		return gzip.NewReader(from)
+	case XZ:
+		return reader.UnpackXZ(from)
 	}
 	return zstd.NewReader(from, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(1<<31))
 }
 
-// members makes a whole gzip member or zstd frame of each Write. The file is then
+// members makes a whole gzip member, zstd frame or xz stream of each Write. The file is then
 // valid between any two, whoever else appends and however the process ends.
 type members struct {
 	file       io.Writer
