@@ -92,7 +92,7 @@ func (e *export) open(hasRows bool) (err error) {
 		Columns: e.InputColumns, HasFixedColumns: e.HasFixedColumns()}
 	switch {
 	case e.Has("FILE"):
-		e.file, err = outfile.OpenTarget(e.Call, e.name, e.Has("append"), hasRows, nil)
+		e.file, err = e.openFile(hasRows)
 		if err != nil {
 			return err
 		}
@@ -114,6 +114,13 @@ func (e *export) open(hasRows bool) (err error) {
 		e.batchWriter.Store(&batches)
 	}
 	return err
+}
+
+func (e *export) openFile(hasRows bool) (*outfile.Target, error) {
+	if e.format.Binary {
+		return outfile.OpenBinaryTarget(e.Call, e.name, e.Has("append"), hasRows, e.format.Sniff)
+	}
+	return outfile.OpenTarget(e.Call, e.name, e.Has("append"), hasRows, nil)
 }
 
 func (e *export) fitToFile(out *format.Output) {

@@ -3,6 +3,8 @@ package stream
 import (
 	"sync"
 	"sync/atomic"
+
+	"marceau/internal/value"
 )
 
 // ColumnChunk is a Chunk of a table, which is quicker to fill with only some of its columns.
@@ -31,6 +33,10 @@ func FillColumns(chunk ColumnChunk, b *Batch, wanted *KeyTree, refills *atomic.I
 		refills.Add(1)
 		whole := &Batch{}
 		chunk.Fill(whole)
+		if whole.Len() < count && len(whole.Odd) > 0 {
+			// A column that had not been read is damaged.
+			panic(value.ValueError.New("%v", whole.Odd[len(whole.Odd)-1].Err))
+		}
 		return whole
 	})}
 	for j := range b.Columns {

@@ -18,6 +18,9 @@ import (
 // valuesPerChunk is how many values that are emitted one by one make a chunk.
 const valuesPerChunk = 256
 
+// maxUnpackedCopy keeps a small compressed file from filling the disk.
+const maxUnpackedCopy = 2 << 30
+
 var errUnwanted = errors.New("no more rows are wanted")
 
 func isEnd(err error) bool { return errors.Is(err, io.EOF) }
@@ -133,8 +136,15 @@ func (h *host) Whole() (*io.SectionReader, error) {
 		return nil, advise("TMPDIR chooses the folder", "there is no room for a copy in %s", h.input.TempDir)
 	}
 	h.releases = append(h.releases, func() { _ = file.Close() })
-	size, err := io.Copy(file, h)
-	if err != nil {
+	size, err := io.CopyN(file, h, maxUnpackedCopy)
+	if err == nil && h.found.packed {
+		return nil, advise("unpack it first", "it unpacks to more than the limit of %d GiB", maxUnpackedCopy>>30)
+	} else if err == nil {
+		var rest int64
+		rest, err = io.Copy(file, h)
+		size += rest
+	}
+	if err != nil && !isEnd(err) {
 		return nil, err
 	}
 	h.whole = io.NewSectionReader(file, 0, size)
@@ -219,6 +229,16 @@ func (g *guarded) FillOnly(b *stream.Batch, wanted *stream.KeyTree) {
 	defer g.rescue(b)
 	if sparse, ok := g.made.(stream.SparseChunk); ok {
 		sparse.FillOnly(b, wanted)
+	} else {
+		g.made.Fill(b)
+	}
+}
+
+// FillColumns implements stream.ColumnChunk.
+func (g *guarded) FillColumns(b *stream.Batch, wanted *stream.KeyTree) {
+	defer g.rescue(b)
+	if columns, ok := g.made.(stream.ColumnChunk); ok {
+		columns.FillColumns(b, wanted)
 	} else {
 		g.made.Fill(b)
 	}

@@ -30,6 +30,7 @@ type dialect struct {
 	encoding    *charset.Encoding // Nil for UTF-8.
 	lineEnd     string
 	openLine    bool
+	binary      bool   // Only the compression and the head count.
 	head        string // The start of the text.
 }
 
@@ -47,7 +48,7 @@ func learnDialect(ctx context.Context, path string, byName dialect) (dialect, er
 		if err != nil {
 			return byName, err
 		}
-		d, err := study(ctx, io.NewSectionReader(file, 0, before.Size()))
+		d, err := study(ctx, io.NewSectionReader(file, 0, before.Size()), byName.binary)
 		if err == nil && !d.openLine || look == looks {
 			return d, err
 		}
@@ -58,7 +59,7 @@ func learnDialect(ctx context.Context, path string, byName dialect) (dialect, er
 	}
 }
 
-func study(ctx context.Context, content *io.SectionReader) (d dialect, err error) {
+func study(ctx context.Context, content *io.SectionReader, binary bool) (d dialect, err error) {
 	s, err := samplePlain(content)
 	if err != nil {
 		return d, err
@@ -72,6 +73,9 @@ func study(ctx context.Context, content *io.SectionReader) (d dialect, err error
 		if err != nil {
 			return d, fmt.Errorf("its %s data is cut short or damaged, so new rows could not be read", d.compression)
 		}
+	}
+	if binary {
+		return dialect{compression: d.compression, lineEnd: "\n", binary: true, head: s.head}, nil
 	}
 	d.encoding = reader.WideEncoding(s.head)
 	if d.encoding != nil {

@@ -17,7 +17,7 @@ func TestEveryCutInAMemberIsSeen(t *testing.T) {
 			whole[file.Len()] = true
 		}
 		for size := 4; size <= file.Len(); size++ {
-			_, err := study(t.Context(), io.NewSectionReader(bytes.NewReader(file.Bytes()), 0, int64(size)))
+			_, err := study(t.Context(), io.NewSectionReader(bytes.NewReader(file.Bytes()), 0, int64(size)), false)
 			if (err == nil) != whole[size] {
 				t.Errorf("%d bytes of %s gave %v", size, compression, err)
 			}

@@ -36,6 +36,26 @@ type appenders struct{ sync.Mutex }
 
 // OpenTarget opens a file for a stage. If rows will follow old content, the format is fitted to that.
 func OpenTarget(c *op.Call, name string, appending, hasRows bool, format writer.Format) (*Target, error) {
+	return openTarget(c, name, appending, hasRows, func(t *Target) error {
+		return t.continueOld(c.Thread.Context(), format)
+	})
+}
+
+// OpenBinaryTarget is OpenTarget for a format that is not text. It adds only to content whose first bytes fit.
+func OpenBinaryTarget(c *op.Call, name string, appending, hasRows bool, fits func(head string) bool) (*Target, error) {
+	return openTarget(c, name, appending, hasRows, func(t *Target) (err error) {
+		t.binary = true
+		t.dialect, err = learnDialect(c.Thread.Context(), t.Path, t.dialect)
+		if err != nil {
+			return err
+		} else if t.head != "" && !fits(t.head) {
+			return errors.New("it is in another format")
+		}
+		return t.compress(true)
+	})
+}
+
+func openTarget(c *op.Call, name string, appending, hasRows bool, continueOld func(*Target) error) (*Target, error) {
 	file, err := Open(c, name, appending)
 	if err != nil {
 		return nil, err
@@ -51,7 +71,7 @@ func OpenTarget(c *op.Call, name string, appending, hasRows bool, format writer.
 		c.Thread.Wait(func() {
 			lock.Lock()
 			defer lock.Unlock()
-			err = t.continueOld(c.Thread.Context(), format)
+			err = continueOld(t)
 		})
 	}
 	if err != nil {

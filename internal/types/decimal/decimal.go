@@ -51,6 +51,9 @@ func (d *Decimal) signed(negative bool) *Decimal {
 	return &Decimal{d.digits, d.exponent, negative, d.form}
 }
 
+// Digits gives the size of a finite number, as digits times ten to the exponent. The digits must not be changed.
+func (d *Decimal) Digits() (digits *big.Int, exponent int) { return d.digits, d.exponent }
+
 // Parse reads a decimal exactly. It is the inverse of Str.
 func Parse(text string) (*Decimal, bool) {
 	d, ok := parse(strings.ToLower(strings.ReplaceAll(strings.TrimSpace(text), "_", "")))
