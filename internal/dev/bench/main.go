@@ -56,6 +56,7 @@ func (b *bench) run() (err error) {
 	b.compare("Programs", programWork())
 	b.compare("Scripts", scriptWork())
 	b.summary()
+	b.formats()
 	b.database()
 	b.waiting()
 	b.scaling()
