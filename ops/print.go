@@ -13,7 +13,10 @@ func init() { declared.Print = &op.Op{Name: "print", Start: startPrint} }
 
 func startPrint(c *op.Call) (op.Stage, error) {
 	if !c.Shell.Output().IsTerminal() {
-		return op.Stage{Push: printLines(c, show.NewLines(c.Thread))}, nil
+		return op.Stage{
+			Push:     printLines(c, show.NewLines(c.Thread)),
+			NewTaker: func() op.Taker { return printTaker(c) },
+		}, nil
 	}
 	p := &terminalPrinter{call: c, plain: printLines(c, show.TerminalLines(c.Thread))}
 	return op.Stage{Push: p.push, Close: func(error) error { return p.endTable() }}, nil

@@ -20,8 +20,14 @@ func init() {
 func startReverse(c *op.Call) (op.Stage, error) {
 	rows, err := extsort.New(extsort.Order{Unsorted: true}, c.Shell.Environ())
 	return op.Stage{
-		Push:  func(row stream.Row) error { return rows.Add(c.Thread, row, nil) },
-		End:   func() error { return rows.Reversed(c.Thread, c.Emit) },
+		Push:     func(row stream.Row) error { return rows.Add(c.Thread, row, nil) },
+		NewTaker: func() op.Taker { return newHolder(c, rows, nil) },
+		End: func() error {
+			if chunks := rows.Chunks(c.Thread, op.FewRows); chunks != nil {
+				return c.EmitHeld(chunks)
+			}
+			return rows.Reversed(c.Thread, c.Emit)
+		},
 		Close: func(error) error { return rows.Close() },
 	}, err
 }

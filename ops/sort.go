@@ -1,9 +1,12 @@
 package ops
 
 import (
+	"sync"
+
 	"marceau/internal/pipeline/op"
 	"marceau/internal/storage/extsort"
 	"marceau/internal/stream"
+	"marceau/internal/value"
 )
 
 const spillHelp = "Past 1 GiB of rows (less where memory is short), or the size in the environment variable `" +
@@ -31,9 +34,11 @@ func init() {
 func startSort(c *op.Call) (op.Stage, error) {
 	keyOf := c.Function("KEY")
 	rows, err := extsort.New(extsort.Order{Keyed: keyOf != nil, Descending: c.Has("reverse")}, c.Shell.Environ())
+	// What the next stage wants is known only once all have started.
+	limit := sync.OnceFunc(func() { rows.Limit = c.Wanted })
 	return op.Stage{
 		Push: func(row stream.Row) error {
-			rows.Limit = c.Wanted
+			limit()
 			if keyOf == nil {
 				return rows.Add(c.Thread, row, nil)
 			}
@@ -43,7 +48,45 @@ func startSort(c *op.Call) (op.Stage, error) {
 			}
 			return rows.Add(c.Thread, row, key)
 		},
-		End:   func() error { return rows.Sorted(c.Thread, c.Emit) },
+		NewTaker: func() op.Taker {
+			limit()
+			return newHolder(c, rows, keyOf)
+		},
+		End: func() error {
+			if chunks := rows.Chunks(c.Thread, op.FewRows); chunks != nil {
+				return c.EmitHeld(chunks)
+			}
+			return rows.Sorted(c.Thread, c.Emit)
+		},
 		Close: func(error) error { return rows.Close() },
 	}, err
+}
+
+// holder is the op.Taker of sort and reverse.
+type holder struct {
+	thread *value.Thread
+	packer *extsort.Packer
+	keyOf  *op.Evaluator
+}
+
+func newHolder(c *op.Call, rows *extsort.Rows, keyOf value.Callable) *holder {
+	h := &holder{thread: c.Thread, packer: rows.NewPacker()}
+	if keyOf != nil {
+		h.keyOf = c.NewEvaluator(keyOf)
+	}
+	return h
+}
+
+func (h *holder) Prepare(t *value.Thread, b *stream.Batch) bool {
+	if h.keyOf == nil {
+		return h.packer.Prepare(b, nil)
+	}
+	return h.packer.Packs() && h.keyOf.Run(t, b) && h.packer.Prepare(b, h.keyOf.Column())
+}
+
+func (h *holder) Take(b *stream.Batch, from, to int) (int, error) {
+	if h.keyOf != nil {
+		to = h.keyOf.Until(from, to)
+	}
+	return h.packer.Take(h.thread, b, from, to)
 }

@@ -95,7 +95,7 @@ func startWrite(c *op.Call) (op.Stage, error) {
 			return op.Stage{}, err
 		}
 	}
-	return op.Stage{Push: w.push, End: w.end, Close: w.close}, nil
+	return op.Stage{Push: w.push, End: w.end, Close: w.close, NewTaker: w.newTaker()}, nil
 }
 
 func checkCompression(c *op.Call, name string) error {

@@ -97,14 +97,7 @@ func (b *Batch) Value(i int) any {
 	if b.Single {
 		return b.Columns[0].Value(i)
 	}
-	fields := tupleAt(b.Columns, i)
-	switch {
-	case b.Class != nil:
-		return b.Class.New(fields...)
-	case b.Record != nil:
-		return b.Record.New(fields)
-	}
-	return fields
+	return b.Make(tupleAt(b.Columns, i))
 }
 
 func tupleAt(columns []Column, i int) value.Tuple {

@@ -67,6 +67,17 @@ func (h *Header) New(cells []any) *value.Dict {
 	return record
 }
 
+// Make gives the value of a row with these cells, which it keeps, for a shape that is not Single.
+func (s Shape) Make(cells value.Tuple) any {
+	switch {
+	case s.Class != nil:
+		return s.Class.New(cells...)
+	case s.Record != nil:
+		return s.Record.New(cells)
+	}
+	return cells
+}
+
 // Names gives the names of the columns, no two alike, or nil if they have none.
 func (s Shape) Names() []string {
 	switch {

@@ -34,13 +34,24 @@ type sorter struct {
 	unranked [][]SortEntry
 }
 
+// SortTexts sorts entries stably by the text that each one's Index stands for, which
+// is asked for on several cores at once. An interrupt leaves them in some order.
+func SortTexts(t *Thread, entries []SortEntry, text func(index int) string, descending bool) {
+	of := func(index int) (string, bool) { return text(index), true }
+	runSorter(t, entries, descending, func(s *sorter, all span) { s.byText(all, of, 0, func(span) {}) })
+}
+
 // radixSort gives the runs of entries that have yet to be compared.
 func radixSort(t *Thread, entries []SortEntry, key func(index int) any, descending bool) [][]SortEntry {
-	s := sorter{ctx: t.Context(), descending: descending}
+	return runSorter(t, entries, descending, func(s *sorter, all span) { s.byValue(all, keyPart{of: key}, func(span) {}) })
+}
+
+func runSorter(t *Thread, entries []SortEntry, descending bool, sort func(*sorter, span)) [][]SortEntry {
+	s := &sorter{ctx: t.Context(), descending: descending}
 	if len(entries) > largeSpan {
 		s.helpers = make(chan struct{}, runtime.GOMAXPROCS(0))
 	}
-	s.byValue(span{entries, make([]SortEntry, len(entries))}, keyPart{of: key}, func(span) {})
+	sort(s, span{entries, make([]SortEntry, len(entries))})
 	s.running.Wait()
 	if err := t.Interrupted(); err != nil {
 		panic(err)

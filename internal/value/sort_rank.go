@@ -12,6 +12,14 @@ type keyPart struct {
 	steps int
 }
 
+func (p keyPart) text(index int) (string, bool) {
+	text, ok := p.of(index).(string)
+	return text, ok
+}
+
+// textOf gives a key, or a part of one, if it is a string.
+type textOf func(index int) (text string, ok bool)
+
 // maxSteps bounds the recursion on very long or deep keys, which are compared instead.
 const maxSteps = 64
 
@@ -21,7 +29,7 @@ func (s *sorter) byValue(all span, p keyPart, onTie func(span)) {
 	switch {
 	case rankAll(all, p, rankInt), rankAll(all, p, rankFloat):
 		s.byRank(all, onTie)
-	case s.byText(all, p, 0, onTie):
+	case s.byText(all, p.text, 0, onTie):
 	case s.byField(all, p, tupleItems, 0, onTie):
 	case s.byField(all, p, listItems, 0, onTie):
 	default:
@@ -71,33 +79,34 @@ func rankText(text string) uint64 {
 }
 
 // byText sorts strings whose first offset bytes are the same.
-func (s *sorter) byText(all span, p keyPart, offset int, onTie func(span)) bool {
-	ok := rankAll(all, p, func(v any) (uint64, bool) {
-		text, ok := v.(string)
-		return rankText(text[offset:]), ok
-	})
-	if ok {
-		s.byRank(all, func(tied span) {
-			if shared, same := sharedPrefix(tied, p, offset); same {
-				onTie(tied)
-			} else {
-				s.byText(tied, p, shared, onTie)
-			}
-		})
+func (s *sorter) byText(all span, of textOf, offset int, onTie func(span)) bool {
+	for i := range all.entries {
+		text, ok := of(all.entries[i].Index)
+		if !ok {
+			return false
+		}
+		all.entries[i].rank = rankText(text[offset:])
 	}
-	return ok
+	s.byRank(all, func(tied span) {
+		if shared, same := sharedPrefix(tied, of, offset); same {
+			onTie(tied)
+		} else {
+			s.byText(tied, of, shared, onTie)
+		}
+	})
+	return true
 }
 
 // sharedPrefix gives how many bytes all the strings start with, or fewer if that
 // is quicker, and whether they are the same throughout.
-func sharedPrefix(tied span, p keyPart, offset int) (shared int, same bool) {
-	first := p.of(tied.entries[0].Index).(string)
+func sharedPrefix(tied span, of textOf, offset int) (shared int, same bool) {
+	first, _ := of(tied.entries[0].Index)
 	if len(first)-offset <= textStep {
 		return len(first), true
 	}
 	shared, same = len(first), true
 	for _, e := range tied.entries[1:] {
-		text := p.of(e.Index).(string)
+		text, _ := of(e.Index)
 		if text == first {
 			continue
 		}

@@ -47,6 +47,15 @@ func (l *Lines) Append(line []byte, row stream.Row) []byte {
 	return l.thread.Walk().AppendStr(line, whole)
 }
 
+// IsPlain says whether the line of a row that is this value is only its str, away from a terminal.
+func IsPlain(whole any) bool {
+	switch whole.(type) {
+	case *file.File, *ps.Process, *history.Record:
+		return false
+	}
+	return true
+}
+
 // mayHoldName tells paths, and containers that Files may be in, from values
 // whose str is a text of their own.
 func mayHoldName(v any) bool {

@@ -117,19 +117,24 @@ func (w *CSV) appendLine(text []byte, cells []any) []byte {
 		if i > 0 {
 			text = append(text, w.Separator)
 		}
-		switch cell := cell.(type) {
-		case string:
-			text = w.appendQuoted(text, cell)
-		case nil:
-			text = append(text, `""`...)
-		case int, float64, bool, *big.Int, value.Real:
-			text = value.AppendStr(text, cell)
-		default:
-			text = w.appendQuoted(text, value.Str(cell))
-		}
+		text = w.appendCell(text, cell)
 		value.CheckSize(len(text), 1)
 	}
-	return append(text, cmp.Or(w.LineEnd, "\n")...)
+	return w.endLine(text)
+}
+
+func (w *CSV) endLine(text []byte) []byte { return append(text, cmp.Or(w.LineEnd, "\n")...) }
+
+func (w *CSV) appendCell(text []byte, cell any) []byte {
+	switch cell := cell.(type) {
+	case string:
+		return w.appendQuoted(text, cell)
+	case nil:
+		return append(text, `""`...)
+	case int, float64, bool, *big.Int, value.Real:
+		return value.AppendStr(text, cell)
+	}
+	return w.appendQuoted(text, value.Str(cell))
 }
 
 func (w *CSV) appendQuoted(text []byte, cell string) []byte {
@@ -137,10 +142,10 @@ func (w *CSV) appendQuoted(text []byte, cell string) []byte {
 	if w.Excel && looksLikeFormula(cell) {
 		text = append(text, '\'')
 	}
-	for piece := range strings.SplitAfterSeq(cell, `"`) {
-		text = append(append(text, piece...), '"')
+	for quote := strings.IndexByte(cell, '"'); quote >= 0; quote = strings.IndexByte(cell, '"') {
+		text, cell = append(append(text, cell[:quote+1]...), '"'), cell[quote+1:]
 	}
-	return text
+	return append(append(text, cell...), '"')
 }
 
 func looksLikeFormula(cell string) bool {

@@ -25,15 +25,29 @@ func (l Lines) Append(text []byte, row stream.Row) []byte { return append(l(text
 // End implements Format.
 func (Lines) End() string { return "" }
 
+// batchedLines is Lines with an Encoder, which all workers share.
+type batchedLines struct {
+	Lines
+	encoder Encoder
+}
+
+func (l batchedLines) NewEncoder() Encoder { return l.encoder }
+
 // Text writes rows as they print.
-func Text(t *value.Thread) Format { return Lines(show.NewLines(t).Append) }
+func Text(t *value.Thread) Format { return batchedLines{show.NewLines(t).Append, TextEncoder()} }
 
 // Template writes str.format of each row's fields.
 func Template(t *value.Thread, template string) Format {
 	noNames := &value.Dict{}
-	return Lines(func(text []byte, row stream.Row) []byte {
+	line := func(t *value.Thread, text []byte, row stream.Row) []byte {
 		return append(text, value.FormatFields(t, template, row.Fields(), noNames)...)
-	})
+	}
+	return batchedLines{
+		func(text []byte, row stream.Row) []byte { return line(t, text, row) },
+		rowEncoder(func(t *value.Thread, text []byte, b *stream.Batch, i int) ([]byte, bool) {
+			return line(t, text, stream.Of(b.Value(i))), true
+		}),
+	}
 }
 
 // JSONLines is the Format with a JSON value on each line.
@@ -73,6 +87,8 @@ func (l *JSONLines) appendValue(text []byte, row stream.Row) []byte {
 // JSON writes one array, with a line for each row.
 func JSON(elements *JSONLines) Format { return &jsonArray{elements: elements} }
 
+const betweenElements = ",\n  "
+
 type jsonArray struct {
 	elements *JSONLines
 	begun    bool
@@ -81,7 +97,7 @@ type jsonArray struct {
 func (a *jsonArray) Append(text []byte, row stream.Row) []byte {
 	before := "[\n  "
 	if a.begun {
-		before = ",\n  "
+		before = betweenElements
 	}
 	text = a.elements.appendValue(append(text, before...), row)
 	a.begun = true

@@ -153,6 +153,9 @@ func (t *Target) compress(appending bool) error {
 	return nil
 }
 
+// Converts says whether Convert may change text.
+func (t *Target) Converts() bool { return t.lineEnd != "\n" && !t.ownLineEnds || t.encoding != nil }
+
 // Convert gives text the file's line ends and encoding. It raises for a character that the encoding lacks.
 func (t *Target) Convert(text []byte) []byte {
 	if t.lineEnd != "\n" && !t.ownLineEnds {

@@ -61,7 +61,7 @@ type cursor struct {
 func (o Order) advance(c *cursor) (ok bool, err error) {
 	c.record, ok, err = c.reader.Next()
 	if ok {
-		c.row, c.key = o.unpack(c.record)
+		c.row, c.key = o.fromRecord(c.record)
 	}
 	return ok, err
 }

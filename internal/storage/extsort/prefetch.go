@@ -13,6 +13,10 @@ const prefetchLength = 256
 // all over memory, and only in short loops does the processor wait for many at
 // once. This halves the time of sorting a large file.
 func (r *Rows) prefetch(entries []value.SortEntry) {
+	if !r.unpacked.Load() {
+		r.packed.prefetch(entries)
+		return
+	}
 	var values [prefetchLength]any
 	for i, e := range entries {
 		values[i] = r.rows.at(e.Index).Value

@@ -4,6 +4,7 @@ package extsort
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"marceau/internal/stream"
 	"marceau/internal/syntax"
@@ -21,24 +22,32 @@ type Order struct {
 	Limit int
 }
 
+func (o Order) comparesFields() bool { return !o.Keyed && !o.Unsorted }
+
 // Rows is rows held back. Its methods raise if rows cannot be compared.
 type Rows struct {
 	Order
 	inMemory
 	spill
+	// unpacked is set once a key has come that has no encoding, or whose type differs from an earlier one's.
+	unpacked atomic.Bool
+	encoder  keyEncoder
 }
 
-// inMemory is the rows that have come since the last spill.
+// inMemory is the rows that have come since the last spill: packed while they can be, and boxed after that.
 type inMemory struct {
-	rows blocks[stream.Row]
-	keys blocks[any]
+	packed packed
+	rows   blocks[stream.Row]
+	keys   blocks[any]
 	// pruned is set while the first Limit rows are the best so far, in order.
 	pruned bool
-	gauge  sizeEstimator
-	size   int
+	// worst is the key of the last of those, if they are packed.
+	worst string
+	gauge sizeEstimator
+	size  int
 }
 
-// rowSize is the bytes that it takes to hold and sort a row, besides its values.
+// rowSize is the bytes that it takes to hold and sort a boxed row, besides its values.
 const rowSize = 64
 
 // pruneSlack keeps a small Limit from causing a sort every few rows.
@@ -49,20 +58,49 @@ func (r *Rows) Add(t *value.Thread, row stream.Row, key any) error {
 	if !r.Keyed {
 		key = row.Value
 	}
-	if r.pruned && !r.before(t, key, r.key(r.Limit-1)) {
+	if !r.unpacked.Load() && !r.encode(key) {
+		r.unpack(t)
+	}
+	switch {
+	case !r.unpacked.Load() && !r.isBeaten(r.encoder.data):
+		r.appendPacked(row, r.encoder.data)
+	case r.unpacked.Load() && (!r.pruned || r.before(t, key, r.key(r.Limit-1))):
+		r.appendBoxed(row, key)
+	default:
 		return nil
 	}
-	r.append(row, key)
-	if r.Limit > 0 && (r.rows.len-pruneSlack)/2 >= r.Limit {
-		r.prune(t)
-	}
-	if r.fits(r.size) {
-		return nil
-	}
-	return r.spillRun(t)
+	return r.settle(t)
 }
 
-func (r *Rows) append(row stream.Row, key any) {
+// encode leaves a key in the encoder, if it can be packed with those so far.
+func (r *Rows) encode(key any) (ok bool) {
+	e := &r.encoder
+	*e = keyEncoder{descending: r.Descending, data: e.data[:0], types: e.types[:0]}
+	ok = r.Unsorted || r.Keyed && e.value(key) || !r.Keyed && e.fields(key)
+	ok = ok && r.packed.types.agree(e.types)
+	if ok {
+		r.packed.types = r.packed.types.merged(e.types)
+	}
+	return ok
+}
+
+// isBeaten says whether Limit rows are known to come before one with some encoded key.
+func (r *Rows) isBeaten(key []byte) bool {
+	if r.Descending {
+		return r.pruned && string(key) <= r.worst
+	}
+	return r.pruned && string(key) >= r.worst
+}
+
+func (r *Rows) appendPacked(row stream.Row, key []byte) {
+	k := r.packed.begin(key)
+	aside := len(k.aside)
+	k.addBoxed(row, r.comparesFields())
+	r.size += entriesSize + len(key)
+	r.measure(k.aside[aside:])
+}
+
+func (r *Rows) appendBoxed(row stream.Row, key any) {
 	r.rows.append(row)
 	r.size += rowSize + r.gauge.measure(row.Value)
 	if r.Keyed {
@@ -71,17 +109,50 @@ func (r *Rows) append(row stream.Row, key any) {
 	}
 }
 
+// unpack boxes the rows so far, and their keys.
+func (r *Rows) unpack(t *value.Thread) {
+	boxed := Rows{Order: r.Order, inMemory: inMemory{pruned: r.pruned}}
+	for _, e := range r.packed.entries {
+		t.Poll()
+		boxed.appendBoxed(r.row(e.Index), r.key(e.Index))
+	}
+	r.inMemory = boxed.inMemory
+	r.unpacked.Store(true)
+}
+
+// settle drops or spills rows, if they have become too many.
+func (r *Rows) settle(t *value.Thread) error {
+	if r.Limit > 0 && (r.rows.len+len(r.packed.entries)-pruneSlack)/2 >= r.Limit {
+		r.prune(t)
+	}
+	if r.fits(r.size) {
+		return nil
+	}
+	return r.spillRun(t)
+}
+
 func (r *Rows) prune(t *value.Thread) {
-	best := Rows{Order: r.Order, inMemory: inMemory{pruned: true}}
+	best := Rows{Order: r.Order, inMemory: inMemory{pruned: true, packed: packed{types: r.packed.types}}}
 	for _, e := range r.sort(t)[:r.Limit] {
-		best.append(r.rows.at(e.Index), r.key(e.Index))
+		if r.unpacked.Load() {
+			best.appendBoxed(r.row(e.Index), r.key(e.Index))
+		} else {
+			best.worst = r.packed.key(e.Index)
+			best.appendPacked(r.row(e.Index), []byte(best.worst))
+		}
 	}
 	r.inMemory = best.inMemory
 }
 
-// sort gives the order of the rows.
+// sort gives the order of the rows. Unsorted ones stay as they came.
 func (r *Rows) sort(t *value.Thread) []value.SortEntry {
-	return value.SortOrder(t, r.rows.len, r.key, r.Descending, func(a, b any) bool { return r.below(t, a, b) })
+	if r.unpacked.Load() {
+		return value.SortOrder(t, r.rows.len, r.key, r.Descending, func(a, b any) bool { return r.below(t, a, b) })
+	}
+	if !r.Unsorted {
+		value.SortTexts(t, r.packed.entries, r.packed.key, r.Descending)
+	}
+	return r.packed.entries
 }
 
 // Sorted emits the rows in order.
@@ -92,7 +163,7 @@ func (r *Rows) Sorted(t *value.Thread, emit stream.Sink) error {
 	return r.eachSorted(t, func(i int) error { return r.emit(t, i, emit) })
 }
 
-// eachSorted visits the rows in memory, by their positions.
+// eachSorted visits the rows in memory, by their places.
 func (r *Rows) eachSorted(t *value.Thread, visit func(i int) error) error {
 	for entries := range slices.Chunk(r.sort(t), prefetchLength) {
 		r.prefetch(entries)
@@ -107,12 +178,12 @@ func (r *Rows) eachSorted(t *value.Thread, visit func(i int) error) error {
 
 // Reversed emits rows that are Unsorted, from the last to the first.
 func (r *Rows) Reversed(t *value.Thread, emit stream.Sink) error {
-	for i := r.rows.len - 1; i >= 0; i-- {
-		if err := r.emit(t, i, emit); err != nil {
+	for _, e := range slices.Backward(r.packed.entries) {
+		if err := r.emit(t, e.Index, emit); err != nil {
 			return err
 		}
 	}
-	r.inMemory = (inMemory{})
+	r.inMemory = inMemory{}
 	if r.file == nil {
 		return nil
 	}
@@ -120,7 +191,7 @@ func (r *Rows) Reversed(t *value.Thread, emit stream.Sink) error {
 		if err := t.Check(); err != nil {
 			return err
 		}
-		row, _ := r.unpack(record)
+		row, _ := r.fromRecord(record)
 		return emit(row)
 	})
 }
@@ -129,15 +200,26 @@ func (r *Rows) emit(t *value.Thread, i int, emit stream.Sink) error {
 	if err := t.Check(); err != nil {
 		return err
 	}
-	return emit(r.rows.at(i))
+	return emit(r.row(i))
+}
+
+func (r *Rows) row(i int) stream.Row {
+	if r.unpacked.Load() {
+		return r.rows.at(i)
+	}
+	return r.packed.row(i)
 }
 
 // key gives what a row is compared by: its key, or else its value.
 func (r *Rows) key(i int) any {
-	if r.Keyed {
+	switch {
+	case !r.Keyed:
+		return r.row(i).Value
+	case r.unpacked.Load():
 		return r.keys.at(i)
 	}
-	return r.rows.at(i).Value
+	key, _ := cutValue(r.packed.key(i), nil)
+	return key
 }
 
 // before says whether one key sorts strictly ahead of another.

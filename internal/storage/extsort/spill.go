@@ -71,27 +71,20 @@ func (s *spill) Close() error {
 }
 
 // spillRun moves the rows in memory to the file.
-func (r *Rows) spillRun(t *value.Thread) (err error) {
+func (r *Rows) spillRun(t *value.Thread) error {
 	if r.file == nil {
 		r.file = spool.New(r.environ)
 	}
 	run := newRunWriter(t, r.file)
 	write := func(i int) error {
-		record := r.pack(i)
+		record := r.record(i)
 		// Writing a large part for each row that holds it could fill any disk.
 		if r.gauge.shares(record.Value) {
 			record.Value = &aside{record.Value}
 		}
 		return run.write(record)
 	}
-	if r.Unsorted {
-		for i := 0; i < r.rows.len && err == nil; i++ {
-			err = write(i)
-		}
-	} else {
-		err = r.eachSorted(t, write)
-	}
-	if err != nil {
+	if err := r.eachSorted(t, write); err != nil {
 		return err
 	}
 	written, err := run.end()
@@ -106,16 +99,16 @@ func (r *Rows) spillRun(t *value.Thread) (err error) {
 // aside holds a row's value that is not written. As the codec does not know it, it stays in memory.
 type aside struct{ value any }
 
-// pack gives what is written for a row: the row, with its key if it has one.
-func (r *Rows) pack(i int) stream.Row {
-	row := r.rows.at(i)
+// record gives what is written for a row: the row, with its key if it has one.
+func (r *Rows) record(i int) stream.Row {
+	row := r.row(i)
 	if r.Keyed {
-		return row.With(value.Tuple{row.Value, r.keys.at(i)})
+		return row.With(value.Tuple{row.Value, r.key(i)})
 	}
 	return row
 }
 
-func (o Order) unpack(record stream.Row) (row stream.Row, key any) {
+func (o Order) fromRecord(record stream.Row) (row stream.Row, key any) {
 	if kept, ok := record.Value.(*aside); ok {
 		record.Value = kept.value
 	}

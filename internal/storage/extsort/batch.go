@@ -1,0 +1,128 @@
+package extsort
+
+import (
+	"slices"
+
+	"marceau/internal/stream"
+	"marceau/internal/value"
+)
+
+// Packer is one worker's way to add batches to Rows.
+type Packer struct {
+	rows    *Rows
+	encoder keyEncoder
+	// With a Limit few rows are kept, so only their keys are made ahead, and offsets has where each starts
+	// in the encoder's data. Without one, it has where each row starts in the block.
+	block   *block
+	offsets []int
+	scratch []byte
+	// number is the block's place in Rows, if it is there yet.
+	number int
+}
+
+// NewPacker makes a Packer. The order must not change after that.
+func (r *Rows) NewPacker() *Packer {
+	return &Packer{rows: r, encoder: keyEncoder{descending: r.Descending}}
+}
+
+// Packs says whether rows are still being packed. It needs no lock.
+func (p *Packer) Packs() bool { return !p.rows.unpacked.Load() }
+
+// Prepare packs a batch, with a key for each row if the order is Keyed. It needs
+// no lock. It says no if the rows must be added one at a time.
+func (p *Packer) Prepare(b *stream.Batch, keys *stream.Column) bool {
+	r, e := p.rows, &p.encoder
+	if !p.Packs() {
+		return false
+	}
+	e.data, e.types, p.offsets = e.data[:0], e.types[:0], p.offsets[:0]
+	if r.Limit > 0 {
+		for i := range b.Len() {
+			p.offsets = append(p.offsets, len(e.data))
+			if !e.row(b, keys, i) {
+				return false
+			}
+		}
+		p.offsets = append(p.offsets, len(e.data))
+		return true
+	}
+	return p.pack(b, keys)
+}
+
+func (p *Packer) pack(b *stream.Batch, keys *stream.Column) bool {
+	e, inKey := &p.encoder, p.rows.comparesFields() && keyHoldsRow(b)
+	k := &block{shape: b.Shape, width: len(b.Columns), data: p.scratch[:0]}
+	for i := range b.Len() {
+		e.data, p.offsets = e.data[:0], append(p.offsets, len(k.data))
+		if !p.rows.Unsorted && !e.row(b, keys, i) {
+			return false
+		}
+		k.addKey(e.data)
+		k.addCells(b, i, inKey)
+	}
+	p.scratch, k.data, p.block = k.data, slices.Clone(k.data), k
+	return true
+}
+
+// Take adds some rows of the batch that was last prepared. If it takes none, the next must go to Add.
+func (p *Packer) Take(t *value.Thread, b *stream.Batch, from, to int) (taken int, err error) {
+	r := p.rows
+	if from == to || !p.Packs() || !r.packed.types.agree(p.encoder.types) {
+		return 0, nil
+	}
+	r.packed.types = r.packed.types.merged(p.encoder.types)
+	if r.Limit > 0 {
+		return p.takeBest(t, b, from, to)
+	}
+	if blocks := r.packed.blocks; p.number >= len(blocks) || blocks[p.number] != p.block {
+		p.number, r.packed.blocks = len(blocks), append(blocks, p.block)
+		r.size += len(p.block.data)
+		r.measure(p.block.aside)
+	}
+	for _, offset := range p.offsets[from:to] {
+		r.packed.addEntry(p.number, offset)
+	}
+	r.size += entriesSize * (to - from)
+	return to - from, r.settle(t)
+}
+
+func (p *Packer) takeBest(t *value.Thread, b *stream.Batch, from, to int) (taken int, err error) {
+	r := p.rows
+	for i := from; i < to && err == nil; i++ {
+		key := p.encoder.data[p.offsets[i]:p.offsets[i+1]]
+		if r.isBeaten(key) {
+			continue
+		}
+		k := r.packed.begin(key)
+		size, aside := len(k.data), len(k.aside)
+		if k.takes(b.Shape, len(b.Columns)) {
+			k.addCells(b, i, false)
+		} else {
+			k.addBoxed(b.Row(i), false)
+		}
+		r.size += entriesSize + len(key) + len(k.data) - size
+		r.measure(k.aside[aside:])
+		err = r.settle(t)
+		r.packed.types = r.packed.types.merged(p.encoder.types) // A spill starts them anew.
+	}
+	return to - from, err
+}
+
+func (r *Rows) measure(values []any) {
+	for _, v := range values {
+		r.size += value.ItemSize + r.gauge.measure(v)
+	}
+}
+
+// Chunks sorts the rows, or reverses them if they are Unsorted, and cuts them up. It gives nil,
+// having done nothing, unless all are packed and in memory, and there are some number at least.
+func (r *Rows) Chunks(t *value.Thread, least int) stream.Chunks {
+	if r.file != nil || len(r.packed.entries) < least {
+		return nil
+	}
+	order := r.sort(t)
+	if r.Unsorted {
+		slices.Reverse(order)
+	}
+	return stream.Spans(0, len(order), func(from, to int) stream.Chunk { return packedChunk{&r.packed, order[from:to]} })
+}
