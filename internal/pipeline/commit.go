@@ -18,7 +18,7 @@ func (g *segment) commit(w *worker) (err error) {
 		case odd[0].Before > next:
 			next, err = g.send(w, 0, next, odd[0].Before)
 		default:
-			err, odd = g.emitOdd(odd[0]), odd[1:]
+			err, odd = g.emitOdd(odd[0], w.input.Shape), odd[1:]
 		}
 		g.countTo(next)
 	}
@@ -26,7 +26,13 @@ func (g *segment) commit(w *worker) (err error) {
 	return err
 }
 
-func (g *segment) emitOdd(odd stream.OddRow) error {
+func (g *segment) emitOdd(odd stream.OddRow, shape stream.Shape) error {
+	// Whether a column that is not needed has been parsed must make no difference.
+	if j := shape.Index(odd.Column); odd.Column != "" && j >= 0 {
+		if !needs(g.source.run.stages[g.source.index+1:]).Columns(shape)[j] {
+			return nil
+		}
+	}
 	if odd.Err != nil {
 		return g.source.call.Reject(odd.Row, odd.Err)
 	}

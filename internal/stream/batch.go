@@ -30,6 +30,8 @@ type OddRow struct {
 	Before int
 	Row    Row
 	Err    error
+	// Column, unless empty, names the one that a warning is about. It is shown only if later stages need that.
+	Column string
 }
 
 // Reset empties the batch and gives it columns of one kind. A batch that will
@@ -76,7 +78,9 @@ func (b *Batch) Len() int {
 }
 
 // AddOdd adds a row of another shape or, if err is set, an error row.
-func (b *Batch) AddOdd(row Row, err error) { b.Odd = append(b.Odd, OddRow{b.Len(), row, err}) }
+func (b *Batch) AddOdd(row Row, err error) {
+	b.Odd = append(b.Odd, OddRow{Before: b.Len(), Row: row, Err: err})
+}
 
 // Origin is where a row came from.
 func (b *Batch) Origin(i int) Origin {

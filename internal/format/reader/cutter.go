@@ -20,6 +20,11 @@ func (c *cutter) restart() { *c = cutter{dialect: c.dialect} }
 // A quote that is never closed spoils only its own line: the cut is made at the
 // end of that line, where whoever splits the block finds the quote still open.
 func (c *cutter) cut(data []byte, size int, final bool) (length int) {
+	if c.at < size && c.separator != "" && c.quotes != NoQuotes && c.quotes != BackslashQuotes {
+		if length = c.cutFromEnd(data[:min(size, len(data))]); length > 0 {
+			return length
+		}
+	}
 	for length == 0 && c.at < len(data) || c.quoted && length == 0 && final {
 		for limit := min(c.at+size, len(data)); c.at < limit || c.quoted; {
 			if !c.quoted {
@@ -39,6 +44,36 @@ func (c *cutter) cut(data []byte, size int, final bool) (length int) {
 		}
 	}
 	return length
+}
+
+// lookBack is how far cutFromEnd goes in search of a quote.
+const lookBack = 1 << 10
+
+// cutFromEnd spares most blocks a scan of every quote, which only one core could do. An odd number
+// of quotes between text and the end of a cell opens nothing, and closes whatever was open; an even
+// number changes nothing. It gives the length up to the last line end, or zero if that is in doubt.
+func (c *cutter) cutFromEnd(data []byte) (length int) {
+	end := lastLineEnd(data)
+	for at := end - 1; at > max(end-lookBack, 0); at-- {
+		if data[at] != '"' {
+			continue
+		}
+		after, quotes := data[at+1], 0
+		for ; at > 0 && data[at] == '"'; at-- {
+			quotes++
+		}
+		before := data[at]
+		switch {
+		case after != c.separator[0] && !isLineEnd(after), len(c.separator) > 1, before == '"':
+			return 0
+		case quotes%2 == 0:
+		case before == c.separator[0] || isLineEnd(before) || c.isPadding(before):
+			return 0
+		default:
+			return end + 1
+		}
+	}
+	return 0
 }
 
 // scanPlain goes on to the limit or past the next quote. It gives the position

@@ -239,12 +239,8 @@ func (s *Source) afterLine(line int, then func() (stream.Chunk, error)) func() (
 
 // lines gives the step that makes a chunk of each block.
 func (s *Source) lines(fill func(*chunk, *stream.Batch)) func() (stream.Chunk, error) {
-	return s.records(blockSize, fill)
-}
-
-func (s *Source) records(size int, fill func(*chunk, *stream.Batch)) func() (stream.Chunk, error) {
 	return func() (stream.Chunk, error) {
-		next, err := s.blocks.next(size)
+		next, err := s.blocks.next(blockSize)
 		if err != nil {
 			return nil, err
 		}

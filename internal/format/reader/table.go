@@ -29,8 +29,6 @@ type table struct {
 	filled int
 	// spaced is set if a space follows each separator of the headings, and so is no part of a cell.
 	spaced bool
-	// endsCell marks the bytes that end a cell without quotes.
-	endsCell [256]bool
 }
 
 // firstRecord gives the cells that a table starts with, or nil if it cannot.
@@ -88,8 +86,6 @@ func (s *Source) surveyTable(t *table) error {
 	}
 	t.width, _ = usualWidth(survey(sample, t.dialect))
 	lines := survey(sample, t.dialect)
-	t.endsCell['"'] = true
-	t.endsCell['\n'], t.endsCell['\r'], t.endsCell[t.separator[0]] = true, true, true
 	s.blocks.dialect = t.dialect
 	s.blocks.restart()
 	if t.headings == NoHeadings {
@@ -178,14 +174,45 @@ func (s *Source) rowsOf(t *table) func() (stream.Chunk, error) {
 	if s.options.Records != nil {
 		return s.startTyped(t, size)
 	}
-	return s.records(size, t.fill)
+	return func() (stream.Chunk, error) {
+		next, err := s.blocks.next(size)
+		if err != nil {
+			return nil, err
+		}
+		return &tableChunk{chunk{block: next, source: s}, t}, nil
+	}
+}
+
+// tableChunk is a block of a table's lines.
+type tableChunk struct {
+	chunk
+	table *table
+}
+
+// Fill implements stream.Chunk.
+func (c *tableChunk) Fill(b *stream.Batch) { c.table.fill(&c.chunk, b) }
+
+// FillColumns implements stream.ColumnChunk.
+func (c *tableChunk) FillColumns(b *stream.Batch, wanted *stream.KeyTree) {
+	if c.source.input.Label != nil {
+		wanted = nil
+	}
+	c.table.fillColumns(&c.chunk, b, wanted.Columns(stream.Shape{Class: c.table.class}))
 }
 
 // fill makes a row of each record.
-func (t *table) fill(c *chunk, b *stream.Batch) {
+func (t *table) fill(c *chunk, b *stream.Batch) { t.fillColumns(c, b, nil) }
+
+// fillColumns leaves Unread the columns that are marked as not wanted.
+func (t *table) fillColumns(c *chunk, b *stream.Batch, wanted []bool) {
 	columns := c.start(b, stream.Shape{Class: t.class}, t.width, stream.Strs)
+	cells := make([][]string, len(columns))
 	for i := range columns {
-		columns[i].Strs = slices.Grow(columns[i].Strs, c.count)[:c.count]
+		if i < len(wanted) && !wanted[i] {
+			columns[i].Kind = stream.Unread
+		} else {
+			cells[i] = slices.Grow(columns[i].Strs, c.count)[:c.count]
+		}
 	}
 	text, suspect := c.decoded()
 	quick := len(t.separator) == 1 && !suspect
@@ -195,8 +222,7 @@ func (t *table) fill(c *chunk, b *stream.Batch) {
 	var r record
 	for line := c.line; text != ""; {
 		if quick && !t.isComment(text) {
-			if length := t.splitQuickly(text, columns, len(b.Lines)); length > 0 &&
-				!t.mayRepeat(columns, len(b.Lines)) {
+			if length, last := t.splitQuickly(text, cells, len(b.Lines)); length > 0 && !t.mayRepeat(last) {
 				text, b.Lines = text[length:], append(b.Lines, line)
 				line++
 				continue
@@ -211,78 +237,42 @@ func (t *table) fill(c *chunk, b *stream.Batch) {
 		}
 		// In a single column, a cell may well be the same as its heading.
 		if repeated := slices.Equal(r.cells, t.written) && (marked || len(t.written) > 1); !repeated || r.err != nil {
-			t.place(c, b, columns, &r, line)
+			t.place(c, b, cells, &r, line)
 		}
 		text, line = rest, line+r.lines
 	}
 	for i := range columns {
-		columns[i].Strs = columns[i].Strs[:len(b.Lines)]
+		if cells[i] != nil {
+			columns[i].Strs = cells[i][:len(b.Lines)]
+		}
 	}
 	c.finish(b)
 }
 
-// mayRepeat is a quick test for a row that repeats the headings.
-func (t *table) mayRepeat(columns []stream.Column, row int) bool {
-	if len(t.written) == 0 {
-		return false
-	}
-	cell := columns[len(columns)-1].Strs[row]
-	return cell == t.written[len(t.written)-1] || len(columns) == 1 && strings.HasPrefix(cell, byteOrderMark)
-}
-
-// splitQuickly puts the cells of an ordinary line in a row of the columns, and gives
-// the line's length. It gives zero for one that needs more care: blank, of another
-// width, or with a quote or a line end in a quoted cell. Text ends in a line end.
-func (t *table) splitQuickly(text string, columns []stream.Column, row int) int {
-	separator, at, content := t.separator[0], 0, 0
-	for i := range columns {
-		start := at
-		var end int
-		if text[at] == '"' {
-			for at++; text[at] != '"'; at++ {
-				if isLineEnd(text[at]) {
-					return 0
-				}
-			}
-			start, end = start+1, at
-			at++
-		} else {
-			for !t.endsCell[text[at]] {
-				at++
-			}
-			end = at
-		}
-		columns[i].Strs[row] = text[start:end]
-		content |= end - start
-		if i == len(columns)-1 {
-			break
-		} else if text[at] != separator {
-			return 0
-		}
-		at++
-	}
-	if content == 0 || !isLineEnd(text[at]) {
-		return 0
-	}
-	return afterLineEnd(text, at)
+// mayRepeat is a quick test, of its last cell, for a row that repeats the headings.
+func (t *table) mayRepeat(last string) bool {
+	return len(t.written) > 0 &&
+		(last == t.written[len(t.written)-1] || t.width == 1 && strings.HasPrefix(last, byteOrderMark))
 }
 
 // place puts a record in the columns if it fits, and among the odd rows if not.
-func (t *table) place(c *chunk, b *stream.Batch, columns []stream.Column, r *record, line int) {
+func (t *table) place(c *chunk, b *stream.Batch, cells [][]string, r *record, line int) {
 	switch {
 	case r.err != nil:
 		c.reject(b, line, r.err)
 	case len(r.cells) == 0,
 		t.headings != NoHeadings && !r.quotedFirst && (r.filled() == 0 || t.width > 1 && r.isBlank()):
 	case len(r.cells) == t.width, t.class != nil && len(r.cells) > t.width && r.fits(t.width):
-		for i := range columns {
-			columns[i].Strs[len(b.Lines)] = r.cells[i]
+		for i, column := range cells {
+			if column != nil {
+				column[len(b.Lines)] = r.cells[i]
+			}
 		}
 		b.Lines = append(b.Lines, line)
 	case t.isFence(r):
 	case len(r.cells) < t.width && c.source.options.Records != nil:
 		r.cells = append(r.cells, make([]string, t.width-len(r.cells))...)
-		t.place(c, b, columns, r, line)
+		t.place(c, b, cells, r, line)
 	case t.class == nil:
 		c.addOdd(b, line, c.fieldsOf(r.cells, len(r.cells)), nil)
 	case len(r.cells) < t.width:

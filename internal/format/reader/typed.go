@@ -154,7 +154,7 @@ func (c *typedChunk) Fill(b *stream.Batch) { c.FillColumns(b, nil) }
 
 // FillColumns implements stream.ColumnChunk.
 func (c *typedChunk) FillColumns(b *stream.Batch, wanted *stream.KeyTree) {
-	c.table.fill(&c.chunk, b)
+	c.table.fillColumns(&c.chunk, b, wanted.Columns(stream.Shape{Class: c.table.class}))
 	if len(b.Lines) > 0 && b.Lines[0] == c.unitsLine {
 		dropFirstRow(b)
 	}

@@ -8,6 +8,7 @@ import (
 	"marceau/internal/format/reader"
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
+	"marceau/internal/sys/process"
 	"marceau/internal/value"
 )
 
@@ -17,6 +18,8 @@ func WantBytes(c *op.Call) {
 		found.(*chain).emitsBytes = true
 	}
 }
+
+const manyReads, widePipe = 8, 1 << 20
 
 // pump passes on the last program's output as it arrives, until it ends.
 func (ch *chain) pump() error {
@@ -32,6 +35,7 @@ func (ch *chain) pump() error {
 	t, block := ch.tail.Thread, make([]byte, blockSize)
 	lines := reader.NewLines(t.Context(), "<output of "+ch.members[len(ch.members)-1].spec.Args[0]+">")
 	var passBytes op.ByteSink
+	fullReads := 0
 	for asked := false; ; asked = true {
 		var n int
 		var readErr, err error
@@ -61,6 +65,14 @@ func (ch *chain) pump() error {
 			return err
 		} else if readErr != nil {
 			return readErr
+		}
+		// A program that keeps the pipe full gets a larger one, so that each read has work for all cores.
+		if n == blockSize {
+			fullReads++
+		}
+		if fullReads == manyReads && len(block) == blockSize && ch.emitsRows() {
+			block = make([]byte, widePipe)
+			process.WidenPipe(ch.output, widePipe)
 		}
 	}
 }

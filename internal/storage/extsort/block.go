@@ -66,8 +66,8 @@ func (k *block) addCells(b *stream.Batch, i int, inKey bool) {
 		switch column := &b.Columns[j]; {
 		case column.IsNull(i):
 			k.data = append(k.data, noneLastTag)
-		case column.Kind == stream.Strs && fitsCell(column.Strs[i]):
-			k.data = appendText(k.data, column.Strs[i])
+		case column.Kind == stream.Strs && len(column.Strs[i]) < largeSize:
+			k.data = appendCountedText(k.data, column.Strs[i])
 		case column.Kind == stream.Strs:
 			k.addAside(column.Strs[i])
 		case column.Kind == stream.Ints:

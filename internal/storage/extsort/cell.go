@@ -18,7 +18,8 @@ const (
 	falseTag
 	trueTag
 	floatTag
-	textTag // Text follows, then a zero.
+	textTag        // Text follows, then a zero.
+	countedTextTag // Two bytes of length follow, then text. It is quicker to read, but does not sort.
 	tupleTag
 	dateTag
 	timeTag
@@ -74,6 +75,15 @@ func appendText(data []byte, text string) []byte {
 	return append(append(append(data, textTag), text...), 0)
 }
 
+func appendCountedText(data []byte, text string) []byte {
+	return append(append(data, countedTextTag, byte(len(text)), byte(len(text)>>8)), text...)
+}
+
+func cutCountedText(data string) (text, rest string) {
+	end := 3 + int(data[1]) + int(data[2])<<8
+	return data[3:end], data[end:]
+}
+
 func cutText(data string) (text, rest string) {
 	end := strings.IndexByte(data, 0)
 	return data[1:end], data[end+1:]
@@ -90,6 +100,8 @@ func cutValue(data string, aside []any) (v any, rest string) {
 		return cutFloat(data)
 	case textTag:
 		return cutText(data)
+	case countedTextTag:
+		return cutCountedText(data)
 	case tupleTag:
 		return cutItems(data[1:])
 	case dateTag:
@@ -119,6 +131,10 @@ func cutItems(data string) (items value.Tuple, rest string) {
 func cutInto(column *stream.Column, data string, aside []any) (rest string) {
 	switch tag := data[0]; {
 	case column.HasNulls():
+	case column.Kind == stream.Strs && tag == countedTextTag:
+		text, rest := cutCountedText(data)
+		column.Strs = append(column.Strs, text)
+		return rest
 	case column.Kind == stream.Strs && tag == textTag:
 		text, rest := cutText(data)
 		column.Strs = append(column.Strs, text)

@@ -1,0 +1,6 @@
+package process
+
+import "os"
+
+// WidenPipe does nothing, since macOS sizes pipes by itself.
+func WidenPipe(*os.File, int) {}
