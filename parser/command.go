@@ -48,7 +48,15 @@ func (c *cursor) buildPipeline(rule *pipelineRule, span syntax.Span) *syntax.Pip
 		pipeline.Stages = append(pipeline.Stages, c.buildStage(&rule.Stages[i]))
 	}
 	if rule.Output != nil {
-		pipeline.Stages = append(pipeline.Stages, c.buildOutput(rule.Output))
+		output := c.buildOutput(rule.Output)
+		if last := len(pipeline.Stages) - 1; last >= 0 && pipeline.Stages[last].Stdin == nil {
+			// In prog > out < in, the input is the program's.
+			pipeline.Stages[last].Stdin, output.Stdin = output.Stdin, nil
+		}
+		if output.Stdin != nil {
+			c.fail(output.Stdin, "one program must come before < FILE, and takes only one")
+		}
+		pipeline.Stages = append(pipeline.Stages, output)
 	}
 	return pipeline
 }
@@ -70,8 +78,12 @@ func (c *cursor) buildOutput(rule *outputRule) *syntax.Stage {
 	}
 	stage := shorthand(operator, c.spanAt(rule.Pos.Offset), rule.Name)
 	stage.Span = c.span(rule.Pos.Offset, rule.EndPos.Offset)
-	stage.Append = strings.HasPrefix(rule.Arrow, ">>")
-	stage.Stderr = c.buildStderr(rule.Stderr)
+	stage.Append = strings.Contains(rule.Arrow, ">>")
+	stage.Absorbs = strings.Contains(rule.Arrow, "&")
+	if strings.HasPrefix(rule.Arrow, "&") {
+		stage.Stderr = []syntax.StderrRedirect{{Span: stage.Name.Span}}
+	}
+	c.addRedirects(stage, rule.Redirects)
 	return stage
 }
 
@@ -99,18 +111,23 @@ func (c *cursor) buildStage(rule *stageRule) *syntax.Stage {
 		span := c.spanAt(env.Name.Pos.Offset).To(env.Value.Where())
 		stage.Env = append(stage.Env, syntax.EnvSetting{Span: span, Name: env.Name.Value, Value: c.asWord(env.Value)})
 	}
-	stage.Stderr = c.buildStderr(rule.Stderr)
+	c.addRedirects(stage, rule.Redirects)
 	return stage
 }
 
-func (c *cursor) buildStderr(rules []stderrRule) []syntax.StderrRedirect {
-	var redirects []syntax.StderrRedirect
+func (c *cursor) addRedirects(stage *syntax.Stage, rules []redirectRule) {
 	for _, rule := range rules {
 		span := c.span(rule.Pos.Offset, rule.EndPos.Offset)
-		redirects = append(redirects,
-			syntax.StderrRedirect{Span: span, Append: rule.Arrow == "2>>", Target: rule.Target})
+		switch {
+		case rule.Arrow != "<":
+			stage.Stderr = append(stage.Stderr,
+				syntax.StderrRedirect{Span: span, Append: rule.Arrow == "2>>", Target: rule.Target})
+		case stage.Stdin != nil:
+			c.fail(span, "a program takes only one < FILE")
+		default:
+			stage.Stdin = rule.Target
+		}
 	}
-	return redirects
 }
 
 // shorthand makes the stage for an operator that was written as the given sign.

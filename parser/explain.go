@@ -17,7 +17,7 @@ func (c *cursor) failCommand() {
 		}
 	case lex.Equals:
 		c.failAfter("a value")
-	case lex.OutArrow, lex.StderrArrow:
+	case lex.OutArrow, lex.StderrArrow, lex.StdinArrow:
 		if last.Text[len(last.Text)-1] == '$' {
 			c.failAfter("a variable's name")
 		}

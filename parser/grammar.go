@@ -69,19 +69,19 @@ type inputRule struct {
 type outputRule struct {
 	Pos, EndPos lexer.Position
 
-	Arrow  string       `parser:"@OutArrow"`
-	Name   operand      `parser:"@@"`
-	Stderr []stderrRule `parser:"@@*"`
+	Arrow     string         `parser:"@OutArrow"`
+	Name      operand        `parser:"@@"`
+	Redirects []redirectRule `parser:"@@*"`
 }
 
 type stageRule struct {
 	Pos, EndPos lexer.Position
 
-	Env    []envRule    `parser:"@@*"`
-	Mark   lexer.Token  `parser:"@(Caret | At)?"`
-	Head   stageHead    `parser:"@@"`
-	Args   []argRule    `parser:"( @@"`
-	Stderr []stderrRule `parser:"| @@ )*"`
+	Env       []envRule      `parser:"@@*"`
+	Mark      lexer.Token    `parser:"@(Caret | At)?"`
+	Head      stageHead      `parser:"@@"`
+	Args      []argRule      `parser:"( @@"`
+	Redirects []redirectRule `parser:"| @@ )*"`
 }
 
 type envRule struct {
@@ -89,10 +89,10 @@ type envRule struct {
 	Value operand     `parser:"@@"`
 }
 
-type stderrRule struct {
+type redirectRule struct {
 	Pos, EndPos lexer.Position
 
-	Arrow  string  `parser:"  @StderrArrow"`
+	Arrow  string  `parser:"  @(StderrArrow | StdinArrow)"`
 	Target operand `parser:"  @@ | StderrMerge"`
 }
 
@@ -219,7 +219,7 @@ func (definition) Symbols() map[string]lexer.TokenType {
 		"Variable": lex.Variable, "EnvName": lex.EnvName, "Equals": lex.Equals,
 		"Param": lex.Param, "Comma": lex.Comma, "Colon": lex.Colon,
 		"InArrow": lex.InArrow, "OutArrow": lex.OutArrow,
-		"StderrArrow": lex.StderrArrow, "StderrMerge": lex.StderrMerge,
+		"StdinArrow": lex.StdinArrow, "StderrArrow": lex.StderrArrow, "StderrMerge": lex.StderrMerge,
 	} {
 		symbols[name] = tokenType(kind)
 	}

@@ -10,7 +10,12 @@ import (
 // Parse reads a whole script. Its error is a *syntax.Error, which says whether
 // more input could complete the script.
 func Parse(source *syntax.Source) (*syntax.Script, error) {
-	return parse(newCursor(source, lex.Script), (*cursor).script)
+	c := newCursor(source, lex.Script)
+	script, err := parse(c, (*cursor).script)
+	if sh := c.shSyntax(err); sh != nil {
+		return nil, sh
+	}
+	return script, err
 }
 
 // ParseExpression reads plain Python, with no parentheses needed around it.

@@ -48,8 +48,12 @@ func (r *run) addPipeline(p *syntax.Pipeline, at place) error {
 	if err := r.checkSuspects(p, at); err != nil {
 		return err
 	}
-	for i, written := range p.Stages {
-		err := r.addWritten(written, at, i == 0, at.endsCommand && i == len(p.Stages)-1)
+	stages, err := r.turnArrow(p.Stages)
+	if err != nil {
+		return err
+	}
+	for i, written := range stages {
+		err := r.addWritten(r.orNamesake(stages[i:], at), at, i == 0, at.endsCommand && i == len(stages)-1)
 		if err != nil && IsFailure(err) {
 			return (&op.Call{Syntax: written, Calls: at.calls}).Locate(err)
 		} else if err != nil {
@@ -129,7 +133,7 @@ func (r *run) addOperator(written *syntax.Stage, at place, leading, last bool) e
 			WithHint(r.executableHint(written))
 	}
 	// A command that ends in an arrow emits nothing, wherever its rows would have gone.
-	last = last && (r.prints || r.block != nil && isOutputArrow(written))
+	last = written.Absorbs || last && (r.prints || r.block != nil && isOutputArrow(written))
 	err = r.addStage(op.Call{Op: operator, Syntax: written, Scope: at.scope, First: first, Last: last}, at.calls)
 	if err != nil || first || operator.Copies == nil {
 		return err
@@ -246,6 +250,10 @@ func helpRequest(written *syntax.Stage) *syntax.Stage {
 func refuseProgramSyntax(written *syntax.Stage) error {
 	if len(written.Env) > 0 {
 		return diag.At(written.Env[0], "only an executable takes NAME=value before it")
+	}
+	if written.Stdin != nil {
+		return diag.At(written.Stdin, "only an executable takes < FILE after it").
+			WithHint("put the file first: " + written.Stdin.Where().Text() + " < " + written.Name.Text() + " ...")
 	}
 	if len(written.Stderr) > 0 {
 		return diag.At(written.Stderr[0], "only an executable's stderr can be redirected").

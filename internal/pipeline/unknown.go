@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -14,17 +13,6 @@ import (
 	"marceau/internal/syntax"
 	"marceau/internal/sys/process"
 )
-
-// habits has advice for the first words that people bring from sh and Python.
-var habits = map[string]string{
-	"alias":  "store a pipeline: ll = (| ^ls -l |)",
-	"export": "import os, then (os.environ.update(NAME='value'))",
-	"unset":  "write env -d NAME",
-	"for":    "pipe the items to args: ls *.txt | args (| f: wc (f) |)",
-	"wait":   "fg waits for a job",
-	"def":    "assign a function: double = (x: 2 * x)",
-	"print":  "an expression in parentheses prints its value",
-}
 
 func (r *run) isExecutable(name string) bool {
 	return r.Shell.Operators().IsProgram(r.Shell, name)
@@ -40,7 +28,16 @@ func (r *run) executableHint(written *syntax.Stage) string {
 func (r *run) errUnknown(written *syntax.Stage, scope *engine.Scope) error {
 	name, _ := written.Name.Literal()
 	failure := diag.At(written.Name, "there is no stored pipeline, operator or executable of that name")
-	if _, defined := scope.Cell(name).Value(); defined {
+	cell := scope.Cell(name)
+	if cell.IsGlobal() && !r.Shell.Globals().Assigned(name) {
+		if hint, isSh := shHabits[name]; isSh {
+			return diag.At(written.Name, "that is sh syntax, and no command here").WithHint(hint)
+		}
+		if hint, isPython := pythonHabits[name]; isPython {
+			return failure.WithHint(hint)
+		}
+	}
+	if _, defined := cell.Value(); defined {
 		return failure.WithHint(fmt.Sprintf("for the value of the variable, write (%s)", name))
 	}
 	if name != "" && '0' <= name[0] && name[0] <= '9' {
@@ -52,7 +49,7 @@ func (r *run) errUnknown(written *syntax.Stage, scope *engine.Scope) error {
 			known = append(known, variable)
 		}
 	}
-	return failure.WithHint(cmp.Or(habits[name], textual.Suggest(name, known)))
+	return failure.WithHint(textual.Suggest(name, known))
 }
 
 // checkSuspects refuses a lone pipeline that has a line which starts like a command. Other suspect lines get a warning.

@@ -91,6 +91,9 @@ func insideStage(stage *Stage) []Node {
 	for _, setting := range stage.Env {
 		inside = append(inside, setting.Value)
 	}
+	if stage.Stdin != nil {
+		inside = append(inside, stage.Stdin)
+	}
 	for _, redirect := range stage.Stderr {
 		if redirect.Target != nil {
 			inside = append(inside, redirect.Target)

@@ -100,6 +100,10 @@ type Stage struct {
 	// Stderr holds redirections in the order written. One that follows an
 	// output arrow (x > f 2>&1) belongs to the arrow's stage.
 	Stderr []StderrRedirect
+	// Stdin is the FILE of "program ARG < FILE", or nil.
+	Stdin Arg
+	// Absorbs is set for the arrows >&2 and &>, which pass no rows on even in a stored pipeline.
+	Absorbs bool
 }
 
 // StageForm says how a stage's name is looked up.

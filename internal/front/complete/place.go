@@ -112,7 +112,7 @@ func (p *place) read(token lex.Token, around []enclosing) []enclosing {
 	case p.inExpression, kind.IsPiece(), kind == lex.Comment:
 	case kind == lex.Equals:
 		p.arguments, p.mark = true, kind
-	case kind == lex.InArrow, kind == lex.OutArrow, kind == lex.StderrArrow:
+	case kind == lex.InArrow, kind == lex.OutArrow, kind == lex.StderrArrow, kind == lex.StdinArrow:
 		p.stage = stage{mark: kind, arguments: true}
 		if strings.HasSuffix(token.Text, "$") {
 			p.mark = lex.Variable

@@ -2,7 +2,9 @@ package prompt_test
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -140,5 +142,84 @@ func TestInteractiveWithoutATerminal(t *testing.T) {
 	}
 	if got := box.Run("", "-ic", "echo ${FROM_STARTUP}{1,2}"); got.Stdout != "yes1 yes2\n" {
 		t.Errorf("with -ic: %+v", got)
+	}
+}
+
+func TestAProgramStandsInForItsOperator(t *testing.T) {
+	box := sandbox(t)
+	box.Env = append(box.Env, "PATH="+box.Dir+"/.tools:"+os.Getenv("PATH"))
+	writeProgram(t, box, ".tools/sudo", `echo "sudo ran $*"`)
+	box.WriteFile("log", "9\n10\n8\n")
+	s := open(t, box)
+	transcript(s,
+		[]string{"ls -A1", "note: the operator ls does not take this, so this runs the program, ^ls", ".tools", "log"},
+		[]string{"ls -la | (s: s[0]) | tail 1", "$ ls -la | (s: s[0]) | tail 1", "-"},
+		[]string{"ls log -Q", `"log"`},
+		[]string{"ls missing &> /dev/null || echo quiet", "$ ls missing &> /dev/null || echo quiet", "quiet"},
+		[]string{"head log", "note: the operator head has no rows to take, so this runs the program, ^head", "9", "10",
+			"8"},
+		[]string{"read log | sort -rn | head -2", "10", "9"},
+		[]string{"gen 3 | head -2", "$ gen 3 | head -2", "2"},
+		[]string{"sort -n < log | tail -n 1", "10"},
+		[]string{"wc < log | (s: s.split()[0])", "3"},
+		[]string{"ps aux | head 1 | (s: s.split()[0])", "USER"},
+		[]string{"env A=1 printenv A", "1"},
+		[]string{"sudo apt update", "sudo ran apt update"},
+		[]string{"sudo !!", "sudo ran sudo apt update"},
+		[]string{"echo x | sudo tee queens", "sudo ran tee queens"},
+		[]string{"if (True) (| head -n 1 log |)", "9"},
+		[]string{"run", "9"},
+		[]string{"v = $(head -n 1 log); (v * 2)", "99"})
+	s.Type("tail -f log", screen.Enter)
+	s.WaitRows("9", "10", "8", "")
+	s.TypeUntilPrompt(screen.Ctrl('c'))
+	for _, entry := range []string{"ls -l ('log')", "ll = (| ls -l |); ll", "ll", "assign la (| ls -l |); la"} {
+		s.Run(entry + " || echo refused")
+		s.WaitRows("refused", "$")
+	}
+}
+
+func TestShSyntaxAtThePrompt(t *testing.T) {
+	box := sandbox(t)
+	s := open(t, box)
+	s.Paste("if false; then\ntouch ran\nfi")
+	s.TypeUntilPrompt(screen.Enter)
+	s.WaitText("if with then and fi is sh syntax")
+	s.Run("cat <<EOF")
+	s.WaitText("a here-document is sh syntax")
+	s.Run("set -x")
+	s.WaitText("for set -x use trace")
+	transcript(s,
+		[]string{"echo *", "*"},
+		[]string{"sh -c 'echo a; echo b >&2' &> log; tr a-z A-Z < log >&2", "A", "B"})
+	s.Run("timeit (| sleep 0.01 |)")
+	s.WaitText("s elapsed, ")
+}
+
+// The recipe is the one in docs/interactive.md.
+func TestPromptWithStatusTimeAndBranch(t *testing.T) {
+	need(t, "git")
+	manual, err := os.ReadFile("../../../docs/interactive.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, recipe, _ := strings.Cut(string(manual), "```text\nimport os\nbranch =")
+	recipe, _, _ = strings.Cut(recipe, "```")
+	box := sandbox(t, "GIT_CEILING_DIRECTORIES=/")
+	writeInHome(box, startupFile, "import os\nbranch ="+recipe)
+	s := open(t, box)
+	for _, step := range [][2]string{
+		{"cd", `~ \$`},
+		{"git init -q -b topic", `~ topic \$`},
+		{"sh -c 'exit 3'", `~ topic \[3\] \$`},
+		{"", `~ topic \[3\] \$`},
+		{"sleep 2.1", `~ topic \d+s \$`},
+		{"export VIRTUAL_ENV=/a/env", `\(env\) ~ topic \$`},
+	} {
+		// A busy machine may make any command a slow one.
+		want := strings.Replace(step[1], `topic `, `topic (\d+s )?`, 1)
+		if row := s.Run(step[0]).CursorRow(); !regexp.MustCompile("^" + want + "$").MatchString(row) {
+			t.Errorf("after %q, the prompt is %q", step[0], row)
+		}
 	}
 }

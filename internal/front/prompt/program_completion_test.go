@@ -113,7 +113,7 @@ func TestCarapaceIsAskedInItsFishDialect(t *testing.T) {
 func TestCompletionOfNames(t *testing.T) {
 	box := sandbox(t, "FLAVOUR=lime")
 	s := open(t, box)
-	runAll(s, "tally = (| width, wanted: gen 1 |)", "flower = rose")
+	runAll(s, "tally = (| width, dry_run=(False): gen 1 |)", "flower = rose")
 	completes(s,
 		[2]string{"echo $FLAV", "echo $FLAVOUR ¦"},
 		[2]string{`echo "a ${flow`, `echo "a ${flower}" ¦`},
@@ -122,6 +122,7 @@ func TestCompletionOfNames(t *testing.T) {
 		[2]string{"unset FLAV", "unset FLAVOUR ¦"},
 		[2]string{"export FLAV", "export FLAVOUR=¦"},
 		[2]string{"tally --wi", "tally --width ¦"},
+		[2]string{"tally --d", "tally --dry-run ¦"},
 		[2]string{"ps | (p: p.cmdl", "ps | (p: p.cmdline¦"})
 	s.Type("ca", screen.Tab)
 	s.Wait("operators and programs", func(v screen.View) bool {

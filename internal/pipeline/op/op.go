@@ -186,6 +186,9 @@ type Table struct {
 	Print, Executable *Op
 	// IsProgram says whether Executable would find a program of some name.
 	IsProgram func(shell Shell, name string) bool
+	// MeantForProgram says whether arguments that an operator's declaration admits were
+	// nevertheless written for the program of its name.
+	MeantForProgram func(c *Call) bool
 	// Reducer gives the function that a word such as + or max stands for, or nil.
 	Reducer func(name string) value.Callable
 	// NoteRead records that a command's expression has opened a file.

@@ -2,6 +2,7 @@ package op
 
 import (
 	"slices"
+	"sync"
 
 	"marceau/internal/syntax"
 	"marceau/parser"
@@ -14,20 +15,40 @@ func (c *Command) Typed(node syntax.Node) bool {
 	if c.Entry == nil || at.Source != c.Entry {
 		return false
 	}
-	// A pipeline that the same entry stores must mean now what it will mean tomorrow.
-	script, err := parser.Parse(c.Entry)
+	stored := Service[storedSpans](&c.Root().Services)
+	stored.once.Do(func() { stored.find(c.Entry) })
+	return !slices.ContainsFunc(stored.spans, func(s syntax.Span) bool {
+		return s.Start <= at.Start && at.End <= s.End
+	})
+}
+
+// storedSpans has the pipelines and functions that an entry stores, which must mean now what they will mean tomorrow.
+type storedSpans struct {
+	once  sync.Once
+	spans []syntax.Span
+}
+
+func (s *storedSpans) find(entry *syntax.Source) {
+	script, err := parser.Parse(entry)
 	if err != nil {
-		return false
+		return
 	}
 	for _, chain := range script.Chains {
-		for _, link := range chain.Links {
-			if _, stores := link.Command.(*syntax.Assignment); stores && link.Command.Where().Start <= at.Start &&
-				at.End <= link.Command.Where().End {
-				return false
+		syntax.Inspect(chain, func(node syntax.Node) bool {
+			var values []syntax.Arg
+			if assignment, ok := node.(*syntax.Assignment); ok {
+				values = []syntax.Arg{assignment.Value}
+			} else if stage, ok := node.(*syntax.Stage); ok && stage.Name.Text() == "assign" {
+				values = stage.Args
 			}
-		}
+			for _, v := range values {
+				if _, isWord := v.(*syntax.Word); !isWord {
+					s.spans = append(s.spans, v.Where())
+				}
+			}
+			return true
+		})
 	}
-	return true
 }
 
 // strangers are the operators whose namesakes do another job, such as ImageMagick's

@@ -33,6 +33,8 @@ type member struct {
 	spec        process.Spec
 	interactive bool
 	stderr      []redirection
+	// stdin is the name after <, if there is one.
+	stdin string
 }
 
 // redirection is 2> or 2>>, or with no name 2>&1.
@@ -92,6 +94,15 @@ func environment(c *op.Call, settings []string) (*process.Environ, error) {
 }
 
 func (m *member) addRedirections(c *op.Call) (err error) {
+	if written := c.Syntax.Stdin; written != nil {
+		if !c.First {
+			return diag.At(written, "a program cannot take both piped rows and < FILE")
+		}
+		m.stdin, err = walk.Name(c, op.Argument{Syntax: written})
+		if err != nil {
+			return err
+		}
+	}
 	for _, written := range c.Syntax.Stderr {
 		r := redirection{StderrRedirect: written}
 		if written.Target != nil {

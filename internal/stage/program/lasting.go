@@ -39,8 +39,8 @@ func (ch *chain) release() error {
 // CanSucceed says whether the process could become the stage's program. It cannot
 // if the shell is still needed, as it is for a pipe or a redirection.
 func CanSucceed(c *op.Call) bool {
-	alone := c.First && c.After != nil && c.After.Op == c.Shell.Operators().Print
-	return alone && !isRedirected(c.Syntax) && op.Service[process.Succession](c.Shell.Services()).Possible
+	return c.First && c.Prints() && !isRedirected(c.Syntax) &&
+		op.Service[process.Succession](c.Shell.Services()).Possible
 }
 
 // Succeed starts a stage that ends the session, after which the process becomes a program.
@@ -52,4 +52,4 @@ func Succeed(c *op.Call, invocation Invocation) (op.Stage, error) {
 	}}, err
 }
 
-func isRedirected(written *syntax.Stage) bool { return len(written.Stderr) > 0 }
+func isRedirected(written *syntax.Stage) bool { return len(written.Stderr) > 0 || written.Stdin != nil }

@@ -141,6 +141,15 @@ func (l *launcher) open(path string, flag int) (*os.File, error) {
 
 func (l *launcher) firstInput() (*os.File, error) {
 	c := l.head
+	if written := c.Syntax.Stdin; written != nil {
+		name := l.members[0].stdin
+		outfile.NotePath(c.Command, c.Thread.Path(name))
+		file, err := l.open(c.Thread.Path(name), os.O_RDONLY)
+		if err != nil {
+			return nil, diag.At(written, "cannot read %s: %w", name, errors.Unwrap(err))
+		}
+		return file, nil
+	}
 	if !c.First {
 		reader, writer, err := os.Pipe()
 		if err == nil {

@@ -26,6 +26,7 @@ func Arguments(c *op.Call, arg syntax.Arg) ([]string, error) {
 		return Values(c, arg)
 	}
 	warnOfSpecialParameter(c, written)
+	warnOfQuotedCommand(c, written)
 	words, err := braces(c, written)
 	if err != nil {
 		return nil, err
@@ -39,46 +40,6 @@ func Arguments(c *op.Call, arg syntax.Arg) ([]string, error) {
 		all = append(all, texts...)
 	}
 	return all, nil
-}
-
-// braces expands those of a typed word. Elsewhere they have always been text.
-func braces(c *op.Call, word *syntax.Word) ([]*syntax.Word, error) {
-	if !word.HasBraces() {
-		return []*syntax.Word{word}, nil
-	}
-	if !c.Command.Typed(word) {
-		c.Warn("braces expand only at the prompt, so "+word.Text()+" stays as it is",
-			"write each word out, or give a list, as in (['a', 'b']); to mean the braces, quote them")
-		return []*syntax.Word{word}, nil
-	}
-	words, ok := word.ExpandBraces()
-	if !ok {
-		return nil, diag.At(word, "the braces make over %d words", syntax.MaxBraceWords)
-	}
-	return words, nil
-}
-
-// specialParameters has what to write in the place of sh's.
-var specialParameters = map[string]string{
-	"$?": "write (status())",
-	"$$": "import os, and write (os.getpid())",
-	"$!": "jobs shows the process id of each job",
-	"$@": "write (ARGV[1:])",
-	"$#": "write (len(ARGV) - 1)",
-	"$0": "write (ARGV[0])",
-	"$1": "write (ARGV[1]), or name a pipeline's parameters, as in (| name: echo (name) |)",
-	"$2": "write (ARGV[2])",
-}
-
-func warnOfSpecialParameter(c *op.Call, word *syntax.Word) {
-	if len(word.Parts) != 1 {
-		return
-	}
-	part := word.Parts[0]
-	hint, special := specialParameters[part.Text]
-	if special && (part.Quoting == syntax.Bare || part.Quoting == syntax.DoubleQuoted) {
-		c.Warn(part.Text+" is sh syntax, and stays as it is", hint+"; for the text, use single quotes")
-	}
 }
 
 // wordArguments expands all but a word's braces.
@@ -135,7 +96,7 @@ func PartText(c *op.Call, word *syntax.Word, i int) (string, error) {
 		return part.Text[1:], nil
 	case part.Quoting != syntax.Bare:
 	case strings.Contains(part.Text, "`"):
-		return "", diag.At(part, "backquotes do not run a command here").WithHint("write $(COMMAND)")
+		return "", diag.At(part, "backquotes do not run a command here: that is sh syntax").WithHint("write $(COMMAND)")
 	case strings.HasSuffix(part.Text, "$") && i+1 < len(word.Parts) && word.Parts[i+1].Quoting == syntax.Computed:
 		return "", diag.At(word, "what stands in $( ) is not a command").WithHint(`for a dollar sign, write \$`)
 	}
@@ -207,7 +168,7 @@ func (e *expansion) addExpanding(c *op.Call, part syntax.Part, text string) erro
 			}
 			e.addLiteral(expanded)
 		case strings.HasPrefix(after, "{") && part.Quoting == syntax.Bare:
-			return diag.At(part, "only a name can stand in ${ }").WithHint(useBash)
+			return diag.At(part, "only a name can stand in ${ }: more is sh syntax").WithHint(useBash)
 		default:
 			e.addLiteral("$")
 		}

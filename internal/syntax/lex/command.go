@@ -78,7 +78,7 @@ func (l *lexer) commandToken(where place, space func(rune) bool) place {
 	switch {
 	case where == reducers && l.atLoneAmpersand():
 		l.take(Bare, 1)
-	case where >= arguments && l.stderrArrow():
+	case where >= arguments && (l.stderrArrow() || l.stdinArrow() || l.toStderr()):
 	case !startsWord(l.rest()):
 		return l.punctuation()
 	case where == namedFunctions && l.namedFunction():
@@ -107,6 +107,8 @@ var marks = [...]struct {
 	{"\n", Newline, pipelineStart},
 	{";", Semicolon, pipelineStart},
 	{"&&", And, pipelineStart},
+	{"&>>", OutArrow, arguments},
+	{"&>", OutArrow, arguments},
 	{"&", Background, pipelineStart},
 	{"||", Or, pipelineStart},
 	{"|", Bar, stageStart},
@@ -120,8 +122,8 @@ var marks = [...]struct {
 
 func (l *lexer) punctuation() place {
 	switch {
-	case l.at("&>"), l.at(">&"):
-		l.fail(l.pos, l.pos+2, "%s is not supported; write > FILE 2>&1, or use bash", l.rest()[:2])
+	case l.at(">&"):
+		l.fail(l.pos, l.pos+2, "of sh's >& there are only >&2 and 2>&1, after a command; for a file write &> FILE")
 	case l.at("|)"):
 		l.fail(l.pos, l.pos+2, "this |) closes nothing")
 	}

@@ -57,7 +57,8 @@ const (
 	Caret
 	At
 	InArrow     // < or <$
-	OutArrow    // >, >>, >$ or >>$
+	OutArrow    // >, >>, >$, >>$, &>, &>>, or the >& of >&2
+	StdinArrow  // < after a program's argument
 	StderrArrow // 2> or 2>>
 	StderrMerge // 2>&1
 
