@@ -15,7 +15,8 @@ import (
 func init() {
 	predefine(func(m *value.Module) {
 		m.Functions(value.Pure("number(text, decimal=None)",
-			"The number in a cell such as 1.234,50 or $5, or None if it is empty. Decimal is the mark before the fraction.", cellNumber))
+			"The number in a cell such as 1.234,50 or $5, or None if it is empty. Decimal is the mark before the fraction.",
+			cellNumber))
 	})
 }
 

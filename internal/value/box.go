@@ -23,6 +23,8 @@ type Boxes struct {
 	ints   boxBlock[int]
 	floats boxBlock[float64]
 	strs   boxBlock[string]
+	// text has the bytes of the latest strs, and room for more.
+	text []byte
 }
 
 // boxBlock is small, since one box in use keeps all of it.
@@ -57,12 +59,16 @@ func (b *Boxes) Int(n int) any {
 // Float is any(f).
 func (b *Boxes) Float(f float64) any { return boxAt(b.floats.put(f)) }
 
-// Str is any(s).
+// Str is any(s). It copies a short one, or else each box in a block would keep the texts that the others are parts of.
 func (b *Boxes) Str(s string) any {
 	if len(s) <= 1 || len(s) > shortText {
 		return BoxChar(s)
 	}
-	return boxAt(b.strs.put(s))
+	if len(s) > cap(b.text)-len(b.text) {
+		b.text = make([]byte, 0, 4*shortText)
+	}
+	b.text = append(b.text, s...)
+	return boxAt(b.strs.put(unsafe.String(&b.text[len(b.text)-len(s)], len(s))))
 }
 
 // BoxChar is any(s), without an allocation if s is one ASCII character.

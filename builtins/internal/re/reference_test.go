@@ -152,7 +152,8 @@ func TestMatcherAgreesWithAnotherEngine(t *testing.T) {
 				got = append(got, subject.position(offset))
 			}
 			if want := referenceSpans(t, reference, subject, from); !slices.Equal(got, want) {
-				t.Fatalf("%s in %q from %d, mode %d: got %v, want %v", source.data, subject.data, from, where, got, want)
+				t.Fatalf("%s in %q from %d, mode %d: got %v, want %v",
+					source.data, subject.data, from, where, got, want)
 			}
 			matches += min(len(got), 1)
 		}

@@ -7,7 +7,7 @@ import (
 )
 
 var (
-	trips = lines("trips.csv", "trip,rider,started,station,minutes,fare\n", 1_000_000, func(i int, r *rand.Rand) string {
+	trips = lines("trips.csv", "trip,rider,started,station,minutes,fare\n", 1e6, func(i int, r *rand.Rand) string {
 		return fmt.Sprintf("%d,rider%d,2024-%02d-%02d,s%d,%d,%d.%02d",
 			i, r.IntN(150_000), 1+r.IntN(12), 1+r.IntN(28), r.IntN(600), 1+r.IntN(90), r.IntN(40), r.IntN(100))
 	})

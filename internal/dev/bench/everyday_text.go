@@ -59,7 +59,8 @@ func textWork() []workload {
 				`sys.stdout.writelines('%6d %-8s %.1f%%\n' % (n, 'row', n / 9) for n in range(1000000))`),
 		},
 		{
-			"JSON Lines in and out", "read --jsonl events.jsonl | select (e: e.kind != 'leave') | write --jsonl", events,
+			"JSON Lines in and out",
+			"read --jsonl events.jsonl | select (e: e.kind != 'leave') | write --jsonl", events,
 			pythons(imports+"; import sys", "rows = map(json.loads, open('events.jsonl'))",
 				`sys.stdout.writelines(json.dumps(e) + '\n' for e in rows if e['kind'] != 'leave')`),
 		},

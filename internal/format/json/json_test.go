@@ -63,7 +63,8 @@ func BenchmarkDecodeLine(b *testing.B) {
 }
 
 func TestDamagedTextFailsAlikeWhateverIsWanted(t *testing.T) {
-	const line = `{"id": -12.5e3, "who": {"name": "a long\tname \u00e9", "id":0}, "tags": ["a", [], {}, null], "ok":true}`
+	const line = `{"id": -12.5e3, "who": {"name": "a long\tname \u00e9", "id":0},` +
+		` "tags": ["a", [], {}, null], "ok":true}`
 	const damage = "{}[]\",:\\ \t0-.eu\x01é"
 	r := rand.New(rand.NewPCG(1, 2))
 	var seasoned Decoder
