@@ -3,6 +3,7 @@ package pipeline
 import (
 	"cmp"
 	"errors"
+	"slices"
 
 	"marceau/internal/eval/engine"
 	"marceau/internal/pipeline/op"
@@ -40,9 +41,9 @@ type outlet struct {
 	refusal error
 }
 
+// newBlock takes over the context's thread.
 func newBlock(c Context, body *syntax.Pipeline, scope *engine.Scope, called bool) *block {
 	b := &block{Context: c, scope: scope, chains: body.Chains, catcher: c.Command.Catcher}
-	b.Thread = c.Thread.Child()
 	b.Thread.Runner = expressionRunner[*Context]{&b.Context}
 	if !body.IsBlock() {
 		b.chains = []*syntax.Chain{{Span: body.Span, Links: []syntax.Link{{Command: body}}}}
@@ -67,16 +68,15 @@ func (b *block) advance(piped bool) (taker *syntax.Pipeline, err error) {
 		if err := b.Thread.Check(); err != nil {
 			return nil, err
 		}
+		b.site = command.Where()
 		p, isPipeline := command.(*syntax.Pipeline)
 		switch {
 		case !isPipeline:
-			b.site = command.Where()
 			err = b.settle(op.Outcome{}, b.assign(command.(*syntax.Assignment), b.scope))
 		case piped && len(b.chains) == 1:
 			return p, nil
 		default:
-			r := b.newRun()
-			err = b.finish(r, r.whole(&engine.Pipeline{Syntax: p, Scope: b.scope}, nil))
+			err = b.runPipeline(p)
 		}
 		if err != nil {
 			return nil, err
@@ -100,18 +100,77 @@ func (b *block) next() syntax.Command {
 	return nil
 }
 
+func (b *block) runPipeline(p *syntax.Pipeline) error {
+	if name, callee := b.loneCall(p); callee != nil {
+		outcome, err := b.call(name, p.Stages[0], callee)
+		return b.settle(outcome, b.keepRefusal(err))
+	}
+	r := b.newRun()
+	return b.finish(r, r.whole(&engine.Pipeline{Syntax: p, Scope: b.scope}, nil))
+}
+
+// loneCall gives the block that a command calls, if it does no more than that. It then needs no
+// stages, which would cost more than a small block does.
+func (b *block) loneCall(p *syntax.Pipeline) (name string, callee *engine.Pipeline) {
+	written := p.Stages[0]
+	if len(p.Stages) > 1 || len(p.Suspects) > 0 || written.Form != syntax.Named {
+		return "", nil
+	}
+	name, _ = written.Name.Plain()
+	callee = storedPipeline(b.scope, name)
+	if callee == nil || !callee.Syntax.IsBlock() || slices.ContainsFunc(written.Args, isSpread) || asksForHelp(written) {
+		return "", nil
+	}
+	return name, callee
+}
+
+// call runs a block whose rows are this one's.
+func (b *block) call(name string, written *syntax.Stage, callee *engine.Pipeline) (op.Outcome, error) {
+	inside, err := enter(b.Thread, name, written, callee, place{scope: b.scope, calls: b.calls})
+	if err == nil && b.nesting >= maxNesting {
+		err = errRunaway(b.Thread)
+	}
+	switch {
+	case err != nil && IsFailure(err):
+		return op.Outcome{}, diag.Locate(err, written.Span, name)
+	case err != nil:
+		return op.Outcome{}, err
+	case b.out.refusal != nil && inside.calls.IsRecursive():
+		return op.Outcome{}, b.out.refusal
+	}
+	c, runner := b.Context, b.Thread.Runner
+	c.calls, c.nesting = inside.calls, b.nesting+1
+	inner := newBlock(c, callee.Syntax, inside.scope, !callee.Syntax.Operand)
+	inner.stage, inner.out, inner.catcher = b.stage, b.out, b.nextCatcher()
+	outcome, err := inner.whole()
+	b.Thread.Runner = runner
+	return outcome, err
+}
+
+// nextCatcher is the catcher of the next command. It has none if || is there for that.
+func (b *block) nextCatcher() *op.Catcher {
+	if b.chains[0].Mends(b.link) {
+		return nil
+	}
+	return b.catcher
+}
+
+// keepRefusal gives a command's error, unless that only means that its rows are not wanted.
+func (b *block) keepRefusal(err error) error {
+	if _, interrupted := errors.AsType[*value.Interrupt](err); interrupted || !IsStop(err) {
+		return err
+	}
+	b.out.refusal = err
+	return nil
+}
+
 // newRun prepares the run of the next command.
 func (b *block) newRun() *run {
 	r := &run{Context: b.Context, isCommand: true, block: b, prints: b.out.emit == nil}
 	if !r.prints {
 		r.emit = b.send
 	}
-	catcher := b.catcher
-	if b.chains[0].Mends(b.link) {
-		catcher = nil
-	}
-	r.Command = b.Command.Inner(catcher)
-	r.Thread = b.Thread.Child()
+	r.Command = b.Command.Inner(b.nextCatcher())
 	r.watchReads()
 	return r
 }
@@ -126,9 +185,7 @@ func (b *block) send(row stream.Row) error {
 // finish ends the command whose run has been closed.
 func (b *block) finish(r *run, err error) error {
 	outcome := r.Command.Outcome()
-	if _, interrupted := errors.AsType[*value.Interrupt](err); IsStop(err) && !interrupted {
-		b.out.refusal, err = err, nil
-	}
+	err = b.keepRefusal(err)
 	if r.piped && b.Command.Outcome().Failed() {
 		// What failed before the pipe must keep a file from being replaced, as it would in one pipeline.
 		r.Command.Fail(b.Command.Status())

@@ -34,7 +34,7 @@ func (r *run) addBlock(body *syntax.Pipeline, written *syntax.Stage, called bool
 // newBlock prepares a block that the stage runs.
 func (s *stage) newBlock(body *syntax.Pipeline, scope *engine.Scope, called bool, how *op.Block) *block {
 	c := s.inner()
-	c.inCommand = s.call.InCommand && s.call.First
+	c.Thread, c.inCommand = c.Thread.Child(), s.call.InCommand && s.call.First
 	b := newBlock(c, body, scope, called)
 	b.stage = s
 	switch {

@@ -88,31 +88,36 @@ func storedPipeline(scope *engine.Scope, name string) *engine.Pipeline {
 }
 
 func (r *run) addStored(name string, written *syntax.Stage, stored *engine.Pipeline, at place) error {
-	if at.calls.Depth() >= r.Thread.DepthLimit() {
-		return errRunaway(r.Thread)
-	}
-	if err := refuseProgramSyntax(written); err != nil {
-		return err
-	}
-	scope, err := bindParameters(r.threadFor(written, at), at.scope, written, stored)
+	inside, err := enter(r.threadFor(written, at), name, written, stored, at)
 	if err != nil {
 		return err
 	}
-	inside := place{scope: scope, calls: at.calls.Enter(name, written.Span, stored.Syntax)}
 	return r.addBody(stored.Syntax, written, !stored.Syntax.Operand, inside)
 }
 
-// threadFor gives a thread for arguments that are evaluated before there is a stage, if there are any.
+// enter begins a call of a stored pipeline, and gives the place inside it.
+func enter(t *value.Thread, name string, written *syntax.Stage, stored *engine.Pipeline, at place) (place, error) {
+	if at.calls.Depth() >= t.DepthLimit() {
+		return place{}, errRunaway(t)
+	}
+	if err := refuseProgramSyntax(written); err != nil {
+		return place{}, err
+	}
+	scope, err := bindParameters(t, at.scope, written, stored)
+	return place{scope: scope, calls: at.calls.Enter(name, written.Span, stored.Syntax)}, err
+}
+
+// threadFor gives a thread for arguments that are evaluated before there is a stage.
 func (r *run) threadFor(written *syntax.Stage, at place) *value.Thread {
 	if len(written.Args) == 0 {
-		return nil
+		return r.Thread
 	}
 	context := r.Context
 	context.calls, context.site, context.caller = at.calls, written.Span, nil
 	context.nesting++
 	context.inCommand = r.inCommand && len(r.stages) == 0 && !r.piped
 	t := r.Thread.Child()
-	t.Runner = context.Runner()
+	t.Runner, t.OnRead = context.Runner(), r.onRead
 	return t
 }
 
@@ -181,6 +186,9 @@ func (r *run) addStage(call op.Call, calls *diag.Call) error {
 	s.call.Calls = calls
 	s.call.InCommand = r.inCommand
 	s.call.Thread = r.Thread.Child()
+	if r.onRead != nil {
+		s.call.Thread.OnRead = r.onRead
+	}
 	s.call.Thread.Runner = expressionRunner[*stage]{s}
 	if s.call.Thread.Depth() >= r.Thread.DepthLimit() {
 		return errRunaway(r.Thread)

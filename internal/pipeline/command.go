@@ -12,7 +12,7 @@ func (c Context) RunCommand(written syntax.Command, scope *engine.Scope, emit st
 	c.inCommand, c.site = emit == nil, written.Where()
 	c.Thread = c.Thread.Child()
 	c.watchReads()
-	c.Thread.Runner = c.Runner()
+	c.Thread.Runner, c.Thread.OnRead = c.Runner(), c.onRead
 	p, isPipeline := written.(*syntax.Pipeline)
 	if !isPipeline {
 		return c.assign(written.(*syntax.Assignment), scope)
@@ -22,10 +22,10 @@ func (c Context) RunCommand(written syntax.Command, scope *engine.Scope, emit st
 	return (&run{Context: c, isCommand: true, prints: emit == nil, emit: emit}).whole(command, nil)
 }
 
-// watchReads tells the command of the files that its expressions read. The thread must be its own.
+// watchReads tells the command of the files that its expressions read.
 func (c *Context) watchReads() {
 	command, note := c.Command, c.Shell.Operators().NoteRead
-	c.Thread.OnRead = func(path string) { note(command, path) }
+	c.onRead = func(path string) { note(command, path) }
 }
 
 func (c *Context) assign(assignment *syntax.Assignment, scope *engine.Scope) error {

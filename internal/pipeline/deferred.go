@@ -42,6 +42,7 @@ func (b *block) runDeferred(list *engine.Deferred, outcome op.Outcome, err error
 
 func (b *block) cleanUp(p *engine.Pipeline) (op.Outcome, error) {
 	c := b.Context
+	c.Thread = c.Thread.Child()
 	if c.Thread.Interrupted() != nil {
 		ctx, end := op.CleanupOf(c.Shell).Begin(c.Thread.Context())
 		defer end()

@@ -30,6 +30,8 @@ type Context struct {
 	nesting int
 	// site is the command or the stage whose expressions are being evaluated.
 	site syntax.Span
+	// onRead is the stages' Thread.OnRead.
+	onRead func(path string)
 	// inCommand is op.Call.InCommand.
 	inCommand bool
 }

@@ -52,6 +52,9 @@ func (s *stage) start() (err error) {
 
 // skipInIdleBranch makes the stage do nothing in a branch that got no row.
 func (s *stage) skipInIdleBranch() {
+	if s.run.nearestBranch() == nil {
+		return
+	}
 	unlessIdle := func(work func() error) func() error {
 		return func() error {
 			if work == nil || s.run.inIdleBranch() {
@@ -150,7 +153,7 @@ func (s *stage) inner() Context {
 	return Context{
 		Shell: s.call.Shell, Command: s.call.Command, Thread: s.call.Thread,
 		lastRuns: s.run.lastRuns, branch: s.run.nearestBranch(), caller: &s.call,
-		calls: s.call.Calls, nesting: s.run.nesting + 1, site: s.call.Syntax.Span,
+		calls: s.call.Calls, nesting: s.run.nesting + 1, site: s.call.Syntax.Span, onRead: s.run.onRead,
 	}
 }
 
