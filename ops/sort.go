@@ -33,7 +33,9 @@ func init() {
 
 func startSort(c *op.Call) (op.Stage, error) {
 	keyOf := c.Function("KEY")
-	rows, err := extsort.New(extsort.Order{Keyed: keyOf != nil, Descending: c.Has("reverse")}, c.Shell.Environ())
+	order := extsort.Order{Keyed: keyOf != nil, Descending: c.Has("reverse")}
+	order.Frugal = c.Outer != nil && c.Outer.Op.Name == "by"
+	rows, err := extsort.New(order, c.Shell.Environ())
 	// What the next stage wants is known only once all have started.
 	limit := sync.OnceFunc(func() { rows.Limit = c.Wanted })
 	return op.Stage{
@@ -52,6 +54,10 @@ func startSort(c *op.Call) (op.Stage, error) {
 			limit()
 			return newHolder(c, rows, keyOf)
 		},
+		Keyed: op.Keyed{Key: keyOf, Push: func(b *stream.Batch, keys *stream.Column, row int) (bool, error) {
+			limit()
+			return rows.AddFrom(c.Thread, b, keys, row)
+		}},
 		End: func() error {
 			if chunks := rows.Chunks(c.Thread, op.FewRows); chunks != nil {
 				return c.EmitHeld(chunks)

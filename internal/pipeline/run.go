@@ -126,12 +126,16 @@ func (r *run) Push(row stream.Row) error {
 // Stopped implements op.PlainBranch.
 func (r *run) Stopped() bool { return r.stages[0].stopped }
 
-// Screen implements op.PlainBranch.
-func (r *run) Screen() op.Screen {
-	if r.tracing() {
-		return op.Screen{}
-	}
-	return r.stages[0].Screen
+// Key implements op.PlainBranch.
+func (r *run) Key() value.Callable { return r.stages[0].Keyed.Key }
+
+// PushKeyed implements op.PlainBranch.
+func (r *run) PushKeyed(b *stream.Batch, keys *stream.Column, row int) (taken bool, err error) {
+	first := r.stages[0]
+	defer first.blame(&err)
+	taken, err = first.Keyed.Push(b, keys, row)
+	first.countBatched(value.BoolToInt(taken))
+	return taken, err
 }
 
 // End implements op.Branch.

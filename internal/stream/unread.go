@@ -50,3 +50,9 @@ func (c *Column) setUnread(rows *unreadRows, position int) {
 	c.Reset(Unread)
 	c.unread, c.position = rows, position
 }
+
+// PickLater is Pick from a column of a batch that never changes, for a column that is not expected to be read.
+// It keeps the positions.
+func (c *Column) PickLater(from *Batch, column int, positions []int) {
+	c.setUnread(&unreadRows{func() *Batch { return from }, positions}, column)
+}

@@ -27,6 +27,7 @@ const (
 	boxed
 	anInt
 	aFloat
+	aDate // Only a cell holds one unboxed.
 	aText
 	someBytes
 )

@@ -46,6 +46,8 @@ func newFolds(r Reducer) folds {
 	switch sample := r().(type) {
 	case *counter:
 		return &counts{}
+	case *moments:
+		return &allMoments{empty: *sample}
 	case *distinct:
 		return &distincts{}
 	case *first:

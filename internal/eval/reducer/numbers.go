@@ -5,18 +5,19 @@ import (
 	"math"
 
 	"marceau/internal/stream"
+	"marceau/internal/types/datetime"
 	"marceau/internal/value"
 )
 
 // numbers is the sums, maxima or minima of every group, in memory without pointers.
-// Only a group whose result is no int or float has a fold of its own.
+// Only a group whose result is no int, float or date has a fold of its own.
 type numbers struct {
 	empty  fold
 	cells  []cell
 	others []*fold
 }
 
-// cell is one group's result: None, an int, the bits of a float, or a position in others.
+// cell is one group's result: None, an int, the bits of a float, the ordinal of a date, or a position in others.
 type cell struct {
 	holds holding
 	n     int
@@ -34,8 +35,16 @@ func (s *numbers) add(t *value.Thread, group int, v any) {
 		return
 	}
 	a := s.empty
-	a.holds, a.n, a.f = c.holds, c.n, c.float()
+	if c.holds == aDate {
+		a.Add(t, datetime.Date{Ordinal: c.n})
+	} else {
+		a.holds, a.n, a.f = c.holds, c.n, c.float()
+	}
 	a.Add(t, v)
+	if date, ok := a.result.(datetime.Date); ok && a.holds == boxed {
+		*c = cell{aDate, date.Ordinal}
+		return
+	}
 	switch a.holds {
 	case nothing:
 	case anInt:
@@ -56,6 +65,8 @@ func (s *numbers) result(t *value.Thread, group int) any {
 		return c.n
 	case aFloat:
 		return c.float()
+	case aDate:
+		return datetime.Date{Ordinal: c.n}
 	default:
 		return s.others[c.n].Result(t)
 	}
@@ -73,7 +84,27 @@ func (s *numbers) addUnboxed(rows batchRows) int {
 	case isSum:
 		return rows.from
 	}
-	return s.passOver(rows)
+	return s.passOver(rows.starting(s.addDates(rows)))
+}
+
+// addDates is for a maximum or a minimum.
+func (s *numbers) addDates(rows batchRows) (reached int) {
+	if rows.column.Kind != stream.Values {
+		return rows.from
+	}
+	for i := rows.from; i < rows.to; i++ {
+		c := &s.cells[rows.group(i)]
+		date, isDate := rows.column.Values[i].(datetime.Date)
+		switch {
+		case !isDate || c.holds != aDate:
+			return i
+		case s.empty.shortCut == greatest:
+			c.n = max(c.n, date.Ordinal)
+		default:
+			c.n = min(c.n, date.Ordinal)
+		}
+	}
+	return rows.to
 }
 
 func (c *cell) sumInts(rows batchRows) (reached int) {

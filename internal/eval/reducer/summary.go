@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"marceau/internal/stream"
 	"marceau/internal/types/stats"
 	"marceau/internal/value"
 )
@@ -54,19 +55,6 @@ func (m *moments) Add(_ *value.Thread, v any) {
 	}
 }
 
-func (m *moments) AddInt(n int) bool {
-	m.Moments.AddInt(n)
-	return true
-}
-
-func (m *moments) AddFloat(f float64) bool {
-	if m.HasDecimals() {
-		return false
-	}
-	m.Moments.AddFloat(f)
-	return true
-}
-
 func (m *moments) Result(*value.Thread) any {
 	switch {
 	case m.MeanOnly && m.Count() > 0:
@@ -75,6 +63,32 @@ func (m *moments) Result(*value.Thread) any {
 		return m.Stdev(stats.Sample, nil)
 	}
 	return nil
+}
+
+// allMoments holds those of every group side by side.
+type allMoments struct {
+	empty moments
+	all   []moments
+}
+
+func (a *allMoments) addGroup()                             { a.all = value.Append(a.all, a.empty) }
+func (a *allMoments) add(t *value.Thread, group int, v any) { a.all[group].Add(t, v) }
+func (a *allMoments) result(t *value.Thread, group int) any { return a.all[group].Result(t) }
+
+func (a *allMoments) addUnboxed(rows batchRows) int {
+	column := rows.column
+	for i := rows.from; i < rows.to; i++ {
+		switch m := &a.all[rows.group(i)]; {
+		case column.IsNull(i):
+		case column.Kind == stream.Ints:
+			m.AddInt(column.Ints[i])
+		case column.Kind == stream.Floats && !m.HasDecimals():
+			m.AddFloat(column.Floats[i])
+		default:
+			return i
+		}
+	}
+	return rows.to
 }
 
 type last struct{ kept any }

@@ -211,7 +211,11 @@ func (s *Source) jsonLines() (stream.Chunk, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &jsonLines{chunk{block: next, source: s}}, nil
+	lines := jsonLines{chunk{block: next, source: s}}
+	if s.options.Records != nil && s.input.Label == nil {
+		return &jsonTable{lines}, nil
+	}
+	return &lines, nil
 }
 
 // Fill implements stream.Chunk.

@@ -52,7 +52,7 @@ func (c *Call) DeriveColumns(derive func(input *record.Columns) *record.Columns)
 		if input == nil {
 			return nil
 		}
-		if output := derive(value.NewTableClass(input)); output != nil {
+		if output := derive(record.Named(input)); output != nil {
 			return output.Keys()
 		}
 		return nil

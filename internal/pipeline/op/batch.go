@@ -23,20 +23,22 @@ type Taker interface {
 	Take(b *stream.Batch, from, to int) (taken int, err error)
 }
 
-// Screen lets whoever feeds a stage drop the rows that it would, before they are boxed.
-type Screen struct {
+// Keyed is the way into a stage for one row of a batch, whose key the sender has worked out. It lets many runs of
+// a pipeline, each with a few of the rows, share the work on the batch.
+type Keyed struct {
 	Key value.Callable
-	// Admits takes what Key gives for some rows. If it says no to one, that counts as pushed.
-	Admits func(keys *stream.Column, row int) bool
+	// Push takes what Key gives for each row. If it says no, the row must go to Stage.Push.
+	Push func(b *stream.Batch, keys *stream.Column, row int) (taken bool, err error)
 }
 
-// PlainBranch is a Branch that is one pipeline, and so can say which rows it has no use for.
+// PlainBranch is a Branch that is one pipeline, and so needs fewer of its rows boxed.
 type PlainBranch interface {
 	Branch
 	// Stopped says whether it drops every row.
 	Stopped() bool
-	// Screen gives that of its first stage.
-	Screen() Screen
+	// Key and PushKeyed are the Keyed of its first stage. Key gives nil if that has none.
+	Key() value.Callable
+	PushKeyed(b *stream.Batch, keys *stream.Column, row int) (taken bool, err error)
 }
 
 // PassesOn is the Needs of a stage that emits some of its rows without looking at them.

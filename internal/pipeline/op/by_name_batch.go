@@ -148,9 +148,12 @@ func (s *byNameStep) runInParts(t *value.Thread, b Binding, made *stream.Made) b
 			column := &part.arguments.Columns[j]
 			column.Nulls = column.Nulls[:0]
 		}
-		if !s.runKernel(t, f, &part.arguments, &part.made) {
+		if s.runKernel(t, f, &part.arguments, &part.made) {
+			continue
+		} else if part == full {
 			return false
 		}
+		part.made.Failed = append(part.made.Failed, stream.Positions(len(part.rows))...)
 	}
 	s.merge(t, b, made)
 	return true
@@ -180,7 +183,7 @@ func (s *byNameStep) merge(t *value.Thread, b Binding, made *stream.Made) {
 		var result any
 		ok := hasNone
 		if ok {
-			result, ok = callWithNone(t, b.Function, s.arguments.Value(i).(value.Tuple))
+			result, ok = callWithNone(t, b.guarded(), s.arguments.Value(i).(value.Tuple))
 		}
 		if !ok {
 			made.Failed = append(made.Failed, i)

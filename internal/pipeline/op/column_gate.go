@@ -47,6 +47,9 @@ func (c *Call) AwaitColumns(stage Stage) Stage {
 			return gatedTaker{g.stage.NewTaker(), g}
 		}
 	}
+	if stage.Keyed.Push != nil {
+		stage.Keyed.Push = g.pushKeyed
+	}
 	if stage.PushBatch != nil {
 		stage.PushBatch = g.pushBatch
 	}
@@ -80,6 +83,13 @@ func (g *columnGate) pushBatch(b *stream.Batch, from, to int) (int, error) {
 	return g.stage.PushBatch(b, from, to)
 }
 
+func (g *columnGate) pushKeyed(b *stream.Batch, keys *stream.Column, row int) (bool, error) {
+	if !g.open.Load() {
+		return false, nil
+	}
+	return g.stage.Keyed.Push(b, keys, row)
+}
+
 func (g *columnGate) push(row stream.Row) error {
 	if g.open.Load() {
 		return g.stage.Push(row)
@@ -104,13 +114,15 @@ func (g *columnGate) push(row stream.Row) error {
 
 // notice takes the columns of a record, and says whether all that are awaited have now been seen.
 func (g *columnGate) notice(columns *record.Columns) (satisfied bool) {
-	g.seen.Add(columns)
 	words := g.call.wanted.words
 	notice(words, columns)
 	satisfied = !slices.ContainsFunc(words, func(word *Column) bool { return !word.found() })
 	for _, f := range g.call.wanted.functions {
 		notice(f.named(), columns)
 		satisfied = satisfied && !slices.ContainsFunc(f.named(), f.awaits)
+	}
+	if !satisfied {
+		g.seen.Add(columns)
 	}
 	return satisfied
 }
@@ -121,7 +133,7 @@ func (g *columnGate) noticeAnnounced() {
 		return
 	}
 	if names := g.call.InputColumns(); names != nil {
-		g.open.Store(g.notice(value.NewTableClass(names)))
+		g.open.Store(g.notice(record.Named(names)))
 	}
 }
 

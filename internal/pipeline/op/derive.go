@@ -1,8 +1,8 @@
 package op
 
 import (
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -21,6 +21,9 @@ type reference struct {
 	name string
 	form referenceForm
 }
+
+// parameter gives a name that no user can write, so that it hides nothing, as in max(max, 1).
+func (r reference) parameter() string { return strconv.Quote(r.name) + strconv.Itoa(int(r.form)) }
 
 type referenceForm int
 
@@ -139,8 +142,7 @@ func (f *ByName) Bind(columns *record.Columns) Binding {
 		if !ok {
 			return nil
 		}
-		// No user can write such a name, so it hides nothing, as in max(max, 1).
-		param := &syntax.Name{Span: at, ID: fmt.Sprintf("%s·%d ", ref.name, ref.form)}
+		param := &syntax.Name{Span: at, ID: ref.parameter()}
 		if !slices.Contains(references, ref) {
 			references, b.Arguments = append(references, ref), append(b.Arguments, position)
 			lambda.Params = append(lambda.Params, syntax.Param{Name: param, Kind: syntax.Ordinary})
@@ -153,12 +155,15 @@ func (f *ByName) Bind(columns *record.Columns) Binding {
 		b.Arguments = []int{unused}
 		lambda.Params = []syntax.Param{{Name: &syntax.Name{Span: original.Span, ID: " "}, Kind: syntax.Ordinary}}
 	}
-	key := variantKey{original: original, references: fmt.Sprintf("%#v", references)}
+	key := variantKey{original: original}
+	for _, param := range lambda.Params {
+		key.references += param.Name.ID
+	}
 	b.Function = f.functionOf(key, lambda)
 	b.guarded = sync.OnceValue(func() *engine.Function {
-		key.forNone, key.guarded = true, !slices.ContainsFunc(b.Function.Cells(), isUndefined)
-		if key.guarded {
-			lambda = guarded(lambda)
+		key.forNone = f // The guard depends on the variables of this run.
+		if variables := b.Function.Cells(); !slices.ContainsFunc(variables, isUndefined) {
+			lambda = guarded(lambda, variables)
 		}
 		return f.functionOf(key, lambda)
 	})
@@ -206,8 +211,8 @@ type variants struct {
 type variantKey struct {
 	original   *syntax.Lambda
 	references string
-	// forNone marks the one for rows with a None, which is guarded if it has no undefined name.
-	forNone, guarded bool
+	// forNone is set for the one that takes rows with a None.
+	forNone *ByName
 }
 
 // maxVariants keeps a command that makes functions for ever from piling them up.

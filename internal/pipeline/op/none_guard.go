@@ -4,17 +4,22 @@ import (
 	"slices"
 	"strings"
 
+	"marceau/internal/eval/engine"
 	"marceau/internal/syntax"
+	"marceau/internal/value"
 )
 
 // noneGuard works out when a function is sure to fail for a parameter that is None. An exception costs a hundred
 // times what a row otherwise does, and a table may have a None in every other row.
-type noneGuard struct{ params []string }
+type noneGuard struct {
+	params    []string
+	variables []*engine.Cell
+}
 
 // guarded gives a function that returns None at once where another would raise TypeError or AttributeError for a
 // None, as far as that can be told beforehand. Every name in it must be defined.
-func guarded(f *syntax.Lambda) *syntax.Lambda {
-	var g noneGuard
+func guarded(f *syntax.Lambda, variables []*engine.Cell) *syntax.Lambda {
+	g := noneGuard{variables: variables}
 	for _, param := range f.Params {
 		g.params = append(g.params, param.Name.ID)
 	}
@@ -57,11 +62,40 @@ func (g noneGuard) failure(e syntax.Expr) (fails syntax.Expr, harmless bool) {
 	case *syntax.Index:
 		fails, _ = g.operation(syntax.Children(e), e.X)
 	case *syntax.Call:
-		fails, _ = g.operation(syntax.Children(e))
+		if len(e.Args) > 0 && refusesNone(g.constant(e.Func)) {
+			fails, _ = g.operation(syntax.Children(e)[1:], e.Args[0])
+		} else {
+			fails, _ = g.operation(syntax.Children(e))
+		}
 	case *syntax.Slice:
 		return g.operation(syntax.Children(e))
 	}
 	return fails, false
+}
+
+// constant gives the value of a variable, or of a module's member, and otherwise nil.
+func (g noneGuard) constant(e syntax.Expr) (v any) {
+	switch e := e.(type) {
+	case *syntax.Name:
+		if i := slices.IndexFunc(g.variables, func(cell *engine.Cell) bool { return cell.Name() == e.ID }); i >= 0 {
+			v, _ = g.variables[i].Value()
+		}
+	case *syntax.Attribute:
+		if module, ok := g.constant(e.X).(*value.Module); ok {
+			v, _ = module.Field(e.Name.ID)
+		}
+	}
+	return v
+}
+
+// refusesNone tells the commonest functions that raise TypeError if their first argument is None.
+func refusesNone(function any) bool {
+	if builtin, ok := function.(*value.Builtin); ok {
+		return slices.Contains([]string{"round", "abs", "len", "sqrt", "log", "log2", "log10", "exp", "floor", "ceil"},
+			builtin.Name())
+	}
+	typ, _ := function.(*value.Type)
+	return typ == value.IntType || typ == value.FloatType
 }
 
 // operation is failure for one that evaluates its operands in turn, and then refuses None for some of them.

@@ -152,7 +152,8 @@ type Stage struct {
 	PushBatch func(b *stream.Batch, from, to int) (taken int, err error)
 	// NewTaker makes one worker's Taker, in the place of PushBatch.
 	NewTaker func() Taker
-	Screen   Screen
+	// Keyed is for a stage that starts by calling a function, and emits nothing before End.
+	Keyed Keyed
 	// Needs says what the stage reads of its rows, given what later stages read of
 	// those that it emits, which it must not change. To say too little only costs time.
 	Needs func(later *stream.KeyTree) *stream.KeyTree

@@ -1,6 +1,8 @@
 package tabular
 
 import (
+	"slices"
+
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
 	"marceau/internal/stream/record"
@@ -86,9 +88,9 @@ func (ts *terms) addReads(tree *stream.KeyTree) *stream.KeyTree {
 
 // mapped gives the column of what a function makes of each value.
 func mapped(column *stream.Column, f func(any) any) *stream.Column {
-	made := &stream.Column{Values: make([]any, column.Len())}
-	for i := range made.Values {
-		made.Values[i] = f(column.Value(i))
+	made := &stream.Column{}
+	for i := range column.Len() {
+		made.Append(f(column.Value(i)))
 	}
 	return made
 }
@@ -103,14 +105,20 @@ func asKey(fields []any) []any {
 
 // asKeys gives a column as record.ByValue would have it.
 func asKeys(column *stream.Column) *stream.Column {
-	isPlain := column.Kind.IsScalar() || column.Kind == stream.Tuples
-	for i := range column.Items {
-		isPlain = isPlain && column.Items[i].Kind.IsScalar()
-	}
-	if isPlain {
+	if areKeys(column) {
 		return column
 	}
 	return mapped(column, record.ByValue)
+}
+
+func areKeys(column *stream.Column) bool {
+	switch column.Kind {
+	case stream.Values:
+		return !slices.ContainsFunc(column.Values, record.IsMutable)
+	case stream.Tuples:
+		return !slices.ContainsFunc(column.Items, func(items stream.Column) bool { return !areKeys(&items) })
+	}
+	return column.Kind.IsScalar()
 }
 
 // mostGathered is how many records an emitter sends on at once.

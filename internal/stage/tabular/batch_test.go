@@ -23,7 +23,7 @@ var steps = []string{
 	"put n=(n * 2) x=(x + n)", "put x=(round(x / 3, 1))", "put s=(s.upper()) t=(s + '!')", "put k=(k)-(n)",
 	"put t=(len(row))", "put t=((n, s))", "put t=([n])", "put t=(1)", "put x=(x if n else 1 / n)", "put n=(n > 3)",
 	"put t=(pos())", "put t=(seen.append(id) if id % 500 == 0 else len(seen))",
-	"cols s x n k id", "cols --rename N=n", "flatten", "head 2500", "unique (k, n, s)", "sort (x, id)",
+	"put t=(o(a=n, b=o(c=s) if s else None)) | flatten", "put t=(round(x) + abs(n))", "cols s x n k id", "cols --rename N=n", "flatten", "head 2500", "unique (k, n, s)", "sort (x, id)",
 	"join --on k (| from u.csv |)", "join --keep --on k,n (| from u.csv |)", "join --full --on k (| from u.csv |)",
 	"join --keep --on s --to k (| from t.jsonl | head 30 | cols k x |)",
 	"by k (| head 40 |)", "by k odd=(n % 2) (| sort -r (x, id) | head 3 |)", "by s (| sort (n) | head 2 |)",
@@ -35,6 +35,7 @@ var ends = []string{
 	"group k", "group k n c=(count(x)) t=(sum(x)) m=(mean(x)) d=(stdev(x)) e=(median(x)) p=(p90(n))",
 	"group id lo=(min(s)) l=(list(n)) c=(count(n)) | sort (-id)", "group id r=(sum(x) / sum(n)) | select (r > 9)",
 	"group b=(n > 2) l=([k]) a=(first(s)) z=(last(x)) d=(distinct(s)) t=(sum(n > 1)) hi=(max(n * x))",
+	"put d=(date(2020, 1, n + 1)) | group k d a=(min(d)) b=(distinct(d))", "group id z=(max(date(2020, 1, n + 1)))",
 	"group t=(sum(s))", "group k s c=(count()) | pivot s c", "cols id k x | pivot k x | head 300", "cols k n | unique",
 }
 
@@ -80,7 +81,7 @@ func TestBatchesAgreeWithRows(t *testing.T) {
 			choose := func(among []string) string { return among[random.IntN(len(among))] }
 			box := e2e.New(t)
 			writeTables(box, random)
-			script := "seen = ([])\n"
+			script := "import datetime date\nseen = ([])\n"
 			for _, source := range sources {
 				script += strings.Join([]string{source, steps[seed], choose(steps), choose(ends)}, " | ") + "\n"
 			}

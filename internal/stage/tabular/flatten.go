@@ -7,26 +7,16 @@ import (
 	"marceau/internal/value"
 )
 
-// flattener spreads nested records. It is an op.Transform.
+// flattener spreads nested records.
 type flattener struct {
-	// levels has one for each depth, since a reader lends its cells.
-	levels []*nestingLevel
-	names  []string
-	cells  []any
+	// readers has one for each depth, since a reader lends its cells.
+	readers []*record.Reader
+	names   []string
+	cells   []any
 	// flat gives the columns with those names, and distinct the same without repeats.
 	flat     record.Reader
 	distinct record.Plans[*record.Columns]
-	out      stream.Batch
 }
-
-type nestingLevel struct {
-	reader record.Reader
-	// paths spares most records the joining of names.
-	paths map[[2]string]string
-}
-
-// maxPaths bounds those that are remembered, since keys may be data.
-const maxPaths = 4096
 
 // Flatten is the stage of flatten.
 func Flatten(c *op.Call) op.Stage {
@@ -40,77 +30,87 @@ func Flatten(c *op.Call) op.Stage {
 			}
 			return c.Emit(r.Row.With(columns.NewRecord(f.cells)))
 		}),
-		NewTransform: func() op.Transform { return &flattener{} },
+		NewTransform: func() op.Transform { return &flatBatch{} },
 	}
 }
 
 // flatten sets the cells of a flat record, and gives its columns.
 func (f *flattener) flatten(t *value.Thread, columns *record.Columns, cells []any) *record.Columns {
 	f.names, f.cells = f.names[:0], f.cells[:0]
-	f.add(t, 1, "", columns, cells)
+	f.add(t, 0, "", columns, cells)
 	return f.distinct.For(f.flat.Columns(f.names), func(columns *record.Columns) *record.Columns {
 		return record.Distinct(columns.Headings())
 	})
 }
 
-func (f *flattener) level(depth int) *nestingLevel {
-	for len(f.levels) <= depth {
-		f.levels = append(f.levels, &nestingLevel{paths: map[[2]string]string{}})
-	}
-	return f.levels[depth]
-}
-
-func (f *flattener) add(t *value.Thread, depth int, outer string, columns *record.Columns, cells []any) {
+func (f *flattener) add(t *value.Thread, depth int, prefix string, columns *record.Columns, cells []any) {
 	t.Poll()
 	t.Enter() // A record may hold itself.
-	level := f.level(depth)
+	if depth == len(f.readers) {
+		f.readers = append(f.readers, &record.Reader{})
+	}
 	for i, name := range columns.Keys() {
-		if depth > 1 {
-			name = level.path(outer, name)
-		}
-		if inner, innerCells, ok := level.reader.ReadValue(cells[i]); ok && len(innerCells) > 0 {
-			f.add(t, depth+1, name, inner, innerCells)
+		if inner, innerCells, ok := f.readers[depth].ReadValue(cells[i]); ok && len(innerCells) > 0 {
+			f.add(t, depth+1, prefix+name+".", inner, innerCells)
 		} else {
-			f.names, f.cells = value.Append(f.names, name), append(f.cells, cells[i])
+			f.names, f.cells = value.Append(f.names, prefix+name), append(f.cells, cells[i])
 		}
 	}
 	t.Leave()
 }
 
-func (l *nestingLevel) path(outer, name string) string {
-	path, known := l.paths[[2]string{outer, name}]
-	if !known {
-		path = outer + "." + name
-	}
-	if !known && len(l.paths) < maxPaths {
-		l.paths[[2]string{outer, name}] = path
-	}
-	return path
+// flatBatch is the op.Transform of flatten. It gives every record the columns that the first comes out with.
+type flatBatch struct {
+	reshaping
+	names []string
+	// views has one for each column that holds records, of which so many are in use.
+	views  []*record.View
+	used   int
+	reader record.Reader
 }
 
-// Run makes a batch of the records that come out with the same columns as the first.
-func (f *flattener) Run(t *value.Thread, in *stream.Batch, made *stream.Made) bool {
-	var first *record.Columns
-	for i := range in.Len() {
-		columns, cells, ok := f.level(0).reader.ReadValue(in.Value(i))
-		if ok {
-			columns = f.flatten(t, columns, cells)
+func (f *flatBatch) Run(t *value.Thread, in *stream.Batch, made *stream.Made) bool {
+	if !f.begin(in) {
+		return false
+	}
+	f.names, f.used = f.names[:0], 0
+	f.add(t, "", &f.view)
+	return f.finish(shapeOf(record.Distinct(f.names)), made)
+}
+
+func (f *flatBatch) add(t *value.Thread, prefix string, records *record.View) {
+	t.Poll()
+	t.Enter()
+	for j, name := range records.Columns.Keys() {
+		column := records.Column(j)
+		if column.Kind == stream.Unread {
+			column = mapped(column, func(v any) any { return v })
 		}
-		if i == 0 && (!ok || len(cells) == 0) {
-			return false
-		} else if i == 0 {
-			first = columns
-			f.out.Reset(shapeOf(first), len(f.cells), stream.Values)
-		}
-		if columns != first {
-			made.Failed = append(made.Failed, i)
+		if inner := f.viewOf(column); inner != nil {
+			f.failed = record.Merged(f.failed, inner.Misfits)
+			f.add(t, prefix+name+".", inner)
 			continue
 		}
-		for j, cell := range f.cells {
-			f.out.Columns[j].Append(cell)
+		var nested []int
+		for i, cell := range column.Values {
+			if _, cells, _ := f.reader.ReadValue(cell); len(cells) > 0 {
+				nested = append(nested, i)
+			}
 		}
-		made.From = append(made.From, i)
+		f.names, f.columns = value.Append(f.names, prefix+name), append(f.columns, *column)
+		f.failed = record.Merged(f.failed, nested)
 	}
-	made.Out = &f.out
-	return true
+	t.Leave()
+}
+
+// viewOf gives nil unless a column starts with a record.
+func (f *flatBatch) viewOf(column *stream.Column) *record.View {
+	if f.used == len(f.views) {
+		f.views = append(f.views, &record.View{})
+	}
+	if !f.views[f.used].Set(&stream.Batch{Shape: stream.Shape{Single: true}, Columns: []stream.Column{*column}}) {
+		return nil
+	}
+	f.used++
+	return f.views[f.used-1]
 }

@@ -20,12 +20,6 @@ type result struct {
 	function *op.ByName
 }
 
-// isAggregate says whether it is one aggregate and no more.
-func (r result) isAggregate() bool {
-	_, isName := r.lambda.Body.(*syntax.Name)
-	return isName
-}
-
 type grouping struct {
 	call       *op.Call
 	keys       []term
@@ -122,7 +116,7 @@ func (g *grouping) visibleTo(names []string) *record.Columns {
 	for i := range g.aggregates {
 		variables = append(variables, aggregateVariable(i))
 	}
-	return value.NewTableClass(append(variables, names...))
+	return record.Named(append(variables, names...))
 }
 
 func (g *grouping) addFields() error {

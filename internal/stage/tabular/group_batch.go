@@ -58,23 +58,40 @@ func (a aggregate) inputColumn(column *stream.Column) *stream.Column {
 	return mapped(column, a.input)
 }
 
-// resultBatch gives all the records at once, if every result is just an aggregate, and else nil.
-func (g *grouping) resultBatch(columns *record.Columns) *stream.Batch {
-	var reduced *stream.Batch
+// resultBatch gives all the records at once, or nil if any result has to be left to tier 1.
+func (g *grouping) resultBatch(columns *record.Columns) (records *stream.Batch) {
 	t := g.call.Thread
-	isComputed := func(r result) bool { return !r.isAggregate() }
-	if slices.ContainsFunc(g.results, isComputed) || t.Try(func() { reduced = g.groups.Batch(t) }) != nil {
+	if g.call.Shell.Globals().Specialise == nil || t.Speculate(func() { records = g.computeResults(t, columns) }) != nil {
 		return nil
 	}
-	for j := range reduced.Columns {
-		column := &reduced.Columns[j]
-		switch {
-		case j < len(g.keys) && column.Kind == stream.Values:
-			*column = *mapped(column, record.Original)
-		case j >= len(g.keys) && (column.HasNulls() || column.Kind == stream.Values):
-			*column = *mapped(column, g.aggregates[j-len(g.keys)].output)
+	return records
+}
+
+func (g *grouping) computeResults(t *value.Thread, columns *record.Columns) *stream.Batch {
+	reduced, width := g.groups.Batch(t).Columns, len(g.keys)
+	var cells []stream.Column
+	for i, a := range g.aggregates {
+		column := &reduced[width+i]
+		if (a.name == "count" || a.name == "list") && (column.HasNulls() || column.Kind == stream.Values) {
+			column = mapped(column, a.output)
 		}
+		cells = append(cells, *column)
 	}
-	reduced.Shape = shapeOf(columns)
-	return reduced
+	for _, key := range reduced[:width] {
+		if key.Kind == stream.Values {
+			key = *mapped(&key, record.Original)
+		}
+		cells = append(cells, key)
+	}
+	records := &stream.Batch{}
+	for i, r := range g.results {
+		records.Share(shapeOf(g.visibleTo(columns.Keys()[:width+i])), cells...)
+		e := g.call.NewEvaluator(r.function)
+		if !e.Run(t, records) || len(e.Failed) > 0 {
+			return nil
+		}
+		cells = append(cells, *e.Column())
+	}
+	records.Share(shapeOf(columns), cells[len(g.aggregates):]...)
+	return records
 }

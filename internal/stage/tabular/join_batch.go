@@ -105,14 +105,25 @@ func (p *probe) Run(_ *value.Thread, in *stream.Batch, made *stream.Made) bool {
 		p.picks.Pick(&p.out, made.From)
 		p.out.Share(plan.shape, p.picks.Columns...)
 	}
-	rest := p.theirs.cells[len(plan.key):]
-	p.rest.Reset(stream.Shape{}, len(rest), stream.Values)
-	for j := range rest {
-		p.rest.Columns[j].PickOrNull(&rest[j], p.pairs)
-	}
+	p.pickTheirs(plan)
 	p.out.Columns = append(p.out.Columns, p.rest.Columns...)
 	made.Out = &p.out
 	return true
+}
+
+// pickTheirs sets the columns that the pairs have from their rows.
+func (p *probe) pickTheirs(plan joinPlan) {
+	theirs, first := &stream.Batch{Columns: p.theirs.cells}, len(plan.key)
+	p.rest.Reset(stream.Shape{}, len(theirs.Columns)-first, stream.Values)
+	isRead := p.later.Columns(plan.shape)[len(p.out.Columns):]
+	hasGaps := p.KeepOurs && slices.Contains(p.pairs, keys.Absent)
+	for j := range p.rest.Columns {
+		if isRead[j] || hasGaps {
+			p.rest.Columns[j].PickOrNull(&theirs.Columns[first+j], p.pairs)
+		} else {
+			p.rest.Columns[j].PickLater(theirs, first+j, p.pairs)
+		}
+	}
 }
 
 func (p *probe) pair(made *stream.Made) {

@@ -30,7 +30,7 @@ func Project(c *op.Call, plan func(*record.Columns) Projection) op.Stage {
 		}),
 		NewTransform: func() op.Transform { return &projector{plan: plan} },
 		Needs: func(later *stream.KeyTree) *stream.KeyTree {
-			input := value.NewTableClass(c.InputColumns())
+			input := record.Named(c.InputColumns())
 			return plan(input).needs(input, later)
 		},
 	}

@@ -47,7 +47,7 @@ func Put(c *op.Call, operand string) (op.Stage, error) {
 			return op.Stage{}, err
 		}
 		if names != nil {
-			f.Provided = value.NewTableClass(slices.Clip(names))
+			f.Provided = record.Named(names)
 		}
 		if !slices.Contains(names, name) {
 			names = append(names, name)
@@ -64,7 +64,7 @@ func (p *put) plan(columns *record.Columns) []settingPlan {
 		position, input := columns.Column(s.name), shapeOf(columns)
 		if position < 0 {
 			position = len(columns.Keys())
-			columns = value.NewTableClass(slices.Concat(columns.Keys(), []string{s.name}))
+			columns = record.Named(slices.Concat(columns.Keys(), []string{s.name}))
 		}
 		plans[i] = settingPlan{position, columns, input, shapeOf(columns)}
 	}

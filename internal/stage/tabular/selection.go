@@ -163,5 +163,5 @@ func (s Selection) projection(names []string, positions []int) Projection {
 			return Projection{Err: errRepeated(chosen.written, chosen.newName)}
 		}
 	}
-	return Projection{Columns: value.NewTableClass(names), Positions: positions, shape: stream.RecordShape(names)}
+	return Projection{Columns: record.Named(names), Positions: positions, shape: stream.RecordShape(names)}
 }

@@ -22,8 +22,8 @@ type split struct {
 	table  keys.Table
 	runs   []run
 	ended  bool
-	// screenKey is the key of the first run's screen.
-	screenKey value.Callable
+	// sharedKey is the function that the first run starts by calling, if it has one.
+	sharedKey value.Callable
 }
 
 // run is one group's.
@@ -31,8 +31,8 @@ type run struct {
 	op.Branch
 	plain   op.PlainBranch
 	stopped bool
-	// admits is set if the run has a screen with the same key as the first's.
-	admits func(key *stream.Column, row int) bool
+	// sharesKey is set if it starts by calling the same function as the first run.
+	sharesKey bool
 }
 
 func (r *run) push(row stream.Row) error {
@@ -129,14 +129,10 @@ func (s *split) newRun(branch op.Branch) run {
 	if !ok {
 		return run{Branch: branch}
 	}
-	r, screen := run{Branch: branch, plain: plain}, plain.Screen()
 	if s.runs == nil {
-		s.screenKey = screen.Key
+		s.sharedKey = plain.Key()
 	}
-	if op.SameFunction(screen.Key, s.screenKey) {
-		r.admits = screen.Admits
-	}
-	return r
+	return run{Branch: branch, plain: plain, sharesKey: op.SameFunction(plain.Key(), s.sharedKey)}
 }
 
 // columns gives those of the block's rows. If there was no group, a run is started just to learn them.

@@ -8,15 +8,15 @@ import (
 	"marceau/internal/value"
 )
 
-// splitTaker is the op.Taker of by. It boxes only the rows that their run has a use for.
+// splitTaker is the op.Taker of by. It boxes a row only if its run wants it so.
 type splitTaker struct {
 	*split
 	batch   termBatch
 	keys    keys.Batch
 	numbers []int32
-	// screening evaluates the key of the runs' screens, once that is known, and screened has the latest results.
-	screening *op.Evaluator
-	screened  *stream.Column
+	// evaluator is for the sharedKey, once that is known, and shared has its latest results.
+	evaluator *op.Evaluator
+	shared    *stream.Column
 }
 
 func (s *splitTaker) Prepare(t *value.Thread, b *stream.Batch) bool {
@@ -27,17 +27,17 @@ func (s *splitTaker) Prepare(t *value.Thread, b *stream.Batch) bool {
 		s.batch.columns[i] = asKeys(column)
 	}
 	s.keys.Set(s.batch.columns...)
-	s.screened = nil
-	if s.screening != nil && s.screening.Run(t, b) {
-		s.screened, s.batch.failed = s.screening.Column(), record.Merged(s.batch.failed, s.screening.Failed)
+	s.shared = nil
+	if s.evaluator != nil && s.evaluator.Run(t, b) {
+		s.shared, s.batch.failed = s.evaluator.Column(), record.Merged(s.batch.failed, s.evaluator.Failed)
 	}
 	return true
 }
 
 // Take leaves the first row of each group to Push. It stops after a row whose run changes a value.
 func (s *splitTaker) Take(b *stream.Batch, from, to int) (int, error) {
-	if s.screening == nil && s.screenKey != nil {
-		s.screening = s.call.NewEvaluator(s.screenKey)
+	if s.evaluator == nil && s.sharedKey != nil {
+		s.evaluator = s.call.NewEvaluator(s.sharedKey)
 	}
 	changed := false
 	defer s.call.Thread.InterpreterLock().BeforeChange(func() { changed = true })()
@@ -63,8 +63,13 @@ func (s *splitTaker) Take(b *stream.Batch, from, to int) (int, error) {
 }
 
 func (s *splitTaker) take(r *run, b *stream.Batch, row int) error {
-	if r.stopped || s.screened != nil && r.admits != nil && !r.admits(s.screened, row) {
+	if r.stopped {
 		return nil
+	}
+	if s.shared != nil && r.sharesKey {
+		if taken, err := r.plain.PushKeyed(b, s.shared, row); taken || err != nil {
+			return err
+		}
 	}
 	if err := r.push(b.Row(row)); err != nil {
 		return err

@@ -93,19 +93,37 @@ func (p *Packer) takeBest(t *value.Thread, b *stream.Batch, from, to int) (taken
 		if r.isBeaten(key) {
 			continue
 		}
-		k := r.packed.begin(key)
-		size, aside := len(k.data), len(k.aside)
-		if k.takes(b.Shape, len(b.Columns)) {
-			k.addCells(b, i, false)
-		} else {
-			k.addBoxed(b.Row(i), false)
-		}
-		r.size += entriesSize + len(key) + len(k.data) - size
-		r.measure(k.aside[aside:])
-		err = r.settle(t)
+		err = r.addCells(t, b, i, key)
 		r.packed.types = r.packed.types.merged(p.encoder.types) // A spill starts them anew.
 	}
 	return to - from, err
+}
+
+// AddFrom is Add for one row of a batch, with a key for each. It says no if the row has to be boxed.
+func (r *Rows) AddFrom(t *value.Thread, b *stream.Batch, keys *stream.Column, i int) (added bool, err error) {
+	e := &r.encoder
+	e.descending, e.data, e.types = r.Descending, e.data[:0], e.types[:0]
+	if r.unpacked.Load() || !e.row(b, keys, i) || !r.packed.types.agree(e.types) {
+		return false, nil
+	}
+	r.packed.types = r.packed.types.merged(e.types)
+	if r.isBeaten(e.data) {
+		return true, nil
+	}
+	return true, r.addCells(t, b, i, e.data)
+}
+
+func (r *Rows) addCells(t *value.Thread, b *stream.Batch, i int, key []byte) error {
+	k := r.packed.begin(key)
+	size, aside := len(k.data), len(k.aside)
+	if k.takes(b.Shape, len(b.Columns)) {
+		k.addCells(b, i, false)
+	} else {
+		k.addBoxed(b.Row(i), false)
+	}
+	r.size += entriesSize + len(key) + len(k.data) - size
+	r.measure(k.aside[aside:])
+	return r.settle(t)
 }
 
 func (r *Rows) measure(values []any) {

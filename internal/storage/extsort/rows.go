@@ -20,6 +20,8 @@ type Order struct {
 	Unsorted bool
 	// Limit, unless zero, is how many rows are wanted. Few others are kept.
 	Limit int
+	// Frugal keeps fewer still, for a sort that may be one of thousands.
+	Frugal bool
 }
 
 func (o Order) comparesFields() bool { return !o.Keyed && !o.Unsorted }
@@ -51,7 +53,7 @@ type inMemory struct {
 const rowSize = 64
 
 // pruneSlack keeps a small Limit from causing a sort every few rows.
-const pruneSlack = 1024
+const pruneSlack, frugalSlack = 1024, 8
 
 // Add takes a row, with its key if the order is Keyed.
 func (r *Rows) Add(t *value.Thread, row stream.Row, key any) error {
@@ -122,7 +124,11 @@ func (r *Rows) unpack(t *value.Thread) {
 
 // settle drops or spills rows, if they have become too many.
 func (r *Rows) settle(t *value.Thread) error {
-	if r.Limit > 0 && (r.rows.len+len(r.packed.entries)-pruneSlack)/2 >= r.Limit {
+	slack := pruneSlack
+	if r.Frugal {
+		slack = frugalSlack
+	}
+	if r.Limit > 0 && (r.rows.len+len(r.packed.entries)-slack)/2 >= r.Limit {
 		r.prune(t)
 	}
 	if r.fits(r.size) {

@@ -99,9 +99,20 @@ func (k *Batch) pack(column *stream.Column, depth int) {
 		}
 	default:
 		for i := range sizes {
-			sizes[i] = overflow
+			if day, ok := dayAt(column, i); ok {
+				sizes[i] = words[i].put(sizes[i], dayTag|uint64(day.DayNumber())<<8, 5)
+			} else {
+				sizes[i] = overflow
+			}
 		}
 	}
+}
+
+func dayAt(column *stream.Column, i int) (day Day, ok bool) {
+	if column.Kind == stream.Values {
+		day, ok = column.Values[i].(Day)
+	}
+	return day, ok
 }
 
 func (k *Batch) encodeAt(columns []*stream.Column, i int) word {

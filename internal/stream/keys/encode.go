@@ -92,6 +92,7 @@ func (w word) hash() uint32 {
 const (
 	noneTag = 1 + iota
 	floatTag
+	dayTag
 	tupleTag
 	endTag
 	longTextTag
@@ -146,6 +147,9 @@ func appendText(encoded []byte, s string) ([]byte, bool) {
 	return append(binary.AppendUvarint(append(encoded, longTextTag), uint64(len(s))), s...), true
 }
 
+// Day is a date, which equals only another with the same number.
+type Day interface{ DayNumber() int }
+
 // appendValue adds a field's encoding, if it has one. Equal values have the same, or both have none.
 func appendValue(encoded []byte, v any, depth int) ([]byte, bool) {
 	switch v := v.(type) {
@@ -159,6 +163,8 @@ func appendValue(encoded []byte, v any, depth int) ([]byte, bool) {
 		return appendInt(encoded, value.BoolToInt(v))
 	case nil:
 		return append(encoded, noneTag), true
+	case Day:
+		return binary.LittleEndian.AppendUint32(append(encoded, dayTag), uint32(v.DayNumber())), true
 	case *big.Int:
 		return encoded, false
 	case value.Real:

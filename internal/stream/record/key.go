@@ -123,7 +123,7 @@ func freezeRecords(fields value.Tuple) value.Tuple {
 
 // ByValue gives a key for any cell, even a list or a record. One that can be hashed is its own key.
 func ByValue(v any) any {
-	if isMutable(v, value.Nesting{}) {
+	if IsMutable(v) {
 		return &frozen{v}
 	}
 	return v
@@ -136,6 +136,9 @@ func Original(key any) any {
 	}
 	return key
 }
+
+// IsMutable tells the values for which ByValue has to give something else.
+func IsMutable(v any) bool { return isMutable(v, value.Nesting{}) }
 
 func isMutable(v any, depth value.Nesting) bool {
 	switch v.(type) {

@@ -5,6 +5,8 @@ package record
 import (
 	"encoding/binary"
 	"slices"
+	"strings"
+	"sync"
 
 	"marceau/internal/stream"
 	"marceau/internal/value"
@@ -19,7 +21,6 @@ const maxRemembered = 1024
 // Reader takes records apart. Those with the same keys mostly get the same *Columns. Its zero value is ready.
 type Reader struct {
 	last  *Columns
-	known map[string]*Columns
 	keys  []string
 	cells []any
 }
@@ -62,16 +63,31 @@ func (r *Reader) Columns(names []string) *Columns {
 	for _, name := range names {
 		key = append(binary.AppendUvarint(key, uint64(len(name))), name...)
 	}
-	r.last = r.known[string(key)]
+	interned.Lock()
+	defer interned.Unlock()
+	r.last = interned.byNames[string(key)]
 	if r.last == nil {
-		if r.known == nil || len(r.known) == maxRemembered {
-			r.known = map[string]*Columns{}
+		if interned.byNames == nil || len(interned.byNames) == maxRemembered {
+			interned.byNames = map[string]*Columns{}
 		}
-		r.last = value.NewTableClass(slices.Clone(names))
-		r.known[string(key)] = r.last
+		own := make([]string, len(names))
+		for i, name := range names {
+			own[i] = strings.Clone(name)
+		}
+		r.last = value.NewTableClass(own)
+		interned.byNames[string(key)] = r.last
 	}
 	return r.last
 }
+
+// interned spares each run of an inner pipeline the making of its own Columns.
+var interned struct {
+	sync.Mutex
+	byNames map[string]*Columns
+}
+
+// Named gives the columns with some names, which it does not keep.
+func Named(names []string) *Columns { return new(Reader).Columns(names) }
 
 // Plans remembers what has been worked out for each set of columns. Its zero value is ready.
 type Plans[Plan any] struct {

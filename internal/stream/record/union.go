@@ -55,5 +55,5 @@ func Distinct(names []string) *Columns {
 		}
 		used[distinct[i]] = true
 	}
-	return value.NewTableClass(distinct)
+	return Named(distinct)
 }

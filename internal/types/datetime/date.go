@@ -46,6 +46,9 @@ type Date struct {
 	Ordinal int
 }
 
+// DayNumber implements keys.Day.
+func (d Date) DayNumber() int { return d.Ordinal }
+
 // NewDate makes a date, or raises if there is no such day.
 func NewDate(year, month, day int) Date {
 	checkYear(year)
