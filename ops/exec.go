@@ -1,6 +1,8 @@
 package ops
 
 import (
+	"strings"
+
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stage/program"
 	"marceau/internal/state/job"
@@ -33,6 +35,9 @@ func startExec(c *op.Call) (op.Stage, error) {
 	if len(args) == 0 {
 		return op.Stage{}, diag.At(c.Syntax, "a program must follow; to redirect the shell itself is sh syntax").
 			WithHint("redirect each command, or the whole script where it is started")
+	}
+	if strings.HasPrefix(args[0], "-") {
+		return op.Stage{}, c.UsageError("%w %s", op.ErrUnknownFlag, args[0])
 	}
 	invocation := program.Invocation{Args: args}
 	running := job.Running(c.Thread)

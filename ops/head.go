@@ -110,7 +110,7 @@ func doubtUnixCount(c *op.Call, n int) error {
 	}
 	message := fmt.Sprintf("-%d drops rows, where Unix's %s would keep them", n, c.Name())
 	hint := fmt.Sprintf("to keep them write %s %d, and to drop them %[1]s --drop %[2]d", c.Name(), n)
-	if written.Where().Source == c.Command.Entry {
+	if c.Command.Typed(written) {
 		return diag.At(written, "%s", message).WithHint(hint)
 	}
 	c.Warn(message, hint)

@@ -7,11 +7,15 @@ import (
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
 	"marceau/internal/types/color"
+	"marceau/internal/value"
 )
 
 func init() { declared.Print = &op.Op{Name: "print", Start: startPrint} }
 
 func startPrint(c *op.Call) (op.Stage, error) {
+	if _, captures := c.Shell.(op.Capturing); captures {
+		return op.Stage{Push: withPaths(printLines(c, show.NewLines(c.Thread)))}, nil
+	}
 	if !c.Shell.Output().IsTerminal() {
 		return op.Stage{
 			Push:     printLines(c, show.NewLines(c.Thread)),
@@ -20,6 +24,16 @@ func startPrint(c *op.Call) (op.Stage, error) {
 	}
 	p := &terminalPrinter{call: c, plain: printLines(c, show.TerminalLines(c.Thread))}
 	return op.Stage{Push: p.push, Close: func(error) error { return p.endTable() }}, nil
+}
+
+// withPaths turns a File into its path, as a word does. $(pwd) is no use as a line of a listing.
+func withPaths(next stream.Sink) stream.Sink {
+	return func(row stream.Row) error {
+		if path, ok := row.Value.(value.PathLike); ok {
+			row.Value = path.FSPath()
+		}
+		return next(row)
+	}
 }
 
 func printLines(c *op.Call, lines *show.Lines) stream.Sink {

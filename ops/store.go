@@ -1,6 +1,8 @@
 package ops
 
 import (
+	"strings"
+
 	"marceau/internal/pipeline/op"
 	"marceau/internal/storage/spool"
 	"marceau/internal/stream/diag"
@@ -29,8 +31,13 @@ func init() {
 
 func startStore(c *op.Call) (op.Stage, error) {
 	if name := c.Text("NAME"); !syntax.IsIdentifier(name) {
-		return op.Stage{}, diag.At(c.Arg("NAME").Syntax, "%s cannot name a variable: use letters, digits and _",
+		failure := diag.At(c.Arg("NAME").Syntax, "%s cannot name a variable: use letters, digits and _",
 			value.Repr(name))
+		if arrow := c.Syntax.Name; c.Syntax.Form == syntax.Shorthand && arrow.End == failure.Span.Start {
+			failure.Hint = "for a file, put a space before the $: " + strings.TrimSuffix(arrow.Text(), "$") + " $" +
+				failure.Span.Text()
+		}
+		return op.Stage{}, failure
 	}
 	if _, err := storeTarget(c); err != nil {
 		return op.Stage{}, err

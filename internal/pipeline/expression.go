@@ -144,6 +144,9 @@ func (s *captureShell) Dir() string             { return s.folders.Current() }
 func (s *captureShell) Chdir(path string) error { return s.folders.Change(path) }
 func (s *captureShell) Folders() *op.Folders    { return s.folders }
 
+// Captures implements op.Capturing.
+func (s *captureShell) Captures() {}
+
 func (s *captureShell) Fork(lock *value.InterpreterLock) op.Shell {
 	child := s.Shell.Fork(lock)
 	child.Folders().SetStack(s.folders.Stack())

@@ -27,6 +27,9 @@ func (r *run) orNamesake(stages []*syntax.Stage, at place) *syntax.Stage {
 	if operator == nil || operator.OwnFlags || storedPipeline(at.scope, name) != nil || asksForHelp(written) {
 		return written
 	}
+	if name == "env" && len(written.Args) == 0 && len(stages) > 1 && stages[1].Name.Text() == "grep" {
+		r.noteOnce("env | grep", "env lists the shell's variables; export, or ^env, lists the environment")
+	}
 	refusal := r.refusal(operator, stages, at)
 	if refusal == "" || !op.HasNamesake(r.Shell, name) || !r.Command.Typed(written) {
 		return written

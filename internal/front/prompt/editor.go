@@ -135,12 +135,17 @@ func (e *editor) mayLeave() bool {
 		return true
 	}
 	e.warned = true
-	e.look(func(*value.Thread) { op.Service[process.Succession](e.session.Services()).Next = nil })
+	e.forgetExec()
 	for _, text := range atRisk {
 		op.Warn(e.session, "%s", text)
 	}
 	op.Warn(e.session, "Leaving would end these jobs. Use fg or disown, or leave again to end them.")
 	return false
+}
+
+// forgetExec is for when the shell goes on after an exec.
+func (e *editor) forgetExec() {
+	e.look(func(*value.Thread) { op.Service[process.Succession](e.session.Services()).Next = nil })
 }
 
 // openEditor lets the user edit an entry, which comes back as it was if the editor gives up.

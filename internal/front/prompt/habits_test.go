@@ -164,6 +164,7 @@ func TestAProgramStandsInForItsOperator(t *testing.T) {
 		[]string{"wc < log | (s: s.split()[0])", "3"},
 		[]string{"ps aux | head 1 | (s: s.split()[0])", "USER"},
 		[]string{"env A=1 printenv A", "1"},
+		[]string{"env | grep LANG", "note: env lists the shell's variables; export, or ^env, lists the environment"},
 		[]string{"sudo apt update", "sudo ran apt update"},
 		[]string{"sudo !!", "sudo ran sudo apt update"},
 		[]string{"echo x | sudo tee queens", "sudo ran tee queens"},
@@ -187,6 +188,8 @@ func TestShSyntaxAtThePrompt(t *testing.T) {
 	s.WaitText("if with then and fi is sh syntax")
 	s.Run("cat <<EOF")
 	s.WaitText("a here-document is sh syntax")
+	s.Run(`echo "$(date)"`)
+	s.WaitText("inside quotes is sh syntax")
 	s.Run("set -x")
 	s.WaitText("for set -x use trace")
 	transcript(s,
@@ -221,5 +224,13 @@ func TestPromptWithStatusTimeAndBranch(t *testing.T) {
 		if row := s.Run(step[0]).CursorRow(); !regexp.MustCompile("^" + want + "$").MatchString(row) {
 			t.Errorf("after %q, the prompt is %q", step[0], row)
 		}
+	}
+}
+
+func TestExecInTheStartupFileIsOnlyAnExit(t *testing.T) {
+	box := sandbox(t)
+	writeInHome(box, startupFile, "exec echo replaced\n")
+	if got := box.Run("(1)\n", "-i"); got.Stdout != "1\n" {
+		t.Errorf("got %+v", got)
 	}
 }

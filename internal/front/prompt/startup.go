@@ -41,6 +41,7 @@ func (e *editor) runStartup(run func(*syntax.Source)) {
 		e.markStartup(true)
 		run(&syntax.Source{Name: path, Path: path, Text: read.text})
 		e.markStartup(false)
+		e.forgetExec()
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		e.report(fmt.Errorf("cannot read the startup file: %w", err))
 	}

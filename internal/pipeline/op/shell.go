@@ -35,6 +35,12 @@ type Shell interface {
 	Fork(lock *value.InterpreterLock) Shell
 }
 
+// Capturing is a Shell whose output becomes the text of $(...).
+type Capturing interface {
+	Shell
+	Captures()
+}
+
 // Startup is the service that says whether the startup file is being run.
 type Startup struct{ Running bool }
 

@@ -48,11 +48,10 @@ func warnOfSpecialParameter(c *op.Call, word *syntax.Word) {
 	}
 }
 
-// warnOfQuotedCommand questions "$(date)". Within a script's longer text, it is probably for another shell.
+// warnOfQuotedCommand questions "$(date)". In a script, it is probably for another shell.
 func warnOfQuotedCommand(c *op.Call, word *syntax.Word) {
 	for _, part := range word.Parts {
-		at := strings.Index(part.Text, "$(")
-		if part.Quoting == syntax.DoubleQuoted && (at == 0 || at > 0 && c.Command.Typed(word)) {
+		if part.Quoting == syntax.DoubleQuoted && strings.Contains(part.Text, "$(") && c.Command.Typed(word) {
 			c.Warn("$( ) inside quotes is sh syntax, and stays as it is",
 				`close the quotes first, as in "today is "$(date): the output is never split`)
 		}

@@ -39,7 +39,8 @@ func (ch *chain) release() error {
 // CanSucceed says whether the process could become the stage's program. It cannot
 // if the shell is still needed, as it is for a pipe or a redirection.
 func CanSucceed(c *op.Call) bool {
-	return c.First && c.Prints() && !isRedirected(c.Syntax) &&
+	_, captured := c.Shell.(op.Capturing)
+	return c.First && c.Prints() && !captured && !isRedirected(c.Syntax) &&
 		op.Service[process.Succession](c.Shell.Services()).Possible
 }
 

@@ -30,8 +30,8 @@ func TestLeavingWithJobsWarnsFirst(t *testing.T) {
 	}
 }
 
-// survivor prints "late" once there is a file named go. It gives up with the test's folder.
-const survivor = `sh -c 'echo $$ > pid; until [ -e go ] || [ ! -e pid ]; do sleep 0.02; done; echo late'`
+// survivor prints "late" once a line comes through the named pipe.
+const survivor = `sh -c 'exec < gate; echo $$ > pid; read line; echo late'`
 
 func TestProgramsThatLiveOn(t *testing.T) {
 	for name, start := range map[string]func(terminal){
@@ -60,9 +60,16 @@ func TestProgramsThatLiveOn(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := open(t)
 			s.box.WriteFile("log", "old\n")
+			s.Run("mkfifo gate")
+			gate, err := os.OpenFile(filepath.Join(s.box.Dir, "gate"), os.O_RDWR, 0)
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer gate.Close()
 			start(s)
+			s.pid("pid")
 			s.ExitStatus()
-			s.box.WriteFile("go", "")
+			_, _ = gate.WriteString("\n")
 			s.until("the program's last output", func() bool {
 				text, _ := os.ReadFile(filepath.Join(s.box.Dir, "log"))
 				return string(text) == "late\n"

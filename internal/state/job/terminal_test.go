@@ -159,13 +159,10 @@ func TestCtrlCEndsTheLoopThatCallsAScript(t *testing.T) {
 	}
 }
 
-func TestAUnixCountIsRefusedOnlyWhereItIsTyped(t *testing.T) {
+func TestAUnixCountIsUnixOnlyWhereItIsTyped(t *testing.T) {
 	s := open(t)
-	s.Run("echo a | head -1 && ('ran')")
-	s.see(`  hint: to keep them write head 1.*`)
-	if s.View().HasRow("ran") {
-		t.Errorf("the command ran:\n%v", s.View())
-	}
+	s.Run("seq 5 6 | head -1")
+	s.WaitRows("5", "$")
 	s.Run("rest = (| seq 7 8 | head -1 |)")
 	s.Run("rest")
 	s.WaitRow("8")
