@@ -39,18 +39,13 @@ func startCast(c *op.Call) (op.Stage, error) {
 		}
 		types = append(types, found)
 	}
-	return op.Stage{Push: func(row stream.Row) error {
+	return c.MapRows(func(t *value.Thread, row stream.Row) any {
 		fields := slices.Clone(row.Fields())
-		ok, err := c.Attempt(row, func() {
-			for i, field := range fields[:min(len(fields), len(types))] {
-				if field != nil {
-					fields[i] = value.Call(c.Thread, types[i], field)
-				}
+		for i, field := range fields[:min(len(fields), len(types))] {
+			if field != nil {
+				fields[i] = value.Call(t, types[i], field)
 			}
-		})
-		if !ok {
-			return err
 		}
-		return c.Emit(row.With(fields))
-	}}, nil
+		return fields
+	}), nil
 }

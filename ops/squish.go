@@ -5,6 +5,7 @@ import (
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
 	"marceau/internal/stream/diag"
+	"marceau/internal/value"
 )
 
 func init() {
@@ -32,20 +33,15 @@ func startSquish(c *op.Call) (_ op.Stage, err error) {
 			return op.Stage{}, err
 		}
 	}
-	return op.Stage{Push: func(row stream.Row) error {
-		var result any
-		ok, err := c.Attempt(row, func() {
-			if fields := row.Fields(); len(fields) > 0 {
-				accumulator := begin()
-				for _, field := range fields {
-					accumulator.Add(c.Thread, field)
-				}
-				result = accumulator.Result(c.Thread)
-			}
-		})
-		if !ok {
-			return err
+	return c.MapRows(func(t *value.Thread, row stream.Row) any {
+		fields := row.Fields()
+		if len(fields) == 0 {
+			return nil
 		}
-		return c.Emit(row.With(result))
-	}}, nil
+		accumulator := begin()
+		for _, field := range fields {
+			accumulator.Add(t, field)
+		}
+		return accumulator.Result(t)
+	}), nil
 }

@@ -21,7 +21,9 @@ func init() {
 func startUnion(c *op.Call) (op.Stage, error) {
 	c.MayAddColumns = true
 	return op.Stage{
-		Push: c.Emit,
+		Push:      c.Emit,
+		PushBatch: c.EmitBatch,
+		Needs:     op.PassesOn,
 		End: func() error {
 			for _, argument := range c.All("PIPELINE") {
 				if err := c.Run(argument.Value.(*engine.Pipeline), nil, c.Emit); err != nil {

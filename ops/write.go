@@ -58,6 +58,8 @@ type writing struct {
 	file   *outfile.Target
 	// feeds is set if the lines go to the next stage, in the place of the rows.
 	feeds bool
+	// stride is how many rows later stages get through quickly.
+	stride int
 }
 
 func startWrite(c *op.Call) (op.Stage, error) {
@@ -231,7 +233,7 @@ func (w *writing) push(row stream.Row) error {
 	if ok {
 		_, err = w.target.Write(w.line)
 	}
-	if err != nil || w.Last || w.feeds {
+	if err != nil || !w.passesOn() {
 		return err
 	}
 	return w.Emit(row)

@@ -1,6 +1,9 @@
 package ops
 
 import (
+	"cmp"
+	"time"
+
 	"marceau/internal/format/writer"
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
@@ -13,12 +16,14 @@ const mostText = 8 << 20
 // textTaker is the op.Taker of a stage that writes its rows: the workers make the text.
 type textTaker struct {
 	encoder writer.Encoder
-	// write says no if the next row must go to Push.
-	write func(text []byte) (ok bool, err error)
-	text  []byte
+	// take is Take for rows that fit the encoder. It is given the text of any range of them.
+	take func(b *stream.Batch, from, to int, text textOfRows) (taken int, err error)
+	text []byte
 	// starts has where each row's text starts, and then where the last ends.
 	starts []int
 }
+
+type textOfRows = func(from, to int) []byte
 
 func (w *textTaker) Prepare(t *value.Thread, b *stream.Batch) (ok bool) {
 	w.text, w.starts = w.text[:0], append(w.starts[:0], 0)
@@ -36,34 +41,56 @@ func (w *textTaker) Take(b *stream.Batch, from, to int) (int, error) {
 	if !w.encoder.Fits(b) {
 		return 0, nil
 	}
-	if ok, err := w.write(w.text[w.starts[from]:w.starts[to]]); !ok {
-		return 0, err
-	}
-	return to - from, nil
+	return w.take(b, from, to, func(from, to int) []byte { return w.text[w.starts[from]:w.starts[to]] })
 }
 
-// newTaker gives the stage's NewTaker, or nil. Rows that are passed on go one at a
-// time, since a later stage may fail after any of them.
+// newTaker gives the stage's NewTaker, or nil.
 func (w *writing) newTaker() func() op.Taker {
 	format, ok := w.format.(writer.Batched)
-	if !ok || !w.Last && !w.feeds {
+	if !ok || w.passesOn() && (!w.Has("FILE") || w.Has("append")) {
 		return nil
 	}
-	return func() op.Taker { return &textTaker{encoder: format.NewEncoder(), write: w.writeText} }
+	return func() op.Taker { return &textTaker{encoder: format.NewEncoder(), take: w.take} }
 }
 
-// writeText leaves the first row, which opens the file, to push.
-func (w *writing) writeText(text []byte) (ok bool, err error) {
+func (w *writing) passesOn() bool { return !w.Last && !w.feeds }
+
+// take leaves the first row, which opens the file, to push.
+func (w *writing) take(b *stream.Batch, from, to int, text textOfRows) (taken int, err error) {
 	if w.target == nil || w.file != nil && (w.file.NoRows || w.file.Converts()) {
-		return false, nil
+		return 0, nil
 	}
-	_, err = w.target.Write(text)
-	return err == nil, err
+	taken = to - from
+	if w.passesOn() {
+		taken, err = w.passOn(b, from, to)
+	}
+	_, writeErr := w.target.Write(text(from, from+taken))
+	return taken, cmp.Or(err, writeErr)
+}
+
+// writeDelay is about the longest that rows wait for later stages before they are written.
+const writeDelay = 5 * time.Millisecond
+
+// passOn gives later stages some rows before they are written, since those may cut the batch
+// short. It gives them few while they are slow, and none if the file is a pipe or a device.
+func (w *writing) passOn(b *stream.Batch, from, to int) (taken int, err error) {
+	if !w.file.IsRegular() {
+		return 0, nil
+	}
+	start := time.Now()
+	taken, err = w.EmitBatch(b, from, min(to, from+1+w.stride))
+	if time.Since(start) < writeDelay {
+		w.stride = max(w.stride, 2*taken)
+	} else {
+		w.stride /= 2
+	}
+	return taken, err
 }
 
 func printTaker(c *op.Call) op.Taker {
-	return &textTaker{encoder: writer.TextEncoder(), write: func(text []byte) (bool, error) {
-		_, err := c.Shell.Output().Write(text)
-		return err == nil, err
-	}}
+	take := func(_ *stream.Batch, from, to int, text textOfRows) (int, error) {
+		_, err := c.Shell.Output().Write(text(from, to))
+		return to - from, err
+	}
+	return &textTaker{encoder: writer.TextEncoder(), take: take}
 }

@@ -87,7 +87,10 @@ func (s services) EmitBatch(b *stream.Batch, from, to int) (emitted int, err err
 	}
 	g := s.segment
 	g.counts, g.yields = false, true
-	err = g.run(stream.RangeOfBatch(b, from, to))
+	err = s.holdStop(g.run(stream.RangeOfBatch(b, from, to)))
+	if s.refused {
+		return to - from, err
+	}
 	return g.committed, err
 }
 
@@ -120,8 +123,10 @@ func (s services) NextTakesBatches() bool {
 }
 
 // sendsBatches says whether the stage's rows may reach the next without passing through its Emit.
+// One that drains needs holdStop, which EmitBatch alone applies.
 func (s *stage) sendsBatches() bool {
-	return s.index+1 < len(s.run.stages) && !s.drains && s.call.Shell.Globals().Specialise != nil
+	passesOn := !s.drains || s.call.Op.Drains && s.isTaker()
+	return passesOn && s.index+1 < len(s.run.stages) && s.call.Shell.Globals().Specialise != nil
 }
 
 func (s *stage) isStep() bool  { return s.NewTransform != nil && !s.drains }

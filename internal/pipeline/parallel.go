@@ -74,7 +74,7 @@ func newSegment(source *stage, rows int) *segment {
 // stageAt gives the source, or the stage that is so many after it.
 func (g *segment) stageAt(depth int) *stage { return g.source.run.stages[g.source.index+depth] }
 
-func (g *segment) yielded() bool { return g.yields && g.changed }
+func (g *segment) yielded() bool { return g.yields && (g.changed || g.source.refused) }
 
 func (g *segment) run(next stream.Chunks) error {
 	defer g.drop()

@@ -25,6 +25,8 @@ type stage struct {
 	interrupt context.CancelCauseFunc
 	emitting  sync.Mutex
 	drains    bool
+	// refused is set in a stage that drains, once later ones want no more rows.
+	refused bool
 	batching
 	// generators is for a stage that emits items.
 	generators generators
@@ -80,21 +82,24 @@ func (s *stage) connect(next stream.Sink) {
 	if !s.drains {
 		return
 	}
-	refused := false
 	s.call.Next = func(row stream.Row) error {
-		if refused {
+		if s.refused {
 			return nil
 		}
-		err := next(row)
-		refused = IsStop(err)
-		if !refused {
-			return err
-		}
-		if s.index+1 < len(s.run.stages) {
-			_ = s.run.absorb(err, s.run.stages[s.index+1])
-		}
-		return nil
+		return s.holdStop(next(row))
 	}
+}
+
+// holdStop ends the travel of a stop at a stage that drains.
+func (s *stage) holdStop(err error) error {
+	if !s.drains || !IsStop(err) {
+		return err
+	}
+	s.refused = true
+	if s.index+1 < len(s.run.stages) {
+		_ = s.run.absorb(err, s.run.stages[s.index+1])
+	}
+	return nil
 }
 
 // push is the way into the stage.

@@ -73,7 +73,8 @@ func (m pipelineMaker) triples() string {
 			"(k, s, x: (k + weights[0], s, x))", "(k, s, x: (k, s, pos()))", "head 1200", "head --drop 50", "tail 700",
 			"tail --drop 3", "unique", "unique -c", "unique (k, s, x: (k + weights[0], s))", "sort", "sort -r",
 			"sort (k, s, x: (s, -k))", "sort -r (k, s, x: x) | head 300", "reverse", "red . . +", "red . max min",
-			"red . . count", "filter -d -c (k, s, x: k) (| gen 9 |)", "write copy.txt",
+			"red . . count", "filter -d -c (k, s, x: k) (| gen 9 |)", "write copy.txt", "write --csv copy.csv | head 800",
+			"cast int str float", "union (| gen 3 | (n: (n, 'u', n)) |)",
 			"join (| gen 50 | (n: (n % 30, n)) |) | (k, s, x, n: (n, s, x))",
 			"join --pad (| read -ch t.csv | head 30 | (r: (int(r.k), r.s)) |) | (k, s, x, t: (k, t or s, x))",
 			"join --keep (| gen 20 | (n: (n, 'j')) |) | (k, s, x, *t: (k, s + str(t), x))",
@@ -91,7 +92,8 @@ func (m pipelineMaker) command() string {
 	return m.triples() + m.pick("", "", " | red count", " | red + max +", " | red . count +", " | red . distinct mean",
 		" | (k, s, x: (k % 3, (x, s))) | red . max", " | (k, s, x: ((s, k), x)) | red . min",
 		" | (k, s, x: (k % 2, [s], {k})) | red . + \\|", " | write --csv", " | write --format '{}-{}-{:.1f}'",
-		" | write --jsonl out\nread out", " | (k, s, x: s) | sort | unique", " | head 5", " | expand | unique")
+		" | write --jsonl out\nread out", " | (k, s, x: s) | sort | unique", " | head 5", " | expand | unique",
+		" | (k, s, x: (k, x)) | squish max", " | write all.txt | head 400 | red count\nread all.txt")
 }
 
 // runIn gives everything that a script prints, errors included, and its status.

@@ -101,7 +101,14 @@ func (b *Batch) Value(i int) any {
 	if b.Single {
 		return b.Columns[0].Value(i)
 	}
-	return b.Make(tupleAt(b.Columns, i))
+	if b.Shape != (Shape{}) {
+		return b.Make(tupleAt(b.Columns, i))
+	}
+	fields, boxed := value.NewTuple(len(b.Columns))
+	for j := range fields {
+		fields[j] = b.Columns[j].Value(i)
+	}
+	return boxed
 }
 
 func tupleAt(columns []Column, i int) value.Tuple {

@@ -1,6 +1,7 @@
 package writer
 
 import (
+	"bytes"
 	"slices"
 	"strconv"
 
@@ -117,18 +118,39 @@ func (e *csvEncoder) Append(_ *value.Thread, text []byte, b *stream.Batch, i int
 		_, isRecord := value.AsDict(lone)
 		return w.appendLine(text, row.Fields()), !isNamed && !isRecord
 	}
+	start := len(text)
+	text, plain := w.appendPlainly(text, b.Columns, i)
+	if plain {
+		return w.endLine(text), true
+	}
+	text = text[:start]
 	for j := range b.Columns {
 		if j > 0 {
 			text = append(text, w.Separator)
 		}
-		switch column := &b.Columns[j]; {
-		case column.Kind == stream.Strs && !column.IsNull(i):
-			text = w.appendQuoted(text, column.Strs[i])
-		case column.Kind == stream.Ints && !column.IsNull(i):
-			text = strconv.AppendInt(text, int64(column.Ints[i]), 10)
-		default:
-			text = w.appendCell(text, column.Value(i))
-		}
+		text = w.appendCell(text, b.Columns[j].Value(i))
 	}
 	return w.endLine(text), true
 }
+
+// appendPlainly appends the cells of a row on the guess that no text among them needs escaping, and says whether
+// that was right. One count of the quotes in the line is much quicker than a search of each cell.
+func (w *CSV) appendPlainly(text []byte, columns []stream.Column, i int) (_ []byte, plain bool) {
+	start, quotes := len(text), 0
+	for j := range columns {
+		switch column := &columns[j]; {
+		case column.Kind == stream.Strs && !w.Excel: // A null is empty too.
+			text = append(append(append(text, '"'), column.Strs[i]...), '"', w.Separator)
+			quotes += 2
+		case column.Kind == stream.Ints && !column.IsNull(i):
+			text = append(strconv.AppendInt(text, int64(column.Ints[i]), 10), w.Separator)
+		default:
+			before := len(text)
+			text = append(w.appendCell(text, column.Value(i)), w.Separator)
+			quotes += bytes.Count(text[before:], quote)
+		}
+	}
+	return text[:len(text)-1], bytes.Count(text[start:], quote) == quotes
+}
+
+var quote = []byte{'"'}

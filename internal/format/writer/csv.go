@@ -137,25 +137,13 @@ func (w *CSV) appendCell(text []byte, cell any) []byte {
 	return w.appendQuoted(text, value.Str(cell))
 }
 
-// shortCell is the length up to which a loop is quicker than a search and a copy.
-const shortCell = 10
-
 func (w *CSV) appendQuoted(text []byte, cell string) []byte {
 	text = append(text, '"')
 	if w.Excel && looksLikeFormula(cell) {
 		text = append(text, '\'')
 	}
-	if len(cell) <= shortCell {
-		for i := range len(cell) {
-			if cell[i] == '"' {
-				text = append(text, '"')
-			}
-			text = append(text, cell[i])
-		}
-		return append(text, '"')
-	}
-	for quote := strings.IndexByte(cell, '"'); quote >= 0; quote = strings.IndexByte(cell, '"') {
-		text, cell = append(append(text, cell[:quote+1]...), '"'), cell[quote+1:]
+	for at := strings.IndexByte(cell, '"'); at >= 0; at = strings.IndexByte(cell, '"') {
+		text, cell = append(append(text, cell[:at+1]...), '"'), cell[at+1:]
 	}
 	return append(append(text, cell...), '"')
 }

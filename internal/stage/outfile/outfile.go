@@ -22,8 +22,8 @@ type File struct {
 	output *stream.Output
 	os     *os.File // Nil for the session's own outputs.
 	// release is called once the last byte is written, and before os is closed.
-	release func(failure error) error
-	isDraft bool
+	release            func(failure error) error
+	isDraft, isRegular bool
 	// publish is set for a draft.
 	publish func() error
 
@@ -70,6 +70,7 @@ func (f *File) open(c *op.Call, path string, appending bool) (err error) {
 		f.os, err = os.OpenFile(path, os.O_WRONLY|flag, 0)
 		return err
 	default:
+		f.isRegular = true
 		return accessLogOf(c.Command).open(c, f, path, appending)
 	}
 }
@@ -87,6 +88,9 @@ func (f *File) Write(data []byte) (int, error) {
 
 // Flush writes what is buffered.
 func (f *File) Flush() error { return f.explain(f.output.Flush()) }
+
+// IsRegular tells an ordinary file from a pipe, a device and the session's outputs.
+func (f *File) IsRegular() bool { return f.isRegular }
 
 // OSFile is the open file, for a child process to inherit, or nil if there is none.
 func (f *File) OSFile() *os.File { return f.os }
