@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"marceau/internal/base/textual"
+	"marceau/internal/eval/engine"
 	"marceau/internal/eval/reducer"
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
@@ -117,7 +118,8 @@ func findReducer(c *op.Call, arg syntax.Arg) (reducer.Reducer, error) {
 		return named, nil
 	}
 	v, defined := c.Scope.Cell(name).Value()
-	if _, isFunction := v.(value.Callable); !isFunction && reducer.Summary(name) != nil {
+	_, isFunction := v.(value.Callable)
+	if (!isFunction || value.TypeOf(v) == engine.PipelineType) && reducer.Summary(name) != nil {
 		return reducer.Summary(name), nil
 	}
 	if isWord && (!defined || isBuiltin(c, name)) {

@@ -52,6 +52,7 @@ var commandTrees = []struct{ text, tree string }{
 	{`echo $('a\'')`, `{echo $·<: "a'">}`},
 	{"p = (| a; b && c; |)", "p := {{a}; {b} && {c}}"},
 	{"p = (| a, b=(1), c=x:y, *d: e = f |)", "p := {a,b=<: 1>,c=x:y,*d: e := f}"},
+	{"p = (| a=(1),b=x,c: d |)", "p := {a=<: 1>,b=x,c: d}"},
 	{"p = (| PATH=/a:/b make |)", "p := {env[PATH /a:/b] make}"},
 	{"echo (*xs) (*xs: 1)", "{echo *xs <*xs: 1>}"},
 	{"echo (sum((| gen 5 |)))", "{echo <: (sum call {gen 5})>}"},

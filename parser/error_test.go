@@ -36,6 +36,8 @@ var wrongInput = []struct{ text, message string }{
 	{"(1) «(»2", "takes no arguments"},
 	{"gen(3) «5»", "put a space"},
 	{"«(n: f(n))»x", "part of a word"},
+	{"p = (|\n  a = 1\n  «(»a)\n|)", "end that with ;"},
+	{"p = (| «n» = (8): gen (n) |)", "no spaces around ="},
 	{"echo $(«)»", "cannot be empty"},
 	{"p = (|\n  a = 1\n  «b» = 2\n|)", "end the line above with ;"},
 	{"p = (|\n  a;\n  b\n  «c»\n|)", "end the line above with ;"},

@@ -31,7 +31,11 @@ func (c *cursor) startsLineWithWord(index int) bool {
 	if token.Joined || token.Kind != lex.Bare && token.Kind != lex.Variable && token.Kind != lex.EnvName {
 		return false
 	}
-	gap := c.source.Text[c.tokens[index-1].End:token.Start]
+	return c.startsLine(index)
+}
+
+func (c *cursor) startsLine(index int) bool {
+	gap := c.source.Text[c.tokens[index-1].End:c.tokens[index].Start]
 	return strings.Contains(gap, "\n") && !strings.HasSuffix(strings.TrimSpace(gap), `\`)
 }
 
@@ -53,7 +57,7 @@ func (c *cursor) failSuspect(word *syntax.Name) {
 	panic(&syntax.Error{Span: word.Span, Message: syntax.MissingSemicolon(word.ID)})
 }
 
-// failIfJoined explains a fault at the cursor by a suspect line before it, if its block has one.
+// failIfJoined explains a fault at the cursor by a missing ; or space in its block, if that is likely.
 func (c *cursor) failIfJoined() {
 	opening := c.pos - 1
 	for nesting := 0; opening >= 0; opening-- {
@@ -68,6 +72,21 @@ func (c *cursor) failIfJoined() {
 	if suspects := c.suspects(opening); len(suspects) > 0 && suspects[0].Start <= c.peek().Start {
 		c.failSuspect(suspects[0])
 	}
+	if c.atWord() && c.startsLine(c.pos) {
+		c.failHere("this line would continue the command above: end that with ;, or with | to pipe its rows")
+	}
+	if c.looksLikeDefault(opening + 1) {
+		c.fail(c.spanAt(opening+1), "write a default as name=(8), with no spaces around = and one after the colon")
+	}
+}
+
+// looksLikeDefault says whether a block starts with NAME = (...) and a colon, which was not read as a parameter.
+func (c *cursor) looksLikeDefault(first int) bool {
+	if c.token(first+1).Kind != lex.Equals || c.token(first+2).Kind != lex.ExprOpen {
+		return false
+	}
+	after := c.token(c.after(first + 2))
+	return after.Joined && after.Kind == lex.Bare && strings.ContainsAny(after.Text[:1], ":,")
 }
 
 // usesBlockForms says whether a block has anything that marcel lacks. If not, it

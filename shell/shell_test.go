@@ -149,3 +149,15 @@ func TestLeavingTheLoopStopsAProgram(t *testing.T) {
 		t.Errorf("got %v, %v", seen, err)
 	}
 }
+
+func TestRowsOfABlock(t *testing.T) {
+	s := newSession(t, shell.Options{})
+	rows, failures := collect(t.Context(), s, "repeat 2 (| n = $(echo tea); (n); test (n) = tea |)")
+	if len(failures) > 0 || len(rows) != 2 || rows[1][0] != "tea" {
+		t.Errorf("got %v, %v", rows, failures)
+	}
+	rows, failures = collect(t.Context(), s, "if (True) (| (1); fail 'no disk'; (2) |)")
+	if len(rows) != 1 || len(failures) != 1 || !strings.Contains(failures[0].Error(), "no disk") {
+		t.Errorf("got %v, %v", rows, failures)
+	}
+}

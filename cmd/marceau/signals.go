@@ -75,7 +75,7 @@ func awaitCleanup(cleanup *op.Cleanup, signals <-chan os.Signal) {
 		select {
 		case <-signals:
 			if time.Since(began) > echoTime {
-				cleanup.Interrupt()
+				cleanup.Interrupt(nil)
 			}
 		case <-time.After(tick):
 			idle += tick

@@ -1,9 +1,12 @@
 package pipeline
 
 import (
+	"errors"
+
 	"marceau/internal/eval/engine"
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stream/diag"
+	"marceau/internal/value"
 )
 
 // RunDeferred runs what a script has deferred, which ended with err. It gives the status of the
@@ -19,6 +22,9 @@ func (c Context) RunDeferred(err error) (int, error) {
 // runDeferred runs every block of a list, last first. The first failure of all is the one that counts.
 func (b *block) runDeferred(list *engine.Deferred, outcome op.Outcome, err error) (op.Outcome, error) {
 	status := *b.Thread.LastStatus
+	if exit, ok := errors.AsType[*value.Exit](err); ok && exit.Status != nil {
+		status = *exit.Status
+	}
 	for len(list.Blocks) > 0 {
 		last := len(list.Blocks) - 1
 		p := list.Blocks[last]
@@ -42,12 +48,9 @@ func (b *block) runDeferred(list *engine.Deferred, outcome op.Outcome, err error
 
 func (b *block) cleanUp(p *engine.Pipeline) (op.Outcome, error) {
 	c := b.Context
-	c.Thread = c.Thread.Child()
-	if c.Thread.Interrupted() != nil {
-		ctx, end := op.CleanupOf(c.Shell).Begin(c.Thread.Context())
-		defer end()
-		c.Thread = c.Thread.Revived(ctx)
-	}
+	ctx, end := op.CleanupOf(c.Shell).Begin(c.Thread.Context())
+	defer end()
+	c.Thread = c.Thread.Revived(ctx)
 	inner := newBlock(c, p.Syntax, p.Bind(nil), !p.Syntax.Operand)
 	inner.stage, inner.out, inner.catcher = b.stage, b.out, b.catcher
 	outcome, err := inner.whole()

@@ -10,6 +10,7 @@ import (
 
 	"marceau/internal/pipeline/op"
 	"marceau/internal/state/job"
+	"marceau/internal/sys/process"
 	"marceau/internal/value"
 )
 
@@ -49,7 +50,7 @@ func (s *Session) ListenForSignals() {
 				j.HangUp()
 				go s.hurry(j)
 			default:
-				cleanup.Interrupt()
+				cleanup.Interrupt(process.FamilyOf(j.Context()))
 				j.Interrupted()
 				go s.hurry(j)
 			}

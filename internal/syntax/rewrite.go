@@ -40,6 +40,8 @@ func (r rewriter) expr(e Expr) Expr {
 		return replaced
 	}
 	switch e := e.(type) {
+	case *Commands:
+		return r.commands(e)
 	case *Unary:
 		return &Unary{e.Span, e.Op, r.expr(e.X)}
 	case *Not:
@@ -120,4 +122,24 @@ func (r rewriter) lambda(e *Lambda) Expr {
 		params[i].Default = r.expr(params[i].Default)
 	}
 	return &Lambda{e.Span, params, r.body(e)}
+}
+
+// commands cannot be copied, so they are put in a function whose parameters are the names to replace.
+func (r rewriter) commands(e *Commands) Expr {
+	function := &Lambda{Span: e.Span, Body: e}
+	call := &Call{Span: e.Span, Func: function}
+	for _, use := range Uses(e.Pipeline) {
+		if use.Doubtful {
+			continue
+		}
+		name := &Name{Span: e.Span, ID: use.Name}
+		if replaced := r.replace(name, r.bound); replaced != nil {
+			function.Params = append(function.Params, Param{Name: name, Kind: Ordinary})
+			call.Args = append(call.Args, replaced)
+		}
+	}
+	if call.Args == nil {
+		return e
+	}
+	return call
 }

@@ -60,7 +60,7 @@ func (t *Thread) Child() *Thread {
 	}
 }
 
-// Revived makes a child of an interrupted thread, to clean up with. It ends when ctx does.
+// Revived makes a child to clean up with, which ends when ctx does, and not when t is interrupted.
 func (t *Thread) Revived(ctx context.Context) *Thread {
 	child := t.Child()
 	child.ctx = ctx

@@ -26,6 +26,17 @@ func TestHighlighting(t *testing.T) {
 	}
 }
 
+func TestHighlightingInBlocks(t *testing.T) {
+	s := open(t, sandbox(t))
+	const typed = "$ gen (len((| k=(1): sort; nonesuch $(head) |)))"
+	s.Type(typed[2:])
+	v := s.WaitRows(typed)
+	colorOf := func(part string) any { return v.Color(strings.Index(typed, part), 0) }
+	if colorOf("sort") != colorOf("gen") || colorOf("head") != colorOf("gen") || colorOf("nonesuch") == colorOf("gen") {
+		t.Errorf("the colours are wrong in %q", s.Received())
+	}
+}
+
 func TestNoColor(t *testing.T) {
 	s := open(t, sandbox(t, "NO_COLOR=1"), "--norc")
 	s.Run("gen 1 |\r(x: 'text')")

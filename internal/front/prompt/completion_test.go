@@ -18,12 +18,19 @@ func TestCompletion(t *testing.T) {
 	box.WriteFile("myth", "")
 	writeInHome(box, "at home", "")
 	s := open(t, box)
-	runAll(s, "doubled = (| (x: x * 2) |)", "import urllib.parse", "title = abc")
+	runAll(s, "doubled = (| (x: x * 2) |)", "import urllib.parse", "title = abc",
+		"tidy = (| dry_run=(False): true |)")
 	// In each text the cursor ends up at ¦.
 	for _, test := range []struct{ typed, want string }{
 		{"sele¦", "select ¦"},
 		{"gen 3 | doub¦", "gen 3 | doubled ¦"},
 		{"p = (| n: sele¦ (x: x) |)", "p = (| n: select ¦(x: x) |)"},
+		{"p = (| n=(1), *r: k = 1; sele¦", "p = (| n=(1), *r: k = 1; select ¦"},
+		{"p = (| subtotal = 1; (subto¦", "p = (| subtotal = 1; (subtotal¦"},
+		{"echo a$(zebra¦", "echo a$(zebra-tool ¦"},
+		{"(sum((| doub¦", "(sum((| doubled ¦"},
+		{"(len($(true)) + isinst¦", "(len($(true)) + isinstance¦"},
+		{"tidy --dr¦", "tidy --dry-run ¦"},
 		{"zebra¦", "zebra-tool ¦"},
 		{"A=b zebra¦", "A=b zebra-tool ¦"},
 		{"tools/z¦", "tools/zebra-tool ¦"},

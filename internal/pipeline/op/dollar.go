@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/big"
 
+	"marceau/internal/eval/engine"
 	"marceau/internal/stream/diag"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
@@ -24,6 +25,7 @@ func (c *Call) VariableText(at syntax.Node, name string) (text string, ok bool, 
 	switch v.(type) {
 	case string, int, *big.Int, float64, bool, value.Real, value.PathLike:
 		return WordText(v), true, nil
+	case *engine.Pipeline:
 	case value.Callable, *value.Module:
 		return "", false, nil
 	}

@@ -53,8 +53,8 @@ func (l *lexer) paramList(around enclosure) bool {
 	}
 }
 
-// paramDefault reads = and a word. Only a comma or a colon that a space follows ends
-// its text, so that PATH=/bin:/sbin is still a setting for a program.
+// paramDefault reads = and a word. A comma ends it, but a colon only if a space follows, so
+// that PATH=/bin:/sbin is still a setting for a program.
 func (l *lexer) paramDefault() bool {
 	l.take(Equals, 1)
 	start := l.pos
@@ -65,19 +65,25 @@ func (l *lexer) paramDefault() bool {
 			l.embedded(plainPython)
 		case size == 0:
 			l.piece(joined)
-		case joined && l.at(","):
-			return true
 		default:
-			if endsDefault(l.rest()[size-1:]) {
-				size--
-			}
-			l.take(Bare, size)
+			l.take(Bare, defaultLen(l.rest(), size))
 			l.markJoined(len(l.tokens)-1, joined)
 		}
 	}
-	return l.pos > start && (l.at(",") || endsDefault(strings.TrimLeftFunc(l.rest(), IsSpace)))
+	return l.pos > start && endsDefault(strings.TrimLeftFunc(l.rest(), IsSpace))
+}
+
+// defaultLen measures how much of the bare text that s starts with, of some size, is a default's.
+func defaultLen(s string, size int) int {
+	for i := range size {
+		if endsDefault(s[i:]) {
+			return i
+		}
+	}
+	return size
 }
 
 func endsDefault(s string) bool {
-	return s != "" && (s[0] == ',' || s[0] == ':') && (len(s) == 1 || IsSpace(firstRune(s[1:])))
+	after, isColon := strings.CutPrefix(s, ":")
+	return strings.HasPrefix(s, ",") || isColon && (after == "" || IsSpace(firstRune(after)))
 }
