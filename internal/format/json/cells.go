@@ -1,30 +1,32 @@
 package json
 
-// DecodeCells decodes an object that has just some keys, in their order, and says no to any other text. It sets the
-// cell of each key that is wanted, and only checks the others' values.
-func (d *Decoder) DecodeCells(text string, keys []string, wanted []bool, cells []any) (ok bool) {
-	ok, err := d.cells(text, keys, wanted, cells)
-	return ok && err == nil
+import "marceau/internal/stream"
+
+// DecodeCells appends the members of an object to a column for each, but only checks those of the Unread columns. It
+// says no, and may have appended some, unless the text is one valid object with just these keys, in this order.
+func (d *Decoder) DecodeCells(text string, names []string, columns []stream.Column) bool {
+	fits, err := d.decodeCells(text, names, columns)
+	return fits && err == nil
 }
 
-func (d *Decoder) cells(text string, keys []string, wanted []bool, cells []any) (ok bool, err error) {
+func (d *Decoder) decodeCells(text string, names []string, columns []stream.Column) (fits bool, err error) {
 	defer d.finish(&err)
 	d.text, d.at, d.depth = text, 0, 0
 	if d.peek() != '{' {
 		return false, nil
 	}
-	count := 0
+	i := 0
 	for known := d.nextKey('{'); known != nil; known = d.nextKey(',') {
-		switch {
-		case count == len(keys) || known.key.boxed.(string) != keys[count]:
+		if i == len(names) || known.boxed.(string) != names[i] {
 			return false, nil
-		case wanted[count]:
-			cells[count] = d.value()
-		default:
-			d.pass()
 		}
-		count++
+		if columns[i].Kind == stream.Unread {
+			d.pass()
+		} else {
+			columns[i].Append(d.value())
+		}
+		i++
 	}
 	d.peek()
-	return count == len(keys) && d.at == len(text), nil
+	return i == len(names) && d.at == len(text), nil
 }

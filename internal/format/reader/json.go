@@ -211,11 +211,8 @@ func (s *Source) jsonLines() (stream.Chunk, error) {
 	if err != nil {
 		return nil, err
 	}
-	lines := jsonLines{chunk{block: next, source: s}}
-	if s.options.Records != nil && s.input.Label == nil {
-		return &jsonTable{lines}, nil
-	}
-	return &lines, nil
+	lines := &jsonLines{chunk{block: next, source: s}}
+	return lines.asTable(lines), nil
 }
 
 // Fill implements stream.Chunk.

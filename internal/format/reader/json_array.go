@@ -3,13 +3,10 @@ package reader
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"marceau/internal/base/textual"
 	"marceau/internal/format/json"
-	"marceau/internal/stream"
 	"marceau/internal/value"
 )
 
@@ -149,7 +146,7 @@ func (r *elementReader) emitWhole() error {
 	text := block{text: string(r.data[r.start:end]), line: position.line, transcoded: r.host.blocks.input.transcoded()}
 	elements := &jsonElements{chunk{block: text, source: r.host.Source}, r.ends, r.start, position.indent}
 	r.ends, r.start = nil, end+1
-	return r.host.send(elements)
+	return r.host.send(elements.asTable(elements))
 }
 
 // descend reads the value that is reached by some keys, and has an array at the rest of the path.
@@ -237,54 +234,4 @@ func errNoArray(reached, path string, keys []string) error {
 	wanted, _, _ := strings.Cut(path, ".")
 	return advise(textual.Suggest(wanted, keys), "%s has no key %s for --at; its keys are %s", nameValue(reached),
 		value.Repr(wanted), listed)
-}
-
-// jsonElements is a chunk of elements with commas between them.
-type jsonElements struct {
-	chunk
-	// ends has where each ends, counted from offset before the text.
-	ends           []int
-	offset, indent int
-}
-
-// Fill implements stream.Chunk.
-func (c *jsonElements) Fill(b *stream.Batch) { c.FillOnly(b, nil) }
-
-// FillOnly implements stream.SparseChunk.
-func (c *jsonElements) FillOnly(b *stream.Batch, wanted *stream.KeyTree) {
-	rows := c.startJSON(b)
-	defer rows.close()
-	b.Lines = slices.Grow(b.Lines, len(c.ends))
-	valid := utf8.ValidString(c.text)
-	start, line := 0, c.line
-	for _, end := range c.ends {
-		end -= c.offset
-		element := strings.TrimLeft(c.text[start:end], jsonSpace)
-		line += strings.Count(c.text[start:end-len(element)], "\n")
-		switch {
-		case valid || utf8.ValidString(element):
-			// A copy, so that a value that is kept does not keep the whole block.
-			c.add(rows, strings.Clone(element), end-len(element), line, wanted)
-		case c.transcoded:
-			c.reject(b, line, c.errEncoding())
-		default:
-			c.noteOddLine()
-			c.add(rows, repair(element), end-len(element), line, wanted)
-		}
-		start, line = end+1, line+strings.Count(element, "\n")
-	}
-}
-
-// add decodes the element that starts at a place in the text, on some line.
-func (c *jsonElements) add(rows jsonRows, element string, at, line int, wanted *stream.KeyTree) {
-	v, err := rows.decoder.DecodeOnly(element, wanted)
-	if err == nil {
-		rows.addValue(v, line)
-		return
-	}
-	if element == "" && at == len(c.text) {
-		err = &json.Error{Reason: "JSON allows no trailing comma", Line: 1}
-	}
-	rows.indent = textPosition{indent: c.indent}.after([]byte(c.text[:at])).indent
-	rows.rejectJSON(err, element, 0, line)
 }

@@ -71,33 +71,33 @@ func (s *jsonScanner) peek(spaces string) (byte, error) {
 }
 
 // isStructural marks the bytes that passValue looks at.
-var isStructural = [256]bool{'"': true, '[': true, ']': true, '{': true, '}': true, ',': true}
+var isStructural = [256]bool{'"': true, '\\': true, '[': true, ']': true, '{': true, '}': true, ',': true}
 
 // passValue goes on to the comma or the closing bracket after a value, and gives that.
 func (s *jsonScanner) passValue() (byte, error) {
-	for depth := 0; ; {
+	for depth, quoted := 0, false; ; {
 		if err := s.more(); err != nil {
 			return 0, err
 		}
 		data, at := s.data, s.at
-		for at < len(data)-1 && !isStructural[data[at]] {
-			at++
+		for ; at < len(data); at++ {
+			switch c := data[at]; {
+			case !isStructural[c]:
+			case c == '"':
+				quoted = !quoted
+			case c == '\\' && quoted:
+				at++
+			case quoted, c == '\\':
+			case c == '[' || c == '{':
+				depth++
+			case depth == 0:
+				s.at = at
+				return c, nil
+			case c != ',':
+				depth--
+			}
 		}
 		s.at = at
-		switch c := data[at]; {
-		case c == '"':
-			if err := s.passString(); err != nil {
-				return 0, err
-			}
-			continue
-		case c == '[' || c == '{':
-			depth++
-		case depth == 0 && isStructural[c]:
-			return c, nil
-		case c == ']' || c == '}':
-			depth--
-		}
-		s.at++
 	}
 }
 

@@ -1,54 +1,109 @@
 package reader
 
 import (
+	"iter"
 	"strings"
+	"unicode/utf8"
 
 	"marceau/internal/stream"
 	"marceau/internal/value"
 )
 
-// jsonTable is a chunk of JSON Lines that becomes columns, if every line is an object with the keys of the first.
-type jsonTable struct{ lines jsonLines }
+// mostJSONColumns tells a table's records from objects that are large maps.
+const mostJSONColumns = 500
+
+// jsonValues is a chunk of JSON values.
+type jsonValues interface {
+	stream.Chunk
+	// texts gives each value's line and text.
+	texts() iter.Seq2[int, string]
+}
+
+// jsonTable is a chunk of JSON for from. It makes columns of objects that all have the same keys, as most do.
+type jsonTable struct {
+	*chunk
+	boxed jsonValues
+}
+
+// asTable gives the chunk to emit for some values.
+func (c *chunk) asTable(boxed jsonValues) stream.Chunk {
+	if c.source.options.Records == nil {
+		return boxed
+	}
+	return jsonTable{c, boxed}
+}
 
 // Fill implements stream.Chunk.
-func (c *jsonTable) Fill(b *stream.Batch) { c.FillColumns(b, nil) }
+func (c jsonTable) Fill(b *stream.Batch) { c.FillColumns(b, nil) }
 
 // FillColumns implements stream.ColumnChunk.
-func (c *jsonTable) FillColumns(b *stream.Batch, wanted *stream.KeyTree) {
-	if !c.fillColumns(b, wanted) {
-		c.lines.Fill(b)
+func (c jsonTable) FillColumns(b *stream.Batch, wanted *stream.KeyTree) {
+	if !utf8.ValidString(c.text) || !c.fillCells(b, wanted) {
+		c.boxed.Fill(b)
 	}
 }
 
-func (c *jsonTable) fillColumns(b *stream.Batch, wanted *stream.KeyTree) bool {
-	rows := c.lines.startJSON(b)
+func (c jsonTable) fillCells(b *stream.Batch, wanted *stream.KeyTree) bool {
+	rows := c.startJSON(b)
 	defer rows.close()
-	text, suspect := c.lines.decoded()
-	line, _ := c.lines.cutLine(text)
-	first, _ := rows.decoder.Decode(line)
-	record, ok := first.(*value.Dict)
-	if suspect || !ok || record.Len() == 0 {
-		return false
-	}
-	keys := record.FieldNames()
-	for i, key := range keys {
-		keys[i] = strings.Clone(key)
-	}
-	shape := stream.RecordShape(keys)
-	columns, isRead := c.lines.start(b, shape, len(keys), stream.Unread), wanted.Columns(shape)
-	cells := make([]any, len(keys))
-	for number := c.lines.line; text != ""; number++ {
-		line, text = c.lines.cutLine(text)
-		// A copy, so that a value that is kept does not keep the whole block.
-		if !rows.decoder.DecodeCells(strings.Clone(line), keys, isRead, cells) {
-			return false
-		}
-		for j, cell := range cells {
-			if isRead[j] {
-				columns[j].Append(cell)
+	copies := false
+	for line, text := range c.boxed.texts() {
+		if b.Record == nil {
+			first, _ := rows.decoder.Decode(text) // An error is met again when the values are boxed.
+			names, nested := columnsOf(first)
+			if names == nil {
+				return false
+			}
+			c.start(b, stream.RecordShape(names), len(names), stream.Values)
+			for i, read := range wanted.Columns(b.Shape) {
+				copies = copies || read && nested[i]
+				if !read {
+					b.Columns[i].Reset(stream.Unread)
+				}
 			}
 		}
-		b.Lines = append(b.Lines, number)
+		if copies {
+			text = strings.Clone(text) // A nested value that is kept would keep the whole block.
+		}
+		if !rows.decoder.DecodeCells(text, b.Record.Names, b.Columns) {
+			return false
+		}
+		b.Lines = append(b.Lines, line)
 	}
 	return true
+}
+
+// columnsOf gives the keys of an object, and whether each has a value that may hold others.
+func columnsOf(v any) (names []string, nested []bool) {
+	object, ok := value.AsDict(v)
+	if !ok || object.Len() > mostJSONColumns {
+		return nil, nil
+	}
+	for key, cell := range object.All() {
+		_, isContainer := cell.(value.Iterable)
+		names, nested = append(names, strings.Clone(key.(string))), append(nested, isContainer || cell == nil)
+	}
+	return names, nested
+}
+
+func (c *jsonLines) texts() iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for text, number := c.text, c.line; text != ""; number++ {
+			var line string
+			line, text = c.cutLine(text)
+			if line != "" && !yield(number, line) {
+				return
+			}
+		}
+	}
+}
+
+func (c *jsonElements) texts() iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for element := range c.elements() {
+			if !yield(element.line, element.text) {
+				return
+			}
+		}
+	}
 }
