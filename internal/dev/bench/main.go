@@ -52,6 +52,7 @@ func (b *bench) run() (err error) {
 	b.compare("Computing", computing())
 	b.compare("Data", dataWork())
 	b.compare("Tables", tableWork())
+	b.compare("Tables by name", namedWork())
 	b.compare("Text", textWork())
 	b.compare("Programs", programWork())
 	b.compare("Scripts", scriptWork())
