@@ -27,13 +27,15 @@ func init() {
 		},
 		Exclusive: [][]string{{"bins", "line"}},
 		Operands: []op.Operand{
-			{Name: "COLUMN", Optional: true, Help: "The column of records that has the number. The first is the label."},
+			{Name: "COLUMN", Optional: true,
+				Help: "The column of records that has the number. The first is the label."},
 		},
 		Examples: []op.Example{{
 			Run:  "import os\n_ = (os.environ.update(COLUMNS='20'))\n([('oak', 8), ('ash', 3)]) | expand | chart",
 			Want: "oak  8  ████████████\nash  3  ████▌\n",
 		}, {
-			Run:  "import os\n_ = (os.environ.update(COLUMNS='20'))\ngen 5 | (n: o(square=n * n)) | chart --bins 2 square",
+			Run: "import os\n_ = (os.environ.update(COLUMNS='20'))\n" +
+				"gen 5 | (n: o(square=n * n)) | chart --bins 2 square",
 			Want: " 0 to  8  3  ███████\n 8 to 16  2  ████▋\n",
 		}},
 		Start: startChart,

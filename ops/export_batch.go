@@ -36,7 +36,8 @@ func (t *exportTaker) encodeAll(b *stream.Batch) {
 	if t.encode == nil {
 		t.encode = (*writer).Encoder()
 	}
-	data, ends := t.data[:0], append(t.ends[:0], 0)
+	data, ends := t.data[:0], t.ends[:0]
+	ends = append(ends, 0)
 	for row := range b.Len() {
 		data = t.encode(data, b, row)
 		ends = append(ends, len(data))

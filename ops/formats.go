@@ -53,7 +53,8 @@ func (s formatSet) ownFlags() []op.Flag {
 			i := slices.IndexFunc(declared, func(d op.Flag) bool { return d.Long == flag.Name })
 			switch {
 			case i < 0 && flag.Count:
-				declared = append(declared, op.Flag{Long: flag.Name, Value: flag.Value, Kind: op.Integer, Help: flag.Help})
+				declared = append(declared,
+					op.Flag{Long: flag.Name, Value: flag.Value, Kind: op.Integer, Help: flag.Help})
 			case i < 0:
 				declared = append(declared, op.Flag{Long: flag.Name, Value: flag.Value, Help: flag.Help})
 			case !strings.Contains(declared[i].Help, flag.Help):

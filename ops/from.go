@@ -17,8 +17,9 @@ func init() {
 	declare(op.Op{
 		Name:    "from",
 		Summary: "Emit the records of files, with a type for each column.",
-		Details: "It reads the files that are named, in turn, or else the Files, text or bytes that are piped in, or else the " +
-			"standard input. The format comes from a flag, else from the name, else from the content. " +
+		Details: "It reads the files that are named, in turn, or else the Files, text or bytes that are piped in, " +
+			"or else the standard input. " +
+			"The format comes from a flag, else from the name, else from the content. " +
 			"A JSON array gives its elements as it is read.\n\n" +
 			"A column of a text table is int, float, Decimal, bool, date or datetime if all its cells in the first " +
 			"10,000 lines are, and otherwise str, so `01234` stays as it is. An empty cell is None. " +

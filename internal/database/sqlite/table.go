@@ -26,7 +26,9 @@ func (r *run) WithTable(table *database.Table, work func() error) error {
 	name := "temp." + database.Quote(table.Name)
 	var insert prepared
 	if err := r.use(func(ctx context.Context) (err error) {
-		err = patiently(ctx, func() error { return r.conn.exec("CREATE TABLE " + name + table.Definition(columnTypes)) })
+		err = patiently(ctx, func() error {
+			return r.conn.exec("CREATE TABLE " + name + table.Definition(columnTypes))
+		})
 		if err == nil {
 			r.conn.temporary = append(r.conn.temporary, name)
 			insert, err = r.conn.prepare("INSERT INTO " + name + table.Values("?"))

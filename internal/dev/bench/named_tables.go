@@ -23,8 +23,10 @@ func namedWork() []workload {
 				"qualify row_number() over (partition by station order by fare desc, trip) <= 3 order by 1"),
 		},
 		{
-			"Add a column, and write CSV", "from trips.csv | put seconds=(minutes * 60) | cols --drop fare | to --csv", trips,
-			duckDB("copy (select * exclude (fare), minutes * 60 as seconds from 'trips.csv') to '/dev/stdout' (format csv)"),
+			"Add a column, and write CSV", "from trips.csv | put seconds=(minutes * 60) | cols --drop fare | to --csv",
+			trips,
+			duckDB("copy (select * exclude (fare), minutes * 60 as seconds from 'trips.csv') " +
+				"to '/dev/stdout' (format csv)"),
 		},
 	}
 }

@@ -20,7 +20,8 @@ var (
 	}
 	writeTable = []format.Flag{
 		delimiter,
-		{Name: "excel", Help: "Write a table for a spreadsheet: mark it as UTF-8, and keep text from becoming a formula."},
+		{Name: "excel",
+			Help: "Write a table for a spreadsheet: mark it as UTF-8, and keep text from becoming a formula."},
 	}
 	readJSON = []format.Flag{
 		{Name: "at", Value: "PATH", Help: "In JSON, the keys that lead to the array, with dots between."},

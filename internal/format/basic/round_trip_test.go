@@ -82,7 +82,8 @@ func (m maker) table(isJSON bool) string {
 
 func TestFromGivesBackWhatToWrote(t *testing.T) {
 	const tables = 200
-	for i, target := range []string{"t.csv", "--delimiter ';' t.csv", "t.tsv.gz", "t.json", "--indent 1 t.json", "t.jsonl"} {
+	for i, target := range []string{"t.csv", "--delimiter ';' t.csv", "t.tsv.gz", "t.json", "--indent 1 t.json",
+		"t.jsonl"} {
 		t.Run(target, func(t *testing.T) {
 			t.Parallel()
 			m := maker{rand.New(rand.NewPCG(1, uint64(i)))}

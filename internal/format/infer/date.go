@@ -24,7 +24,10 @@ func quickMoment(cell string) (any, bool) {
 	if len(cell) != len(time.DateOnly) && len(cell) != len(time.DateTime) || cell[4] != '-' || cell[7] != '-' {
 		return nil, false
 	}
-	century, year, month, day := twoDigits(cell, 0), twoDigits(cell, 2), twoDigits(cell, 5), twoDigits(cell, 8)
+	century := twoDigits(cell, 0)
+	year := twoDigits(cell, 2)
+	month := twoDigits(cell, 5)
+	day := twoDigits(cell, 8)
 	if century < 1 || year < 0 || month < 1 || month > 12 || day < 1 ||
 		day > 28 && day > datetime.DaysIn(century*100+year, month) {
 		return nil, false
@@ -33,7 +36,9 @@ func quickMoment(cell string) (any, bool) {
 	if len(cell) == len(time.DateOnly) {
 		return date, true
 	}
-	hour, minute, second := twoDigits(cell, 11), twoDigits(cell, 14), twoDigits(cell, 17)
+	hour := twoDigits(cell, 11)
+	minute := twoDigits(cell, 14)
+	second := twoDigits(cell, 17)
 	if cell[10] != ' ' && cell[10] != 'T' || cell[13] != ':' || cell[16] != ':' ||
 		min(hour, minute, second) < 0 || hour > 23 || max(minute, second) > 59 {
 		return nil, false
@@ -83,12 +88,12 @@ func numericDay(cell string) (parts [3]string, mark byte, ok bool) {
 		if i == len(parts)-1 {
 			break
 		}
-		if rest == "" || !strings.Contains("/.-", rest[:1]) || i > 0 && rest[0] != mark {
+		if rest == "" || !strings.ContainsAny(rest[:1], "/.-") || i > 0 && rest[0] != mark {
 			return parts, 0, false
 		}
 		mark, rest = rest[0], rest[1:]
 	}
-	return parts, mark, rest == "" || len(rest) > 1 && strings.Contains(" T,", rest[:1])
+	return parts, mark, rest == "" || len(rest) > 1 && strings.ContainsAny(rest[:1], " T,")
 }
 
 func namesMonth(cell string) bool {

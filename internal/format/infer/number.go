@@ -80,7 +80,8 @@ func quickFloat(cell string, mark byte) (float64, bool) {
 	if len(cell) > 1 && cell[0] == '-' {
 		text, sign = cell[1:], -1
 	}
-	if text == "" || len(text) > floatDigits || !isDigit(text[0]) || text[0] == '0' && len(text) > 1 && text[1] != mark {
+	if text == "" || len(text) > floatDigits || !isDigit(text[0]) ||
+		text[0] == '0' && len(text) > 1 && text[1] != mark {
 		return 0, false
 	}
 	digits, places := 0, -1

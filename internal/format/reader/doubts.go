@@ -44,7 +44,8 @@ func (s *Source) doubtSeparator(sample string, d dialect) {
 		}
 	}
 	if isAligned(lines) {
-		s.warn("if spaces divide its columns, use --columns", "%s is read as one column, though spaces divide every line",
+		s.warn("if spaces divide its columns, use --columns",
+			"%s is read as one column, though spaces divide every line",
 			s.input.Name)
 	}
 }
@@ -115,7 +116,8 @@ func (s *Source) doubtFirstRow(t *typing, cells []string, line int) {
 var unitPattern = sync.OnceValue(func() *regexp.Regexp {
 	const (
 		scaled = `(?:[nµμumcdhkMGT]?(?:m|g|s|l|L|Pa|W|Wh|J|N|V|A|Hz|B|mol|bar|t)|[KMGT]iB)`
-		named  = `(?:°[CF]?|deg ?[CF]?|[CFK]|h|hr|hrs|min|sec|d|yr|ft|in|mi|lbs?|oz|ha|ppm|ppb|psi|mph|rpm|dB|kcal|pcs|` +
+		named  = `(?:°[CF]?|deg ?[CF]?|[CFK]|h|hr|hrs|min|sec|d|yr|ft|in|mi|lbs?|oz|ha|` +
+			`ppm|ppb|psi|mph|rpm|dB|kcal|pcs|` +
 			`USD|EUR|GBP|CHF|JPY|%|‰|\p{Sc}|(?:year|month|week|day|hour|minute|second|meter|metre|gram|unit|count)s?)`
 		one = `(?:` + scaled + `|` + named + `)(?:\^?[23]|[²³])?`
 	)
@@ -152,15 +154,18 @@ func (t *typing) observeRow(cells []string) {
 }
 
 func (s *Source) warnOfUnits(line int) {
-	s.warn("to keep it, read every column as text with --text '*'", "%s gives the units of the columns, and is left out",
+	s.warn("to keep it, read every column as text with --text '*'",
+		"%s gives the units of the columns, and is left out",
 		s.place(line))
 }
 
 var totalPattern = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)^(?:(?:grand|overall|sub)[ -]?)?` +
 		`(?:totals?|totale[sn]?|totaal|totalt|sum|summe|summa|suma|somme|gesamt(?:summe|ergebnis)?|insgesamt|razem|` +
-		`итого|всего|合計|合计|总计|総計)(?: g[eé]n[eé]ral| geral| result)?(?: ?\(.*\))? ?:?$`)
+		`итого|всего|合計|合计|总计|総計)(?: g[eé]n[eé]ral| geral| result)?(?: ?\(.*\)| \d+)? ?(?::.*)?$`)
 })
+
+func hasDigit(cell string) bool { return strings.ContainsAny(cell, "0123456789") }
 
 func isTotalLabel(cell string) bool { return totalPattern().MatchString(strings.Trim(cell, " *")) }
 
@@ -176,11 +181,12 @@ func (s *Source) doubtTotal(b *stream.Batch) {
 // doubtTotalCells is given a table's last line.
 func (s *Source) doubtTotalCells(line int, cells []string) {
 	label := slices.IndexFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) != "" })
-	if label < 0 || !slices.ContainsFunc(cells[label:], isNumeric) || len(cells[label]) > 40 {
+	if label < 0 || !slices.ContainsFunc(cells, hasDigit) || len(cells[label]) > 40 {
 		return
 	}
 	if isTotalLabel(cells[label]) {
-		s.warn("if it is no data, leave it out with: ... | tail --drop 1", "%s is labelled %s, and is read as one more row",
+		s.warn("if it is no data, leave it out with: ... | tail --drop 1",
+			"%s is labelled %s, and is read as one more row",
 			s.place(line), value.Repr(cells[label]))
 	}
 }

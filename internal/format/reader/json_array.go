@@ -71,7 +71,8 @@ func (r *elementReader) document(first byte) error {
 func (r *elementReader) errAt(reason string) error {
 	at := r.here()
 	text := string(r.data[r.at:min(r.at+2, len(r.data))])
-	return fmt.Errorf("it is not valid JSON at line %d, column %d: %s", at.line, at.indent+1, nameMistake(reason, "", text))
+	return fmt.Errorf("it is not valid JSON at line %d, column %d: %s", at.line, at.indent+1,
+		nameMistake(reason, "", text))
 }
 
 // passRest goes past the bracket that closes the array or the object that the scanner is in.

@@ -29,7 +29,7 @@ func separatorOf(ctx context.Context, head string) string {
 // mostTitles is how many lines may stand above a table's headings.
 const mostTitles = 20
 
-// Continuation gives the separator with which to continue the table that starts with head, and that table's first lines.
+// Continuation gives the separator with which to continue the table that starts with head, and its first lines.
 func Continuation(ctx context.Context, own, head string) (separator string, lines [][]string, err error) {
 	separator, lines = own, firstRecords(ctx, head, own)
 	// Only the comma is a guess: --tsv stands wherever tabs divide the file.

@@ -142,5 +142,6 @@ func (t *typing) noteMisfit(b *stream.Batch, column, row int, cell string) {
 	if at < 0 {
 		at = len(b.Odd)
 	}
-	b.Odd = slices.Insert(b.Odd, at, stream.OddRow{Before: row, Row: stream.Of(diag.NoValue), Err: warning, Column: key})
+	b.Odd = slices.Insert(b.Odd, at,
+		stream.OddRow{Before: row, Row: stream.Of(diag.NoValue), Err: warning, Column: key})
 }

@@ -26,7 +26,7 @@ func newCellStyle(separator, lineEnd string, excel bool) *cellStyle {
 	for _, c := range []byte{'"', '\r', '\n', separator[0]} {
 		s.special[c] = true
 	}
-	s.guardsNumbers = !strings.Contains(",\t|", separator)
+	s.guardsNumbers = !strings.ContainsAny(separator, ",\t|")
 	return s
 }
 
@@ -107,7 +107,8 @@ func (s *cellStyle) appendCell(text []byte, cell any) []byte {
 		return s.appendText(text, cell.ISO())
 	}
 	if isNested(cell) {
-		encoder := json.Encoder{Rich: true, Unicode: true, NullNaN: true, Default: func(v any) any { return value.Str(v) }}
+		encoder := json.Encoder{Rich: true, Unicode: true, NullNaN: true,
+			Default: func(v any) any { return value.Str(v) }}
 		return s.appendText(text, string(encoder.Append(nil, cell)))
 	}
 	return s.appendText(text, value.Str(cell))

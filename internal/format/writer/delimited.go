@@ -52,7 +52,8 @@ func (w *delimited) Write(row stream.Row) error {
 	width := len(w.union.headings)
 	cells := w.union.align(row)
 	if w.begun && len(w.union.headings) > width {
-		return fmt.Errorf("a record has the column %s, which the file's headings lack", value.Repr(w.union.headings[width]))
+		return fmt.Errorf("a record has the column %s, which the file's headings lack",
+			value.Repr(w.union.headings[width]))
 	}
 	w.line = w.style.appendLine(w.line[:0], cells)
 	return w.writeLines(w.line)
@@ -83,7 +84,8 @@ func (w *delimited) start(first stream.Row) error {
 	switch {
 	case w.out.Continue != nil && !w.union.plain:
 		return w.adoptHeadings()
-	case w.union.plain, w.out.HasFixedColumns && w.out.Columns() != nil && slices.Equal(w.out.Columns(), w.union.keys()):
+	case w.union.plain,
+		w.out.HasFixedColumns && w.out.Columns() != nil && slices.Equal(w.out.Columns(), w.union.keys()):
 		return w.begin()
 	}
 	return nil

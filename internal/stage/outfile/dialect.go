@@ -111,6 +111,9 @@ func samplePlain(content *io.SectionReader) (sample, error) {
 // sampleCompressed unpacks everything, as nothing less shows that the last member is whole.
 func sampleCompressed(ctx context.Context, compression Compression, content io.Reader) (s sample, err error) {
 	text, err := compression.decompressor(content)
+	if err != nil {
+		return s, err
+	}
 	block := make([]byte, sampleSize)
 	for err == nil && ctx.Err() == nil {
 		var n int
@@ -119,7 +122,7 @@ func sampleCompressed(ctx context.Context, compression Compression, content io.R
 		s.head += string(block[:min(n, sampleSize-len(s.head))])
 		s.tail = s.tail[max(len(s.tail)+n-sampleSize, 0):] + string(block[:n])
 	}
-	if errors.Is(err, io.EOF) && text != nil {
+	if errors.Is(err, io.EOF) {
 		return s, nil
 	}
 	return s, cmp.Or(err, ctx.Err())

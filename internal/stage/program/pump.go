@@ -2,8 +2,11 @@ package program
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"io"
+	"slices"
+	"time"
 
 	"marceau/internal/format/reader"
 	"marceau/internal/pipeline/op"
@@ -38,10 +41,15 @@ func (ch *chain) pump() error {
 	fullReads := 0
 	for asked := false; ; asked = true {
 		var n int
+		var data []byte
 		var readErr, err error
 		t.Wait(func() {
 			n, readErr = ch.output.Read(block)
-			_, err = raw.Write(block[:n])
+			data = block[:n]
+			if !asked && ch.emitsBytes && readErr == nil {
+				data, readErr = ch.readHead(data)
+			}
+			_, err = raw.Write(data)
 		})
 		err = cmp.Or(t.Check(), ch.life.Err(), err)
 		if err != nil {
@@ -55,11 +63,11 @@ func (ch *chain) pump() error {
 		}
 		ended := errors.Is(readErr, io.EOF)
 		if passBytes != nil {
-			err = passBytes(block[:n])
+			err = passBytes(data)
 		} else if ch.emitsBytes && n > 0 {
-			err = ch.tail.Emit(stream.Of(value.Bytes(block[:n])))
+			err = ch.tail.Emit(stream.Of(value.Bytes(data)))
 		} else if ch.emitsRows() {
-			err = ch.tail.EmitChunks(lines.Add(block[:n], ended))
+			err = ch.tail.EmitChunks(lines.Add(data, ended))
 		}
 		if err != nil || ended {
 			return err
@@ -75,4 +83,21 @@ func (ch *chain) pump() error {
 			process.WidenPipe(ch.output, widePipe)
 		}
 	}
+}
+
+// headTime is how long a program's first bytes wait for more.
+const headTime = 30 * time.Millisecond
+
+// readHead adds what soon follows the first bytes, since a reader judges a table's layout and types by those that
+// come together.
+func (ch *chain) readHead(head []byte) (_ []byte, err error) {
+	ctx, cancel := context.WithTimeout(ch.life, headTime)
+	defer cancel()
+	for len(head) < widePipe && err == nil && process.AwaitInput(ctx, ch.output) == nil {
+		var n int
+		head = slices.Grow(head, blockSize/2)
+		n, err = ch.output.Read(head[len(head):cap(head)])
+		head = head[:len(head)+n]
+	}
+	return head, err
 }
