@@ -125,7 +125,7 @@ func (c completer) dollarNames() []string {
 		}
 		v, _ := globals.Get(name)
 		switch v.(type) {
-		case value.Callable, *value.Module, *engine.Pipeline:
+		case value.Callable, *value.Module:
 			return true
 		}
 		return false

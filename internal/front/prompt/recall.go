@@ -48,7 +48,7 @@ func recalls(text string) (places []int) {
 	tokens, _ := lex.Script(&syntax.Source{Text: text}) // A mistake is for the parser to report.
 	for _, token := range tokens {
 		for at := token.Start; token.Kind == lex.Bare && at+2 <= token.End; at++ {
-			starts := at == token.Start && !token.Joined || at > 0 && strings.Contains("/=:", text[at-1:at])
+			starts := at == token.Start && !token.Joined || at > 0 && strings.ContainsAny(text[at-1:at], "/=:")
 			if mark := text[at : at+2]; starts && (mark == "!!" || mark == "!$") {
 				places = append(places, at)
 			}

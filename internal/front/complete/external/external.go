@@ -80,7 +80,7 @@ func described(lines string) (candidates []Candidate) {
 	return candidates
 }
 
-func isOpen(word string) bool { return word != "" && strings.Contains("/=:@", word[len(word)-1:]) }
+func isOpen(word string) bool { return word != "" && strings.ContainsAny(word[len(word)-1:], "/=:@") }
 
 // escaped gives words as they would be typed in bash or fish.
 func escaped(words []string) (typed []string) {
