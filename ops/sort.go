@@ -54,10 +54,14 @@ func startSort(c *op.Call) (op.Stage, error) {
 			limit()
 			return newHolder(c, rows, keyOf)
 		},
-		Keyed: op.Keyed{Key: keyOf, Push: func(b *stream.Batch, keys *stream.Column, row int) (bool, error) {
-			limit()
-			return rows.AddFrom(c.Thread, b, keys, row)
-		}},
+		Keyed: op.Keyed{
+			Key:    keyOf,
+			Cutoff: rows.Cutoff,
+			Push: func(b *stream.Batch, keys *stream.Column, row int) (bool, error) {
+				limit()
+				return rows.AddFrom(c.Thread, b, keys, row)
+			},
+		},
 		End: func() error {
 			if chunks := rows.Chunks(c.Thread, op.FewRows); chunks != nil {
 				return c.EmitHeld(chunks)

@@ -126,8 +126,11 @@ func (r *run) Push(row stream.Row) error {
 // Stopped implements op.PlainBranch.
 func (r *run) Stopped() bool { return r.stages[0].stopped }
 
-// Key implements op.PlainBranch.
-func (r *run) Key() value.Callable { return r.stages[0].Keyed.Key }
+// Keyed implements op.PlainBranch.
+func (r *run) Keyed() *op.Keyed { return &r.stages[0].Keyed }
+
+// Spare implements op.PlainBranch.
+func (r *run) Spare(rows int) { r.stages[0].countBatched(rows) }
 
 // PushKeyed implements op.PlainBranch.
 func (r *run) PushKeyed(b *stream.Batch, keys *stream.Column, row int) (taken bool, err error) {

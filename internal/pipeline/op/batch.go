@@ -2,6 +2,7 @@ package op
 
 import (
 	"marceau/internal/eval/engine"
+	"marceau/internal/storage/extsort"
 	"marceau/internal/stream"
 	"marceau/internal/value"
 )
@@ -29,6 +30,8 @@ type Keyed struct {
 	Key value.Callable
 	// Push takes what Key gives for each row. If it says no, the row must go to Stage.Push.
 	Push func(b *stream.Batch, keys *stream.Column, row int) (taken bool, err error)
+	// Cutoff tells the rows that the stage need not be given at all.
+	Cutoff func() extsort.Cutoff
 }
 
 // PlainBranch is a Branch that is one pipeline, and so needs fewer of its rows boxed.
@@ -36,9 +39,11 @@ type PlainBranch interface {
 	Branch
 	// Stopped says whether it drops every row.
 	Stopped() bool
-	// Key and PushKeyed are the Keyed of its first stage. Key gives nil if that has none.
-	Key() value.Callable
+	// Keyed gives that of its first stage, and PushKeyed is the way to call its Push.
+	Keyed() *Keyed
 	PushKeyed(b *stream.Batch, keys *stream.Column, row int) (taken bool, err error)
+	// Spare counts rows that the cutoff has kept from it.
+	Spare(rows int)
 }
 
 // PassesOn is the Needs of a stage that emits some of its rows without looking at them.

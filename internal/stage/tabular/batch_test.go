@@ -27,6 +27,7 @@ var steps = []string{
 	"join --on k (| from u.csv |)", "join --keep --on k,n (| from u.csv |)", "join --full --on k (| from u.csv |)",
 	"join --keep --on s --to k (| from t.jsonl | head 30 | cols k x |)",
 	"by k (| head 40 |)", "by k odd=(n % 2) (| sort -r (x, id) | head 3 |)", "by s (| sort (n) | head 2 |)",
+	"by n (| sort (s, -x) | head 1 |)", "by k (| sort -r (x if id % 700 else s) | head 2 |)",
 	"by (id % 400) (| put t=(pos()) |)", "by k (| key: sort ((x or 0) * len(str(key))) | head 2 |)",
 }
 

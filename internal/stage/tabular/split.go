@@ -3,6 +3,7 @@ package tabular
 import (
 	"marceau/internal/eval/engine"
 	"marceau/internal/pipeline/op"
+	"marceau/internal/storage/extsort"
 	"marceau/internal/stream"
 	"marceau/internal/stream/diag"
 	"marceau/internal/stream/keys"
@@ -33,9 +34,16 @@ type run struct {
 	stopped bool
 	// sharesKey is set if it starts by calling the same function as the first run.
 	sharesKey bool
+	// cutoff is a copy of the run's, which is quicker to reach, and spared counts the rows that it has yet to hear of.
+	cutoff extsort.Cutoff
+	spared int
 }
 
 func (r *run) push(row stream.Row) error {
+	if r.spared > 0 {
+		r.plain.Spare(r.spared)
+		r.spared = 0
+	}
 	err := r.Push(row)
 	r.stopped = r.plain != nil && r.plain.Stopped()
 	return err
@@ -130,9 +138,9 @@ func (s *split) newRun(branch op.Branch) run {
 		return run{Branch: branch}
 	}
 	if s.runs == nil {
-		s.sharedKey = plain.Key()
+		s.sharedKey = plain.Keyed().Key
 	}
-	return run{Branch: branch, plain: plain, sharesKey: op.SameFunction(plain.Key(), s.sharedKey)}
+	return run{Branch: branch, plain: plain, sharesKey: op.SameFunction(plain.Keyed().Key, s.sharedKey)}
 }
 
 // columns gives those of the block's rows. If there was no group, a run is started just to learn them.

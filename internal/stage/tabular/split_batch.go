@@ -2,6 +2,7 @@ package tabular
 
 import (
 	"marceau/internal/pipeline/op"
+	"marceau/internal/storage/extsort"
 	"marceau/internal/stream"
 	"marceau/internal/stream/keys"
 	"marceau/internal/stream/record"
@@ -17,6 +18,7 @@ type splitTaker struct {
 	// evaluator is for the sharedKey, once that is known, and shared has its latest results.
 	evaluator *op.Evaluator
 	shared    *stream.Column
+	ranks     []extsort.Rank
 }
 
 func (s *splitTaker) Prepare(t *value.Thread, b *stream.Batch) bool {
@@ -30,6 +32,7 @@ func (s *splitTaker) Prepare(t *value.Thread, b *stream.Batch) bool {
 	s.shared = nil
 	if s.evaluator != nil && s.evaluator.Run(t, b) {
 		s.shared, s.batch.failed = s.evaluator.Column(), record.Merged(s.batch.failed, s.evaluator.Failed)
+		s.ranks = extsort.AppendRanks(s.ranks[:0], s.shared)
 	}
 	return true
 }
@@ -67,7 +70,13 @@ func (s *splitTaker) take(r *run, b *stream.Batch, row int) error {
 		return nil
 	}
 	if s.shared != nil && r.sharesKey {
-		if taken, err := r.plain.PushKeyed(b, s.shared, row); taken || err != nil {
+		if r.cutoff.Excludes(s.ranks[row]) {
+			r.spared++
+			return nil
+		}
+		taken, err := r.plain.PushKeyed(b, s.shared, row)
+		r.cutoff = r.plain.Keyed().Cutoff()
+		if taken || err != nil {
 			return err
 		}
 	}
