@@ -145,13 +145,13 @@ func (c *Call) checkExclusive() error {
 }
 
 func (c *Call) bindOperands(args []syntax.Arg) error {
-	for _, operand := range c.Op.Operands {
+	for i, operand := range c.Op.Operands {
 		if len(args) == 0 && !operand.Optional {
 			return c.UsageError("%s is missing", operand.Name)
 		}
 		count := min(len(args), 1)
 		if operand.Many {
-			count = len(args)
+			count = max(count, len(args)-len(c.Op.Operands[i+1:]))
 		}
 		for _, arg := range args[:count] {
 			c.arguments = append(c.arguments,

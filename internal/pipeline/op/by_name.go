@@ -18,6 +18,8 @@ import (
 type ByName struct {
 	// Provided, if set, has columns that the stage itself adds to each record before the call.
 	Provided *record.Columns
+	// Advice is added to the hint about a name that is not defined.
+	Advice string
 
 	function *engine.Function
 	call     *Call
@@ -125,13 +127,20 @@ func (f *ByName) noticeAndBind(columns *record.Columns) Binding {
 // explainUndefined ends the command if the name is one of the function's own, since every row would fail alike.
 func (f *ByName) explainUndefined(raised *value.Exception, columns *record.Columns) {
 	name := raised.Span.Text()
-	if !slices.ContainsFunc(f.named(), func(variable *Column) bool { return variable.Name == name }) {
+	isOwn := func(cell *engine.Cell) bool { return cell.Name() == name }
+	if f.takesRecord() || !slices.ContainsFunc(f.function.Cells(), isOwn) {
 		return
 	}
-	lacking := columns.NoColumn(value.NameError, name)
-	raised.Message += ", and " + lacking.Message
-	raised.Hint = cmp.Or(lacking.Hint, raised.Hint)
 	f.call.fatal = raised
+	if raised.Hint != "" && f.Advice != "" {
+		raised.Hint += "; "
+	}
+	raised.Hint += f.Advice
+	if slices.ContainsFunc(f.named(), func(variable *Column) bool { return variable.Name == name }) {
+		lacking := columns.NoColumn(value.NameError, name)
+		raised.Message += ", and " + lacking.Message
+		raised.Hint = cmp.Or(lacking.Hint, raised.Hint)
+	}
 }
 
 // textHint explains a type error in a function that was given a number as text.

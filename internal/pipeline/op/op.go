@@ -85,7 +85,7 @@ type Operand struct {
 	Name     string
 	Kind     Kind
 	Optional bool
-	Many     bool // It takes all the remaining arguments.
+	Many     bool // It takes all the remaining arguments, but one for each later operand.
 	Signed   bool // A negative number is this operand, and no flag.
 	Help     string
 }

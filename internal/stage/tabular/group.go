@@ -73,6 +73,10 @@ func (g *grouping) addArgument(arg syntax.Arg) error {
 		}
 	}
 	key, err := keyTerm(g.call, arg, name, expression)
+	if key.function != nil {
+		key.function.Advice = "the aggregates are count(), and count, sum, min, max, mean, median, stdev, " +
+			"p0 to p100, first, last, distinct and list of one expression"
+	}
 	g.keys = append(g.keys, key)
 	return err
 }

@@ -43,7 +43,7 @@ func (r *Reader) ReadValue(v any) (columns *Columns, cells []any, ok bool) {
 	if !ok {
 		return nil, nil, false
 	}
-	r.keys, r.cells = r.keys[:0], r.cells[:0]
+	r.keys, r.cells = slices.Grow(r.keys[:0], d.Len()), slices.Grow(r.cells[:0], d.Len())
 	for key, cell := range d.All() {
 		name, isText := key.(string)
 		if !isText {

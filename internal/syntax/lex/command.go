@@ -196,7 +196,7 @@ func (l *lexer) stageOpening(space func(rune) bool) place {
 	switch l.text[start:l.pos] {
 	case "red", "reduce", "squish":
 		return reducers
-	case "cols", "group", "put":
+	case "by", "cols", "group", "put":
 		return namedFunctions
 	}
 	return arguments

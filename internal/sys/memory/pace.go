@@ -12,7 +12,7 @@ const (
 	// goMinimum is Go's least heap at GOGC=100. It grows with GOGC.
 	goMinimum = 4 << 20
 	// growingFrom is more than a streaming pipeline keeps.
-	growingFrom = 10 << 20
+	growingFrom = 20 << 20
 	mostRoom    = 256 << 20
 )
 
