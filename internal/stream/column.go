@@ -22,6 +22,10 @@ type Column struct {
 	// Nulls is empty, or else marks the values that are None, whose places hold
 	// zeros. Only a scalar kind has any.
 	Nulls []bool
+	// Dictionary, if set, says the same again: each value is the one at its position in Codes, or None for -1. Its
+	// values cannot change, so what depends on a value alone may be worked out once for each. See IsCoded.
+	Dictionary *Column
+	Codes      []int32
 
 	// An Unread column is the one at a position of some rows.
 	unread   *unreadRows
@@ -49,7 +53,7 @@ func (k Kind) IsScalar() bool { return k == Ints || k == Floats || k == Strs || 
 // Reset empties the column.
 func (c *Column) Reset(kind Kind) {
 	*c = Column{Kind: kind, Ints: c.Ints[:0], Floats: c.Floats[:0], Strs: c.Strs[:0], Values: c.Values[:0],
-		StrLists: c.StrLists[:0], Items: c.Items[:0], Nulls: c.Nulls[:0]}
+		StrLists: c.StrLists[:0], Items: c.Items[:0], Nulls: c.Nulls[:0], Codes: c.Codes[:0]}
 }
 
 // ResetTuples empties the column, and makes it one of tuples of some length.
@@ -70,6 +74,11 @@ func (c *Column) Len() int {
 		return len(c.unread.at)
 	}
 	return len(c.Ints) + len(c.Floats) + len(c.Strs) + len(c.Values) + len(c.StrLists)
+}
+
+// IsCoded says whether Dictionary holds for every value, and has fewer than the column.
+func (c *Column) IsCoded() bool {
+	return c.Dictionary != nil && len(c.Codes) == c.Len() && c.Dictionary.Len() < len(c.Codes)
 }
 
 // HasNulls says whether Nulls is in use.
@@ -186,6 +195,7 @@ func pick[T any](into, from []T, positions []int) []T {
 func (c *Column) cut(from, to int) {
 	c.Ints, c.Floats, c.Strs = part(c.Ints, from, to), part(c.Floats, from, to), part(c.Strs, from, to)
 	c.Values, c.StrLists, c.Nulls = part(c.Values, from, to), part(c.StrLists, from, to), part(c.Nulls, from, to)
+	c.Dictionary, c.Codes = nil, nil
 	c.Items = slices.Clone(c.Items)
 	for j := range c.Items {
 		c.Items[j].cut(from, to)

@@ -93,7 +93,7 @@ func TestParquetValuesThatTheShellLacksAreWarnedOf(t *testing.T) {
 fine datetime.datetime(2020, 1, 1, 0, 0, 0, 123456)
 never 'infinity'
 far '12000-01-02'
-term {'months': 14, 'days': 0, 'milliseconds': 0}
+term interval(months=14, days=0, milliseconds=0)
 keyed [([1], 2)]`)
 }
 

@@ -7,6 +7,7 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	meta "github.com/parquet-go/parquet-go/format"
@@ -253,6 +254,11 @@ func halfFloat(s string, _ *string) any {
 
 const intervalSize = 12
 
+// intervalClass makes named tuples, since rows share the values of a page, and so must not be able to change them.
+var intervalClass = sync.OnceValue(func() *value.TupleClass {
+	return value.NewTupleClass("interval", []string{"months", "days", "milliseconds"})
+})
+
 // interval gives a timedelta, or a record if there are months, whose length is not fixed.
 func interval(s string, doubt *string) any {
 	part := func(i int) int { return int(int32(binary.LittleEndian.Uint32([]byte(s[4*i:])))) }
@@ -263,9 +269,5 @@ func interval(s string, doubt *string) any {
 		return datetime.NewDelta(days, millis*1000)
 	}
 	*doubt = "has intervals with months, which no timedelta holds, so those are given as records"
-	record := &value.Dict{Record: true}
-	record.Set("months", months)
-	record.Set("days", days)
-	record.Set("milliseconds", millis)
-	return record
+	return intervalClass().New(months, days, millis)
 }

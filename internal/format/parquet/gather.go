@@ -9,7 +9,7 @@ import (
 // gather sets a column to the entries of a leaf that is not repeated.
 func gather(into *stream.Column, spans []span) {
 	kind := spans[0].values.Kind
-	if kind == stream.Values || slices.ContainsFunc(spans, func(s span) bool { return s.values.Kind != kind }) {
+	if slices.ContainsFunc(spans, func(s span) bool { return s.values.Kind != kind }) {
 		gatherBoxed(into, spans)
 		return
 	}
@@ -21,10 +21,12 @@ func gather(into *stream.Column, spans []span) {
 			into.Floats = appendSpan(into.Floats, s.values.Floats, s)
 		case stream.Strs:
 			into.Strs = appendSpan(into.Strs, s.values.Strs, s)
+		case stream.Values:
+			into.Values = appendSpan(into.Values, s.values.Values, s)
 		default:
 			into.Ints = appendSpan(into.Ints, s.values.Ints, s)
 		}
-		if s.definitions == nil || s.indexes == nil {
+		if kind == stream.Values || s.definitions == nil || s.indexes == nil {
 			continue
 		}
 		for i, index := range s.indexes[s.from:s.to] {
@@ -34,6 +36,19 @@ func gather(into *stream.Column, spans []span) {
 		}
 	}
 	into.PadNulls()
+	passDictionary(into, spans)
+}
+
+// passDictionary lets later stages group and join by the indexes, if they are all into one dictionary.
+func passDictionary(into *stream.Column, spans []span) {
+	if slices.ContainsFunc(spans, func(s span) bool { return s.indexes == nil || s.values != spans[0].values }) ||
+		2*spans[0].values.Len() > into.Len() {
+		return
+	}
+	into.Dictionary = spans[0].values
+	for _, s := range spans {
+		into.Codes = append(into.Codes, s.indexes[s.from:s.to]...)
+	}
 }
 
 func gatherBoxed(into *stream.Column, spans []span) {

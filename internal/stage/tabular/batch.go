@@ -105,7 +105,7 @@ func asKey(fields []any) []any {
 
 // asKeys gives a column as record.ByValue would have it.
 func asKeys(column *stream.Column) *stream.Column {
-	if areKeys(column) {
+	if column.IsCoded() || areKeys(column) {
 		return column
 	}
 	return mapped(column, record.ByValue)

@@ -20,10 +20,16 @@ type Batch struct {
 	// boxed holds the keys that have no encoding.
 	boxed []value.Tuple
 	sizes []int32
+	// codes, unless nil, has each row's position in words less one, and known the numbers found so far for them.
+	codes, known []int32
 }
 
 // Set takes the keys from some columns, of which there is at least one.
 func (k *Batch) Set(columns ...*stream.Column) {
+	if len(columns) == 1 && columns[0].IsCoded() {
+		k.setCoded(columns[0])
+		return
+	}
 	k.reset(columns[0].Len())
 	k.sizes = slices.Grow(k.sizes[:0], len(k.words))[:len(k.words)]
 	clear(k.sizes)
@@ -52,7 +58,7 @@ func (k *Batch) SetRows(b *stream.Batch) {
 func (k *Batch) reset(count int) {
 	k.words = slices.Grow(k.words[:0], count)[:count]
 	clear(k.words)
-	k.long, k.boxed = k.long[:0], k.boxed[:0]
+	k.long, k.boxed, k.codes = k.long[:0], k.boxed[:0], nil
 }
 
 // overflow is a size that sends a key to encodeAt.

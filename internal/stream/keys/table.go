@@ -32,6 +32,13 @@ func (t *Table) Len() int { return len(t.words) }
 // Insert appends the numbers of some keys of a batch, adding those that are new.
 // It stops short at one that cannot be hashed.
 func (t *Table) Insert(k *Batch, from, to int, numbers []int32) []int32 {
+	if k.codes != nil {
+		return k.lookUpCoded(from, to, numbers, t.insertWords)
+	}
+	return t.insertWords(k, from, to, numbers)
+}
+
+func (t *Table) insertWords(k *Batch, from, to int, numbers []int32) []int32 {
 	for block := range slices.Chunk(k.words[from:to], blockLength) {
 		t.reserve(len(block))
 		t.prefetch(block)
@@ -57,6 +64,13 @@ func (t *Table) Insert(k *Batch, from, to int, numbers []int32) []int32 {
 
 // Find is Insert without adding.
 func (t *Table) Find(k *Batch, from, to int, numbers []int32) []int32 {
+	if k.codes != nil {
+		return k.lookUpCoded(from, to, numbers, t.findWords)
+	}
+	return t.findWords(k, from, to, numbers)
+}
+
+func (t *Table) findWords(k *Batch, from, to int, numbers []int32) []int32 {
 	for block := range slices.Chunk(k.words[from:to], blockLength) {
 		t.prefetch(block)
 		for _, w := range block {
