@@ -51,7 +51,7 @@ func newColumnChunk(file *io.SectionReader, l *leaf, stored *meta.ColumnMetaData
 		entriesLeft: int(stored.NumValues)}
 }
 
-// spans gives the entries of the rows from one up to another.
+// spans gives the entries of the rows from one up to another. The caller releases each.
 func (c *columnChunk) spans(from, to int, b *budget) ([]span, error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
@@ -74,6 +74,31 @@ func (c *columnChunk) spans(from, to int, b *budget) ([]span, error) {
 		spans = append(spans, listed.take(max(from, listed.first), min(to, listed.end)))
 	}
 	return spans, nil
+}
+
+// decodeAhead decodes the first page of each leaf. Whatever goes wrong is met again by the chunk that needs the page.
+func decodeAhead(leaves []*columnChunk) {
+	defer func() { _ = recover() }()
+	b := budget{spent: maxChunkCost - aheadCost}
+	for _, c := range leaves {
+		if c.decodeFirst(&b) != nil {
+			return
+		}
+	}
+}
+
+func (c *columnChunk) decodeFirst(b *budget) error {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	for len(c.pages) == 0 && c.entriesLeft > 0 {
+		if err := c.findPage(b); err != nil {
+			return err
+		}
+	}
+	if len(c.pages) == 0 || c.pages[0].taken > 0 {
+		return nil
+	}
+	return c.load(c.pages[0], b)
 }
 
 func (c *columnChunk) findPage(b *budget) error {
@@ -140,6 +165,7 @@ func (c *columnChunk) load(listed *listedPage, b *budget) error {
 		return err
 	}
 	listed.decoded, listed.taken = decoded, 0
+	decoded.holders.Add(1)
 	for i, level := range decoded.repetitions {
 		if level == 0 || i == 0 {
 			listed.starts = append(listed.starts, int32(i))
@@ -150,8 +176,10 @@ func (c *columnChunk) load(listed *listedPage, b *budget) error {
 
 func (l *listedPage) take(from, to int) span {
 	taken := span{l.decoded, l.entry(from), l.entry(to)}
+	taken.holders.Add(1)
 	l.taken += to - from
 	if l.taken >= l.end-l.first {
+		l.decoded.release()
 		l.decoded, l.starts = nil, nil
 	}
 	return taken

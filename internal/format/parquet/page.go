@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	meta "github.com/parquet-go/parquet-go/format"
 
@@ -29,6 +30,21 @@ type page struct {
 	indexes []int32
 	// doubt is that of its conversion.
 	doubt string
+	// holders counts its column and the spans of it. The last to let go frees its indexes for another page.
+	holders atomic.Int32
+}
+
+var spareIndexes = sync.Pool{New: func() any { return new([]int32) }}
+
+// makeIndexes gives the page some, with room for all its entries.
+func (p *page) makeIndexes(filled int) {
+	p.indexes = slices.Grow((*spareIndexes.Get().(*[]int32))[:0], p.count)[:filled]
+}
+
+func (p *page) release() {
+	if p.holders.Add(-1) == 0 && p.indexes != nil {
+		spareIndexes.Put(new(p.indexes))
+	}
 }
 
 func readPageHeader(file *io.SectionReader, offset int64) (*storedPage, error) {
@@ -217,7 +233,7 @@ func (p *page) setIndexes(dictionary *page, data []byte, filled int) error {
 	}
 	p.values = dictionary.values
 	p.doubt = dictionary.doubt
-	p.indexes = make([]int32, filled, p.count)
+	p.makeIndexes(filled)
 	if err := decodeHybrid(p.indexes, data[1:], int(data[0])); err != nil {
 		return err
 	}
