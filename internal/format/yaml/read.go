@@ -1,6 +1,7 @@
 package yaml
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -20,6 +21,28 @@ const (
 	bytesPerValue = 64
 )
 
+// A document may have so many lines, where a comma counts as commaWeight.
+const maxWeight, commaWeight = 3_000_000, 3
+
+var errTooHeavy = fmt.Errorf("a document has more than the limit of %d lines, with each comma counted as %d",
+	maxWeight, commaWeight)
+
+// scale guesses at the memory that the library is spending, which is hundreds of bytes for each value, and more
+// between brackets.
+type scale struct {
+	input  io.Reader
+	weight int
+}
+
+func (s *scale) Read(into []byte) (int, error) {
+	n, err := s.input.Read(into)
+	s.weight += bytes.Count(into[:n], []byte("\n")) + commaWeight*bytes.Count(into[:n], []byte(","))
+	if s.weight > maxWeight {
+		return 0, errTooHeavy
+	}
+	return n, err
+}
+
 type reader struct {
 	in format.Input
 	// sizes has the number of values in each anchored node, or -1 while they are being counted.
@@ -29,18 +52,21 @@ type reader struct {
 
 func read(in format.Input) error {
 	text := &nested.Limited{Input: in, What: "a document", Limit: maxDocumentSize}
-	loader, err := yaml.NewLoader(text)
+	weighed := &scale{input: text}
+	loader, err := yaml.NewLoader(weighed)
 	if err != nil {
 		return err
 	}
 	r := &reader{in: in, room: maxAliased}
 	for {
 		var document yaml.Node
-		text.Count = 0
+		text.Count, weighed.weight = 0, 0
 		err := loader.Load(&document)
 		switch {
 		case text.Err != nil:
 			return text.Err
+		case weighed.weight > maxWeight:
+			return errTooHeavy
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
