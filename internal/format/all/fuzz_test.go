@@ -85,8 +85,9 @@ const (
 			<x:c r = "B3" t="str"><x:f>"a"&amp;"b"</x:f><x:v>ab</x:v></x:c></x:row>
 		<x:row r="4"><x:c s="1"><x:v>59</x:v></x:c><x:c s="2"><x:v>12345678</x:v></x:c></x:row><x:row r="5"/>
 		</x:sheetData></x:worksheet>`
-	sampleStrings = `<sst><si><r><rPr><b/></rPr><t>to</t></r><r><t>tal_x000A_&#233;</t></r><rPh><t>no</t></rPh></si></sst>`
-	sampleStyles  = `<styleSheet><numFmts><numFmt numFmtId="170" formatCode="000\-00\-0000"/></numFmts>
+	sampleStrings = `<sst><si><r><rPr><b/></rPr><t>to</t></r><r><t>tal_x000A_&#233;</t></r>
+		<rPh><t>no</t></rPh></si></sst>`
+	sampleStyles = `<styleSheet><numFmts><numFmt numFmtId="170" formatCode="000\-00\-0000"/></numFmts>
 		<cellStyleXfs><xf numFmtId="14"/></cellStyleXfs>
 		<cellXfs><xf numFmtId="0"/><xf numFmtId="14"><alignment/></xf><xf numFmtId="170"/></cellXfs></styleSheet>`
 )

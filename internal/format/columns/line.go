@@ -39,7 +39,7 @@ func split(number int, text string) line {
 				w.right = place + uniseg.StringWidth(w.text)
 			}
 			l.words = append(l.words, w)
-			offset = offset + length
+			offset += length
 			place = w.right
 		case text[offset] == '\t':
 			offset, place = offset+1, place+tabStop-place%tabStop

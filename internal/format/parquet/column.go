@@ -28,7 +28,8 @@ type columnChunk struct {
 // listedPage is a data page whose rows are known.
 type listedPage struct {
 	stored *storedPage
-	// It has entries of the rows from first up to end. In a repeated column the first may have begun on an earlier page.
+	// It has entries of the rows from first up to end. In a repeated column the first may have begun
+	// on an earlier page.
 	first, end int
 	// starts has the first entry of each of those rows, if the column is repeated.
 	starts  []int32

@@ -150,6 +150,7 @@ func (c *columnChunk) decode(stored *storedPage, b *budget) (*page, error) {
 			filled--
 		}
 	}
+	//nolint:staticcheck // The older name is what many files have.
 	if filled > 0 && (encoding == meta.PlainDictionary || encoding == meta.RLEDictionary) {
 		err = p.setIndexes(c.dictionary, data, filled)
 	} else {

@@ -36,7 +36,8 @@ func builtinFormat(id string) numberFormat {
 func parseFormat(format string) (f numberFormat) {
 	var symbols, shown strings.Builder
 	for rest := format; rest != "" && rest[0] != ';'; {
-		first, inner := rest[0], ""
+		var inner string
+		first := rest[0]
 		rest = rest[1:]
 		switch first {
 		case '"':

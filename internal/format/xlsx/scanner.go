@@ -221,11 +221,12 @@ func (s *scanner) appendText(text []byte) []byte {
 }
 
 func (s *scanner) collect(text []byte, escaped bool) {
-	if len(s.collected) > maxTokenSize {
+	switch {
+	case len(s.collected) > maxTokenSize:
 		s.fail(errLongToken)
-	} else if escaped {
+	case escaped:
 		s.collected = s.appendUnescaped(s.collected, text)
-	} else {
+	default:
 		s.collected = append(s.collected, text...)
 	}
 }

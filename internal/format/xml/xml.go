@@ -88,6 +88,7 @@ func (r *reader) fault(format string, args ...any) error {
 }
 
 func (r *reader) explain(err error) error {
+	const badEntity = "invalid character entity "
 	syntax, ok := errors.AsType[*xml.SyntaxError](err)
 	switch {
 	case r.text.Err != nil:
@@ -96,9 +97,9 @@ func (r *reader) explain(err error) error {
 		return errors.New(strings.TrimPrefix(err.Error(), "xml: "))
 	case strings.HasPrefix(syntax.Msg, "unexpected EOF"):
 		return fmt.Errorf("it is cut short at line %d", syntax.Line)
-	case strings.HasPrefix(syntax.Msg, "invalid character entity") && strings.HasSuffix(syntax.Msg, ";"):
+	case strings.HasPrefix(syntax.Msg, badEntity) && strings.HasSuffix(syntax.Msg, ";"):
 		return fmt.Errorf("line %d: the entity %s is not expanded: only those are that the file itself declares "+
-			"as plain text of up to %d bytes", syntax.Line, syntax.Msg[strings.Index(syntax.Msg, "&"):],
+			"as plain text of up to %d bytes", syntax.Line, strings.TrimPrefix(syntax.Msg, badEntity),
 			maxEntityLength)
 	}
 	return r.fault("%s", syntax.Msg)
