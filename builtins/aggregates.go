@@ -1,6 +1,7 @@
 package builtins
 
 import (
+	"marceau/internal/eval/ir"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
@@ -11,22 +12,22 @@ func addAggregates(m *value.Module) {
 	m.Functions(
 		value.Pure("len(obj, /)", "How many items or characters a value has.", func(_ *value.Thread, args []any) any {
 			return value.Len(args[0])
-		}),
-		value.Pure("sum(iterable, /, start=0)", "The total of the items.", sumItems),
+		}).With(ir.Len),
+		value.Pure("sum(iterable, /, start=0)", "The total of the items.", sumItems).With(ir.Sum),
 		value.Pure("min(*args, key=None, default=?)", "The least of the arguments, or of one iterable's items.",
-			extreme("min", syntax.Less)),
+			extreme("min", syntax.Less)).With(ir.Min),
 		value.Pure("max(*args, key=None, default=?)", "The greatest of the arguments, or of one iterable's items.",
-			extreme("max", syntax.Greater)),
+			extreme("max", syntax.Greater)).With(ir.Max),
 		value.Pure("any(iterable, /)", "Whether some item is true.", func(t *value.Thread, args []any) any {
 			return hasTruth(t, args[0], true)
-		}),
+		}).With(ir.Any),
 		value.Pure("all(iterable, /)", "Whether every item is true.", func(t *value.Thread, args []any) any {
 			return !hasTruth(t, args[0], false)
-		}),
+		}).With(ir.All),
 		value.Pure("sorted(iterable, /, *, key=None, reverse=False)", "A new list of the items in order.",
 			func(t *value.Thread, args []any) any {
 				return &value.List{Items: value.Sorted(t, args[0], args[1], value.ToInt(args[2]) != 0)}
-			}),
+			}).With(ir.Sorted),
 	)
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/width"
 
+	"marceau/internal/eval/primitive"
 	"marceau/internal/value"
 )
 
@@ -16,7 +17,7 @@ func init() {
 	predefine(func(m *value.Module) {
 		m.Functions(value.Pure("number(text, decimal=None)",
 			"The number in a cell such as 1.234,50 or $5, or None if it is empty. Decimal is the mark before the fraction.",
-			cellNumber))
+			cellNumber).With(primitive.Forms{primitive.Of1(numberOfText)}))
 	})
 }
 
@@ -189,3 +190,11 @@ func ungroup(whole string) (string, bool) {
 func isDigit(char rune) bool { return '0' <= char && char <= '9' }
 
 func isDigits(text string) bool { return strings.TrimLeftFunc(text, isDigit) == "" }
+
+// numberOfText is number(text).
+func numberOfText(m *primitive.Machine, text string) primitive.Value {
+	if f, ok := plainFraction(text, 0); ok {
+		return primitive.FloatValue(f)
+	}
+	return primitive.ValueOf(numberIn(m.Thread(), text, 0))
+}

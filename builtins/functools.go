@@ -3,6 +3,7 @@ package builtins
 import (
 	"slices"
 
+	"marceau/internal/eval/ir"
 	"marceau/internal/value"
 )
 
@@ -22,7 +23,7 @@ func init() {
 func newFunctools() *value.Module {
 	m := value.NewModule("functools",
 		value.Pure("reduce(function, iterable, initial=?, /)",
-			"Combine the items, from the left, with a function of two.", reduceItems),
+			"Combine the items, from the left, with a function of two.", reduceItems).With(ir.Reduce),
 		value.Pure("cmp_to_key(mycmp)", "A sort key from a function that compares two items.", comparisonToKey),
 		value.IO("cache(user_function, /)", "A function that remembers all its results.",
 			func(_ *value.Thread, args []any) any {

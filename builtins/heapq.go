@@ -3,6 +3,7 @@ package builtins
 import (
 	"container/heap"
 
+	"marceau/internal/eval/primitive"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
@@ -19,9 +20,11 @@ func newHeapq() *value.Module {
 		value.Mutating("heappush(heap, item, /)", "Add an item to a heap.", func(_ *value.Thread, args []any) any {
 			value.HeapPush(toHeap(args[0]), args[1])
 			return nil
-		}),
+		}).With(primitive.Forms{primitive.Of2(pushOnHeap)}),
 		value.Mutating("heappop(heap, /)", "Remove and give the least item of a heap.",
-			func(_ *value.Thread, args []any) any { return value.HeapPop(toHeap(args[0])) }),
+			func(_ *value.Thread, args []any) any {
+				return value.HeapPop(toHeap(args[0]))
+			}).With(primitive.Forms{primitive.Of1(popFromHeap)}),
 		value.Mutating("heapreplace(heap, item, /)", "Pop the least item, then push another.",
 			func(_ *value.Thread, args []any) any {
 				return value.HeapReplace(toHeap(args[0]), args[1])
@@ -39,6 +42,15 @@ func newHeapq() *value.Module {
 	m.Types(iteratorType("heapq.merge(*iterables, key=None, reverse=False)",
 		"The items of sorted iterables, in one order.", startMerge))
 	return m
+}
+
+func pushOnHeap(m *primitive.Machine, heap, item primitive.Value) (none primitive.Value) {
+	value.HeapPush(toHeap(m.Box(heap)), m.Box(item))
+	return none
+}
+
+func popFromHeap(m *primitive.Machine, heap primitive.Value) primitive.Value {
+	return primitive.ValueOf(value.HeapPop(toHeap(m.Box(heap))))
 }
 
 func toHeap(v any) *value.List {

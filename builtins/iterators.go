@@ -3,6 +3,7 @@ package builtins
 import (
 	"math"
 
+	"marceau/internal/eval/ir"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
@@ -30,16 +31,19 @@ var callableIteratorType = value.NewType("callable_iterator", nil)
 func addIterators(m *value.Module) {
 	m.Types(
 		value.ReversedType,
-		iteratorType("enumerate(iterable, start=0)", "Pairs of a count and an item.", startEnumerate),
+		iteratorType("enumerate(iterable, start=0)", "Pairs of a count and an item.",
+			startEnumerate).With(ir.Enumerate),
 		iteratorType("zip(*iterables, strict=False)", "Tuples of an item from each iterable, until one ends.",
-			startZip),
-		iteratorType("map(function, iterable, /, *more)", "A function's result for each item.", startMap),
-		iteratorType("filter(function, iterable, /)", "The items for which a function is true.", startFilter(true)),
+			startZip).With(ir.Zip),
+		iteratorType("map(function, iterable, /, *more)", "A function's result for each item.", startMap).With(ir.Map),
+		iteratorType("filter(function, iterable, /)", "The items for which a function is true.",
+			startFilter(true)).With(ir.Filter),
 	)
 	m.Functions(
 		value.Pure("iter(source, sentinel=?, /)",
 			"An iterator over items, or over a function's results until a sentinel.", makeIterator),
-		value.Pure("next(iterator, default=?, /)", "The next item of an iterator, or a default.", nextItem),
+		value.Pure("next(iterator, default=?, /)", "The next item of an iterator, or a default.",
+			nextItem).With(ir.Next),
 	)
 }
 

@@ -3,6 +3,7 @@ package builtins
 import (
 	"math"
 
+	"marceau/internal/eval/ir"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
@@ -14,25 +15,27 @@ func newItertools() *value.Module {
 		value.Pure("tee(iterable, n=2, /)", "Several independent iterators over the same items.", teeIterators))
 	m.Types(arrangementTypes()...)
 	m.Types(
-		value.NewClass("itertools.count(start=0, step=1)", "Evenly spaced numbers, without end.", newCount),
+		value.NewClass("itertools.count(start=0, step=1)", "Evenly spaced numbers, without end.",
+			newCount).With(ir.Count),
 		value.NewClass("itertools.repeat(object, times=?)", "One value, some number of times or without end.",
 			newRepeat),
 		chainType(),
 		iteratorType("itertools.cycle(iterable, /)", "The items over and over.", startCycle),
 		iteratorType("itertools.accumulate(iterable, func=None, *, initial=None)",
-			"Running totals, or running results of a function.", startAccumulate),
+			"Running totals, or running results of a function.", startAccumulate).With(ir.Accumulate),
 		iteratorType("itertools.compress(data, selectors)", "The items whose selectors are true.", startCompress),
 		iteratorType("itertools.dropwhile(predicate, iterable, /)", "The items from the first that fails a test.",
 			startDropWhile),
 		iteratorType("itertools.takewhile(predicate, iterable, /)", "The items before the first that fails a test.",
-			startTakeWhile),
+			startTakeWhile).With(ir.TakeWhile),
 		iteratorType("itertools.filterfalse(function, iterable, /)", "The items for which a function is false.",
 			startFilter(false)),
 		iteratorType("itertools.groupby(iterable, key=None)",
 			"A key and an iterator for each run of items with equal keys.", startGroupBy),
 		iteratorType("itertools.islice(iterable, start, stop=?, step=None, /)",
 			"A slice of an iterable; one number is the stop.", startSlice),
-		iteratorType("itertools.pairwise(iterable, /)", "Each item with the one after it.", startPairwise),
+		iteratorType("itertools.pairwise(iterable, /)", "Each item with the one after it.",
+			startPairwise).With(ir.Pairwise),
 		iteratorType("itertools.starmap(function, iterable, /)", "A function's result for each tuple of arguments.",
 			startStarMap),
 		iteratorType("itertools.zip_longest(*iterables, fillvalue=None)",

@@ -4,13 +4,14 @@ import (
 	"slices"
 
 	"marceau/internal/base/odometer"
+	"marceau/internal/eval/ir"
 	"marceau/internal/value"
 )
 
 func arrangementTypes() []*value.Type {
 	return []*value.Type{
 		value.NewClass("itertools.product(*iterables, repeat=1)", "Every way to take an item from each iterable.",
-			newProduct),
+			newProduct).With(ir.Arrangements(odometer.Product)),
 		selectionType("itertools.permutations(iterable, r=None)", "Every ordering of r of the items.",
 			odometer.Permutations),
 		selectionType("itertools.combinations(iterable, r)", "Every choice of r of the items.", odometer.Combinations),
@@ -41,7 +42,7 @@ func selectionType(header, help string, kind odometer.Kind) *value.Type {
 			places = min(places, len(pool)+1) // Any number too many gives nothing.
 		}
 		return arrange(t, typ, kind, []value.Tuple{pool}, places)
-	})
+	}).With(ir.Arrangements(kind))
 }
 
 func placeCount(v any, name string) int {

@@ -5,6 +5,7 @@ import (
 	"math/big"
 
 	"marceau/internal/base/libm"
+	"marceau/internal/eval/primitive"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
@@ -45,7 +46,7 @@ func realFunction(name, help string, f func(float64) float64, infinite func() *v
 	return value.Pure(name+"(x, /)", help, func(_ *value.Thread, args []any) any {
 		x := value.ToFloat(args[0])
 		return checked(f(x), x, 0, infinite)
-	})
+	}).With(primitive.RealForms(f))
 }
 
 func ofFloat[T any](name, help string, f func(float64) T) *value.Builtin {
@@ -55,12 +56,12 @@ func ofFloat[T any](name, help string, f func(float64) T) *value.Builtin {
 func ofTwoFloats(header, help string, f func(x, y float64) float64) *value.Builtin {
 	return value.Pure(header, help, func(_ *value.Thread, args []any) any {
 		return f(value.ToFloat(args[0]), value.ToFloat(args[1]))
-	})
+	}).With(primitive.Forms{primitive.Of2(func(_ *primitive.Machine, x, y float64) float64 { return f(x, y) })})
 }
 
 func addRealFunctions(m *value.Module) {
 	m.Functions(
-		realFunction("sqrt", "The square root.", math.Sqrt, errRange),
+		realFunction("sqrt", "The square root.", math.Sqrt, errRange).With(primitive.SqrtForms()),
 		realFunction("cbrt", "The cube root.", libm.Cbrt, errRange),
 		realFunction("exp", "e to the power x.", libm.Exp, errRange),
 		realFunction("exp2", "2 to the power x.", libm.Exp2, errRange),
@@ -122,13 +123,13 @@ func addLogarithms(m *value.Module) {
 				return logarithm(args[0], libm.Log)
 			}
 			return value.Binary(syntax.Div, logarithm(args[0], libm.Log), logarithm(args[1], libm.Log))
-		}),
+		}).With(primitive.RealForms(libm.Log)),
 		value.Pure("log2(x, /)", "The logarithm to base 2.", func(_ *value.Thread, args []any) any {
 			return logarithm(args[0], libm.Log2)
-		}),
+		}).With(primitive.RealForms(libm.Log2)),
 		value.Pure("log10(x, /)", "The logarithm to base 10.", func(_ *value.Thread, args []any) any {
 			return logarithm(args[0], libm.Log10)
-		}),
+		}).With(primitive.RealForms(libm.Log10)),
 		realFunction("log1p", "log(1 + x), accurate near 0.", math.Log1p, errDomain),
 	)
 }

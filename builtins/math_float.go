@@ -5,6 +5,8 @@ import (
 	"math/big"
 
 	"marceau/internal/base/libm"
+	"marceau/internal/eval/ir"
+	"marceau/internal/eval/primitive"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
@@ -15,7 +17,7 @@ func addFloatParts(m *value.Module) {
 		rounding("floor", "The greatest integer not above x.", math.Floor, -1),
 		rounding("ceil", "The least integer not below x.", math.Ceil, 1),
 		rounding("trunc", "The integer that is left without the fraction.", math.Trunc, 0),
-		ofFloat("fabs", "The size of x, as a float.", math.Abs),
+		ofFloat("fabs", "The size of x, as a float.", math.Abs).With(primitive.RealForms(math.Abs)),
 		ofFloat("isfinite", "Whether x is neither infinite nor NaN.", libm.IsFinite),
 		ofFloat("isinf", "Whether x is infinite.", func(x float64) bool { return math.IsInf(x, 0) }),
 		ofFloat("isnan", "Whether x is NaN.", math.IsNaN),
@@ -66,7 +68,7 @@ func rounding(name, help string, round func(float64) float64, direction int) *va
 			return whole
 		}
 		return value.Truncate(round(value.ToFloat(args[0])))
-	})
+	}).With(primitive.RoundingForms(round))
 }
 
 func unitInLastPlace(x float64) float64 {
@@ -95,18 +97,18 @@ func isClose(_ *value.Thread, args []any) any {
 
 func addVectorFunctions(m *value.Module) {
 	m.Functions(
-		value.Pure("fsum(seq, /)", "The float nearest to the exact sum of the items.", exactSum),
+		value.Pure("fsum(seq, /)", "The float nearest to the exact sum of the items.", exactSum).With(ir.Drains),
 		value.Pure("prod(iterable, /, *, start=1)", "The product of the items.", func(t *value.Thread, args []any) any {
 			product := args[1]
 			for item := range value.Each(t, args[0]) {
 				product = value.Binary(syntax.Mul, product, item)
 			}
 			return product
-		}),
+		}).With(ir.Product),
 		value.Pure("hypot(*coordinates)", "The distance of a point from the origin.",
 			func(t *value.Thread, args []any) any {
 				return libm.Hypot(coordinates(t, args[0])...)
-			}),
+			}).With(primitive.Forms{primitive.Checked2(hypotOfTwo)}),
 		value.Pure("dist(p, q, /)", "The distance between two points.", func(t *value.Thread, args []any) any {
 			p, q := coordinates(t, args[0]), coordinates(t, args[1])
 			if len(p) != len(q) {
@@ -146,4 +148,9 @@ func exactSum(t *value.Thread, args []any) any {
 		panic(value.ValueError.New("-inf + inf in fsum"))
 	}
 	return finite.Float() + infinities + nans
+}
+
+func hypotOfTwo(_ *primitive.Machine, x, y float64) (float64, bool) {
+	length := libm.Hypot(x, y)
+	return length, libm.IsFinite(length)
 }

@@ -4,15 +4,18 @@ import (
 	"math"
 	"math/big"
 
+	"marceau/internal/eval/primitive"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
 
 func addIntegerFunctions(m *value.Module) {
 	m.Functions(
-		value.Pure("gcd(*integers)", "The greatest common divisor.", foldIntegers(0, commonDivisor)),
+		value.Pure("gcd(*integers)", "The greatest common divisor.",
+			foldIntegers(0, commonDivisor)).With(primitive.Forms{primitive.Checked2(primitive.GCD)}),
 		value.Pure("lcm(*integers)", "The least common multiple.", foldIntegers(1, commonMultiple)),
-		value.Pure("isqrt(n, /)", "The whole part of the square root.", integerRoot),
+		value.Pure("isqrt(n, /)", "The whole part of the square root.",
+			integerRoot).With(primitive.Forms{primitive.Checked1(primitive.ISqrt)}),
 		value.Pure("factorial(n, /)", "The product of 1 to n.", func(t *value.Thread, args []any) any {
 			n := natural(args[0], "n")
 			return fallingProduct(t, n, n)

@@ -1,9 +1,12 @@
 package builtins
 
 import (
+	"math"
 	"math/big"
 	"math/bits"
 
+	"marceau/internal/eval/ir"
+	"marceau/internal/eval/primitive"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
@@ -14,15 +17,15 @@ func addNumberFunctions(m *value.Module) {
 	m.Functions(
 		value.Pure("abs(x, /)", "The magnitude of a number.", func(_ *value.Thread, args []any) any {
 			return value.Unary(syntax.Abs, args[0])
-		}),
+		}).With(ir.Unary(syntax.Abs)),
 		value.Pure("round(number, ndigits=None)",
 			"A number rounded to some decimal places; a half goes to the even side.",
 			func(_ *value.Thread, args []any) any {
 				return value.Round(args[0], args[1])
-			}),
+			}).With(primitive.RoundingForms(math.RoundToEven)),
 		value.Pure("divmod(x, y, /)", "The pair x // y, x % y.", func(_ *value.Thread, args []any) any {
 			return value.DivMod(args[0], args[1])
-		}),
+		}).With(ir.DivMod),
 		value.Pure("pow(base, exp, mod=None)", "base ** exp, modulo mod if that is given.",
 			func(t *value.Thread, args []any) any {
 				if args[2] == nil {
@@ -32,7 +35,7 @@ func addNumberFunctions(m *value.Module) {
 					return n
 				}
 				return value.FromBig(modularPower(t, value.ToBig(args[0]), value.ToBig(args[1]), value.ToBig(args[2])))
-			}),
+			}).With(ir.Pow),
 	)
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"marceau/internal/eval/ir"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
@@ -49,7 +50,7 @@ func addArithmeticOperators(m *value.Module) {
 		m.Functions(
 			value.Pure(name+"(a, b, /)", "The same as a "+op.String()+" b.", func(_ *value.Thread, args []any) any {
 				return value.Binary(op, args[0], args[1])
-			}),
+			}).With(ir.Binary(op)),
 			inPlaceOperator("i"+strings.TrimSuffix(name, "_"), op),
 		)
 	}
@@ -67,7 +68,7 @@ func addArithmeticOperators(m *value.Module) {
 	} {
 		m.Functions(value.Pure(name+"(a, /)", "The same as "+op.String()+".", func(_ *value.Thread, args []any) any {
 			return value.Unary(op, args[0])
-		}))
+		}).With(ir.Unary(op)))
 	}
 }
 

@@ -3,6 +3,7 @@ package builtins
 import (
 	"time"
 
+	"marceau/internal/eval/ir"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
@@ -33,7 +34,7 @@ func addShellFunctions(m *value.Module) {
 				record := args[0].(*value.Dict)
 				record.Record = true
 				return record
-			}),
+			}).With(ir.Record),
 	)
 }
 

@@ -1,6 +1,9 @@
 package builtins
 
-import "marceau/internal/value"
+import (
+	"marceau/internal/eval/primitive"
+	"marceau/internal/value"
+)
 
 func init() { predefine(addTextFunctions) }
 
@@ -25,9 +28,11 @@ func addTextFunctions(m *value.Module) {
 				panic(value.OverflowError.New("chr() arg not in range(0x110000)"))
 			}
 			return value.BoxChar(value.Chr(code))
-		}),
-		value.Pure("ord(c, /)", "The code of a character.", charCode),
-		value.Pure("bin(number, /)", "An integer in binary, after 0b.", integerInBase("#b")),
+		}).With(primitive.Forms{primitive.Checked1(primitive.Chr)}),
+		value.Pure("ord(c, /)", "The code of a character.",
+			charCode).With(primitive.Forms{primitive.Checked1(primitive.Ord)}),
+		value.Pure("bin(number, /)", "An integer in binary, after 0b.",
+			integerInBase("#b")).With(primitive.Forms{primitive.Of1(primitive.Bin)}),
 		value.Pure("oct(number, /)", "An integer in octal, after 0o.", integerInBase("#o")),
 		value.Pure("hex(number, /)", "An integer in hexadecimal, after 0x.", integerInBase("#x")),
 	)

@@ -3,6 +3,7 @@ package session
 import (
 	"flag"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -85,20 +86,75 @@ func randomCommands(g *exprgen.Generator) string {
 	)
 }
 
+// effectCommands changes values in place, prints and raises, and then shows what has become of the values.
+func effectCommands(g *exprgen.Generator) string {
+	source := exprgen.Pick(g, rowSources...)
+	expression := func(typ exprgen.Type) string {
+		return g.Expression(typ, exprgen.Pick(g, 1, 2, 3, 4), source.variables...)
+	}
+	body := expression(exprgen.Pick(g, exprgen.Types...))
+	// The call of pos() makes the whole function exact code, wherever its other effects are.
+	function := fmt.Sprintf(exprgen.Pick(g, "(%s: %s)", "(%s: (pos(), %s))"), source.params, body)
+	return "_ = (random.seed(1))\n" + exprgen.Pick(g,
+		source.stages+" | "+function,
+		source.stages+" | "+function+" | head 33",
+		fmt.Sprintf("%s | select (%s: %s) | %s", source.stages, source.params, expression(exprgen.Bool), function),
+		"gen 3 | args (| k: "+source.stages+" | "+function+" |)",
+		"([log.append(k) or "+g.Expression(exprgen.Any, 4, variables("")...)+" for k in range(3)])",
+	) + "\n" + exprgen.State
+}
+
+// reuseCommands runs the same code with captured values that differ, in type too.
+func reuseCommands(g *exprgen.Generator) string {
+	source := exprgen.Pick(g, rowSources...)
+	body := g.Expression(exprgen.Pick(g, exprgen.Types...), exprgen.Pick(g, 2, 3), source.variables...)
+	return fmt.Sprintf(
+		"([3, 4, 4, -1, 2 ** 70, 2.5, None, 3]) | expand | args (| k: %s | %s (%s: (k, %s)[k == 3] or k * 2) |)",
+		source.stages, exprgen.Pick(g, "map", "select"), source.params, body)
+}
+
 func TestTiersAgree(t *testing.T) {
+	agree(t, 25, exprgen.New, randomCommands)
+}
+
+func TestTiersAgreeOnEffects(t *testing.T) {
+	agree(t, 15, func(seed uint64) *exprgen.Generator { return exprgen.New(seed).WithEffects() }, effectCommands)
+}
+
+func TestTiersAgreeOnReuse(t *testing.T) {
+	agree(t, 3, exprgen.New, reuseCommands)
+}
+
+// preambleFor defines what some commands may use.
+func preambleFor(commands string) string {
 	preamble := "k = (3)\nshared = ((1, 2))\n"
-	for _, module := range exprgen.Modules {
+	modules := exprgen.Modules
+	globals := exprgen.Globals
+	if strings.Contains(commands, exprgen.State) {
+		modules, globals = slices.Concat(modules, exprgen.EffectModules), slices.Concat(globals, exprgen.EffectGlobals)
+	}
+	for _, module := range modules {
 		preamble += "import " + module + "\n"
 	}
-	for _, global := range exprgen.Globals {
-		preamble += fmt.Sprintf("%s = (lambda: %s)\n", global[0], global[1])
+	for _, global := range globals {
+		if strings.Contains(commands, global[0]) {
+			preamble += fmt.Sprintf("%s = (lambda: %s)\n", global[0], global[1])
+		}
 	}
+	return preamble
+}
+
+// agree runs so many scripts for each seed with kernels and without.
+func agree(t *testing.T, scripts int, start func(seed uint64) *exprgen.Generator,
+	write func(*exprgen.Generator) string) {
+	t.Helper()
 	for seed := range *tierSeeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			g := exprgen.New(uint64(seed))
-			for range 25 {
-				commands := randomCommands(g)
+			g := start(uint64(seed))
+			for range scripts {
+				commands := write(g)
+				preamble := preambleFor(commands)
 				want, got := runTier(t, preamble+commands, "off", false), runTier(t, preamble+commands, "on", true)
 				if strings.Contains(got, "compiling it failed") || strings.Contains(got, "a bug in marceau") {
 					t.Fatalf("%s\n%s", commands, got)

@@ -107,22 +107,8 @@ func (b *Builtin) QualifiedName() string {
 	return qualify(b.module, b.Name())
 }
 
-// NameOfBuiltin gives the qualified name of a builtin function or type, or "".
-func NameOfBuiltin(v any) string {
-	switch v := v.(type) {
-	case *Builtin:
-		// A function of an embedding program may have any name, but is never pure.
-		if v.Effect == NoEffect {
-			return v.QualifiedName()
-		}
-	case *Type:
-		// So may a user's named tuple.
-		if v.Base != TupleType {
-			return v.QualifiedName()
-		}
-	}
-	return ""
-}
+// IsMethod says whether its first argument must be an instance of a type.
+func (b *Builtin) IsMethod() bool { return b.wantsSelf }
 
 // Signature is the parsed Header.
 func (b *Builtin) Signature() *Signature {

@@ -82,6 +82,12 @@ func NewClass(header, help string, construct func(t *Thread, typ *Type, args []a
 // init. Define only runs when a member is first wanted, to keep start-up quick.
 func (typ *Type) Define(define func(*Members)) { typ.definers = append(typ.definers, define) }
 
+// With gives the type's constructor its fast form. Like Define, it must precede the type's first use.
+func (typ *Type) With(intrinsic Intrinsic) *Type {
+	typ.Define(func(m *Members) { m.constructor.With(intrinsic) })
+	return typ
+}
+
 func (typ *Type) load() *Members {
 	typ.once.Do(func() {
 		typ.members = Members{owner: typ, named: map[string]member{}}

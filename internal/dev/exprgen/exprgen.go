@@ -147,6 +147,7 @@ type Generator struct {
 	random    *rand.Rand
 	variables []Variable
 	made      int
+	effects   bool
 }
 
 // Variable is a name that expressions may use.
@@ -169,6 +170,9 @@ func (g *Generator) Expression(typ Type, depth int, variables ...Variable) strin
 	const wrongTypeOneIn = 40
 	if g.random.IntN(wrongTypeOneIn) == 0 {
 		typ = Pick(g, Types...)
+	}
+	if g.effects && depth > 0 && len(effectTemplates[typ]) > 0 && g.random.IntN(4) == 0 {
+		return g.fill(Pick(g, effectTemplates[typ]...), depth-1)
 	}
 	if depth > 0 && g.random.IntN(5) > 0 {
 		return g.fill(Pick(g, templates[typ]...), depth-1)

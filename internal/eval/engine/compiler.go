@@ -2,7 +2,9 @@ package engine
 
 import (
 	"slices"
+	"sync"
 	"sync/atomic"
+	"weak"
 
 	"github.com/expr-lang/expr/vm"
 
@@ -21,7 +23,11 @@ type code struct {
 	lambda    *syntax.Lambda // Nil for a generator.
 	signature *value.Signature
 	loops     bool
-	kernels   atomic.Int64 // How many of its closures have had one.
+	// calls counts those of all its closures, until it is hot.
+	calls atomic.Int64
+	// kernel is shared by all its closures. It holds their values, so it must not outlive them for long.
+	kernel weak.Pointer[heldKernel]
+	mutex  sync.Mutex
 }
 
 // local is a variable of the code being compiled. Its slot holds a *Cell when an
@@ -49,7 +55,7 @@ func compileFunction(lambda *syntax.Lambda) *code {
 		variable := local{param.Name.ID, slot, captured[param.Name.ID]}
 		if variable.inCell {
 			c.load(slot)
-			emitCall(&c.assembler, func(v any) any { return NewCell(variable.name, v) })
+			emitCall(&c.assembler, func(v any) any { return NewParameter(variable.name, v) })
 			c.store(slot)
 		}
 		c.locals = append(c.locals, variable)
@@ -110,7 +116,7 @@ func capturedNames(e syntax.Expr) map[string]bool {
 func (c *compiler) declare(name string, inCell bool) {
 	variable := local{name, c.newSlot(), inCell}
 	if inCell {
-		c.apply(0, func(*machine, []any) any { return &Cell{name: name} })
+		c.apply(0, func(*machine, []any) any { return NewLocal(name) })
 		c.store(variable.slot)
 	}
 	c.locals = append(c.locals, variable)

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"sync"
+
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
@@ -9,9 +11,26 @@ import (
 // specialised form of it.
 type Fragment struct{ code *code }
 
-// CompileFragment compiles an expression that binds no name outside itself.
-func CompileFragment(e syntax.Expr) Fragment {
-	return Fragment{compileFunction(&syntax.Lambda{Span: e.Where(), Body: e})}
+// fragments lets all versions of some compiled code share the functions that are written inside it,
+// and so their kernels.
+type fragments struct {
+	mutex sync.Mutex
+	known map[syntax.Expr]Fragment
+}
+
+// Fragment compiles an expression that binds no name outside itself. Any goroutine may call it.
+func (g *Globals) Fragment(e syntax.Expr) Fragment {
+	cache := &g.fragments
+	cache.mutex.Lock()
+	defer cache.mutex.Unlock()
+	if f, ok := cache.known[e]; ok {
+		return f
+	}
+	if cache.known == nil || len(cache.known) >= codeCacheSize {
+		cache.known = map[syntax.Expr]Fragment{}
+	}
+	cache.known[e] = Fragment{compileFunction(&syntax.Lambda{Span: e.Where(), Body: e})}
+	return cache.known[e]
 }
 
 // Free names the variables that Run needs.

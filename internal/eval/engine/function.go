@@ -1,10 +1,9 @@
-// Package engine is tier 1: it compiles every expression to bytecode for expr's
+// Package engine is the interpreter: it compiles every expression to bytecode for expr's
 // virtual machine, and keeps the variables that expressions see. No other
 // package knows about expr.
 package engine
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -20,54 +19,12 @@ type Function struct {
 	signature *value.Signature
 	globals   *Globals
 
+	// held keeps the kernel alive. The code's mutex guards it.
+	held *heldKernel
 	// Only the holder of the lock uses these.
-	calls  int
 	kernel Kernel
-	// inlined counts the calls that other kernels have made in its place.
-	inlined int
+	report KernelReport
 }
-
-// Kernel is a faster way to run one function. It has no effect if it declines.
-type Kernel interface {
-	Call(t *value.Thread, args []any) (result any, ok bool)
-	Report() KernelReport
-}
-
-// KernelReport is how a kernel has fared.
-type KernelReport struct {
-	// Calls counts those that it ran, and Failures those that it left to tier 1.
-	Calls, Failures int
-	// Columns counts those of the calls that ran by columns, wholly or for their first tests.
-	Columns int
-	// Refusal says why there is no kernel, if that is so.
-	Refusal string
-}
-
-// Plus adds two reports.
-func (r KernelReport) Plus(other KernelReport) KernelReport {
-	return KernelReport{
-		Calls: r.Calls + other.Calls, Failures: r.Failures + other.Failures, Columns: r.Columns + other.Columns,
-		Refusal: cmp.Or(r.Refusal, other.Refusal),
-	}
-}
-
-// KernelReport says how the function's kernel has fared, if it has been hot.
-func (f *Function) KernelReport() KernelReport {
-	if f.kernel == nil {
-		return KernelReport{Calls: f.inlined}
-	}
-	return f.kernel.Report().Plus(KernelReport{Calls: f.inlined})
-}
-
-// NoteKernelCalls adds to the report some calls that another kernel has made.
-func (f *Function) NoteKernelCalls(calls int) { f.inlined += calls }
-
-const (
-	// hotCalls is how many calls make a function look worth a kernel.
-	hotCalls = 24
-	// breakEvenCalls is how many calls of one without a loop cost as much as compiling it.
-	breakEvenCalls = 500
-)
 
 // codeCache spares a pipeline that runs many times from being compiled again.
 type codeCache map[*syntax.Lambda]*code
@@ -102,6 +59,9 @@ func newFunction(compiled *code, cells []*Cell, defaults []any, globals *Globals
 	}
 	return f
 }
+
+// SignatureOf gives the parameters of a function that has no defaults.
+func SignatureOf(lambda *syntax.Lambda) *value.Signature { return signatureOf(lambda, nil) }
 
 func signatureOf(lambda *syntax.Lambda, defaults []any) *value.Signature {
 	signature := &value.Signature{Function: "<lambda>"}
@@ -142,16 +102,12 @@ func (f *Function) Repr(p *value.Printer) {
 
 // Call implements value.Callable.
 func (f *Function) Call(t *value.Thread, args []any, keywords []value.Keyword) any {
-	if len(keywords) == 0 && !t.IsWorker() && f.isHot() {
-		// A builtin that the kernel calls may call back, which the kernel's own count would miss.
-		t.Enter()
-		result, ok := f.kernel.Call(t, args)
-		t.Leave()
-		if ok {
+	t.Poll()
+	if !t.IsWorker() && f.isHot() && t.Depth() < t.DepthLimit() {
+		if result, ok := f.callKernel(t, args, keywords); ok {
 			return result
 		}
 	}
-	t.Poll()
 	t.Enter()
 	machine := takeMachine(f.code, f.cells, f.globals)
 	params := machine.params(len(f.signature.Names))
@@ -164,25 +120,6 @@ func (f *Function) Call(t *value.Thread, args []any, keywords []value.Keyword) a
 	machine.release()
 	t.Leave()
 	return result
-}
-
-func (f *Function) isHot() bool {
-	if f.kernel == nil && f.globals.Specialise != nil {
-		// One call of a loop may be all the work there is. But code that makes many
-		// closures would pay for compiling each, so later ones must earn it.
-		earlier, needed := int(f.code.kernels.Load()), hotCalls
-		if f.code.loops && earlier < hotCalls {
-			needed = 1
-		} else if !f.code.loops && earlier >= hotCalls {
-			needed = breakEvenCalls
-		}
-		f.calls++
-		if f.calls >= needed {
-			f.kernel = f.globals.Specialise(f)
-			f.code.kernels.Add(1)
-		}
-	}
-	return f.kernel != nil
 }
 
 func init() {

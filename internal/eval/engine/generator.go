@@ -13,7 +13,8 @@ import (
 // item is one run of the program, which ends with the item on the stack. The
 // next run begins by jumping to just after that point.
 
-var generatorType = value.NewType("generator", nil)
+// GeneratorType is the type of a generator expression.
+var GeneratorType = value.NewType("generator", nil)
 
 // The first variables of a generator.
 const (
@@ -38,14 +39,14 @@ type Generator struct {
 
 // Skip passes over some iterations, fewer than there are, of the first loop of a
 // generator that has not started.
-func (g *Generator) Skip(t *value.Thread, lock int) {
+func (g *Generator) Skip(t *value.Thread, iterations int) {
 	first := &g.machine.vm.Variables[iteratorSlot]
 	if rest, ok := g.Over.(value.Range); ok {
-		rest.Start += lock * rest.Step
+		rest.Start += iterations * rest.Step
 		*first = value.Iter(t, rest)
 		return
 	}
-	for range lock {
+	for range iterations {
 		t.Poll()
 		(*first).(*value.Iterator).Next(t)
 	}
@@ -88,7 +89,7 @@ func startGenerator(creator *machine, compiled *code, plan *Generator) *value.It
 	m := takeMachine(compiled, plan.Cells, creator.globals)
 	m.vm.Variables[iteratorSlot], plan.machine = first, m
 	running := false
-	it := value.NewIterator(creator.thread, generatorType, func(t *value.Thread) (item any, ok bool) {
+	it := value.NewIterator(creator.thread, GeneratorType, func(t *value.Thread) (item any, ok bool) {
 		if running {
 			panic(value.ValueError.New("generator already executing"))
 		}
@@ -101,7 +102,7 @@ func startGenerator(creator *machine, compiled *code, plan *Generator) *value.It
 		raised := t.Try(func() { item = active.run(t) })
 		running = false
 		if raised != nil {
-			panic(outOfGenerator(raised))
+			panic(OutOfGenerator(raised))
 		}
 		if _, done := item.(exhausted); done {
 			active.release()
@@ -114,8 +115,8 @@ func startGenerator(creator *machine, compiled *code, plan *Generator) *value.It
 	return it
 }
 
-// outOfGenerator keeps a StopIteration from passing for the generator's own end.
-func outOfGenerator(err error) error {
+// OutOfGenerator keeps a StopIteration from passing for the generator's own end.
+func OutOfGenerator(err error) error {
 	if raised, ok := errors.AsType[*value.Exception](err); ok && raised.Class == value.StopIteration {
 		return value.RuntimeError.New("generator raised StopIteration")
 	}

@@ -19,7 +19,8 @@ func NumberHint(culprit syntax.Span, cells []*Cell) string {
 	for _, cell := range cells {
 		text, _ := cell.value.(string)
 		_, err := strconv.ParseFloat(text, 64)
-		if err != nil || !strings.ContainsAny(text, "0123456789") || !slices.Contains(names, cell.name) {
+		if err != nil || cell.inExpression || !strings.ContainsAny(text, "0123456789") ||
+			!slices.Contains(names, cell.name) {
 			continue
 		}
 		conversion := "int"

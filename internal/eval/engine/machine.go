@@ -57,18 +57,23 @@ func (m *machine) located(err error) error {
 		return value.Recovered(err)
 	}
 	err = value.Recovered(caught.Prev)
-	if raised, ok := errors.AsType[*value.Exception](err); ok {
-		if raised.Span.Source == nil {
-			raised.Span = syntax.Span{Source: m.code.source, Start: caught.From, End: caught.To}
-			if raised.Class == value.NameError && !m.thread.Speculating() {
-				raised.Hint = m.globals.library.Advise(raised.Span.Text())
-			}
-		}
-		if raised.Class == value.TypeError && raised.Hint == "" {
-			raised.Hint = NumberHint(raised.Span, m.cells)
-		}
-	}
+	m.globals.Locate(m.thread, err, syntax.Span{Source: m.code.source, Start: caught.From, End: caught.To}, m.cells)
 	return err
+}
+
+// Locate gives an exception that has no place yet the code that raised it, whose variables are cells.
+func (g *Globals) Locate(t *value.Thread, err error, culprit syntax.Span, cells []*Cell) {
+	raised, ok := errors.AsType[*value.Exception](err)
+	if !ok || raised.Span.Source != nil {
+		return
+	}
+	raised.Span = culprit
+	if raised.Class == value.NameError && !t.Speculating() {
+		raised.Hint = g.library.Advise(culprit.Text())
+	}
+	if raised.Class == value.TypeError && raised.Hint == "" {
+		raised.Hint = NumberHint(culprit, cells)
+	}
 }
 
 // operands lends the top n values of the stack, and takes them off it.

@@ -16,7 +16,20 @@ type Cell struct {
 	globals *Globals // Set for a global.
 	// hidden is what a block's local stands for until it is assigned.
 	hidden *Cell
+	// inExpression is set if a function or a comprehension owns it, and reassigned if that may assign it again.
+	inExpression, reassigned bool
 }
+
+// NewParameter makes a parameter of a function.
+func NewParameter(name string, v any) *Cell {
+	return &Cell{name: name, value: v, bound: true, inExpression: true}
+}
+
+// NewLocal makes the target of a loop or of :=, without a value.
+func NewLocal(name string) *Cell { return &Cell{name: name, inExpression: true, reassigned: true} }
+
+// IsReassigned says whether an expression may assign the variable.
+func (c *Cell) IsReassigned() bool { return c.reassigned }
 
 // NewCell makes a variable that is not a global.
 func NewCell(name string, v any) *Cell { return &Cell{name: name, value: v, bound: true} }
@@ -55,13 +68,22 @@ func (c *Cell) get() any {
 	if c.bound {
 		return c.value
 	}
-	if c.hidden != nil {
-		return c.hidden.get()
+	v, bound := c.Value()
+	if !bound {
+		panic(c.Unbound())
 	}
-	if c.globals == nil {
-		panic(value.UnboundLocalError.New("the variable '%s' has no value yet", c.name))
+	return v
+}
+
+// Unbound is the exception for reading the variable while it has no value.
+func (c *Cell) Unbound() *value.Exception {
+	switch {
+	case c.hidden != nil:
+		return c.hidden.Unbound()
+	case c.globals == nil:
+		return value.UnboundLocalError.New("the variable '%s' has no value yet", c.name)
 	}
-	panic(value.NameError.New("name '%s' is not defined", c.name))
+	return value.NameError.New("name '%s' is not defined", c.name)
 }
 
 // Library supplies the names that a user has not assigned.
@@ -73,17 +95,18 @@ type Library interface {
 
 // Globals is a session's one namespace. Its user holds the lock.
 type Globals struct {
-	// Specialise, if set, offers a kernel for a function that has become hot.
-	Specialise func(f *Function) Kernel
+	// Specialise, if set, makes the kernel of a function's text.
+	Specialise func() Kernel
 	// Changed, if set, hears of each assignment and deletion.
 	Changed func(name string)
 
-	library  Library
-	lock     *value.InterpreterLock
-	cells    map[string]*Cell
-	assigned map[string]bool
-	deferred map[string]Loader // Those of the assigned that have no cell yet.
-	compiled codeCache
+	library   Library
+	lock      *value.InterpreterLock
+	cells     map[string]*Cell
+	assigned  map[string]bool
+	deferred  map[string]Loader // Those of the assigned that have no cell yet.
+	compiled  codeCache
+	fragments fragments
 }
 
 // NewGlobals makes an empty namespace.

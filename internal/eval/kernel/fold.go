@@ -2,86 +2,118 @@ package kernel
 
 import (
 	"marceau/internal/eval/engine"
+	"marceau/internal/eval/ir"
+	"marceau/internal/eval/primitive"
 	"marceau/internal/stream"
 	"marceau/internal/value"
 )
 
-// Fold is the kernel that reduces a column of numbers with a function of the
-// result so far and a number. One goroutine uses it at a time.
+// Fold reduces a column of numbers with a function of the result so far and a number. The
+// holder of the interpreter lock uses it.
 type Fold struct {
-	program[func()]
 	function *engine.Function
-	kind     stream.Kind
-
-	column   *stream.Column
-	initial  any
-	next, to int
-	result   func() any
-	// boxed is set if the result may hold an iterator that the kernel made.
-	boxed bool
+	report   engine.KernelReport
 }
 
 // NewFold makes the kernel of a reducing function.
-func NewFold(f *engine.Function) *Fold {
-	k := &Fold{function: f}
-	k.build = k.compileFold
-	return k
-}
+func NewFold(f *engine.Function) *Fold { return &Fold{function: f} }
 
 // Run folds part of a column into a result for as long as it can, and says how many values it took.
 func (k *Fold) Run(t *value.Thread, result any, column *stream.Column, from, to int) (folded any, taken int) {
 	// None is where every fold starts, and would cost the result its type.
-	if result == nil || column.Kind != stream.Ints && column.Kind != stream.Floats {
+	kind := kindOf(column)
+	if result == nil || kind != stream.Ints && kind != stream.Floats || k.report.Refusal != "" {
 		return result, 0
 	}
-	if k.kind != column.Kind {
-		k.kind, k.run = column.Kind, nil
-	}
-	k.column, k.initial, k.next, k.to = column, result, from, to
-	for retry := k.ready(); retry; {
-		k.run.resetArenas()
-		var ok bool
-		if ok, retry = k.attempt(t, k.entry); retry || k.refusal != "" {
-			k.next = from
-		} else if !ok && k.boxed && k.next > from {
-			// The row that failed may have drawn on that iterator, so stop short of it.
-			k.next, k.to, retry = from, k.next, t.Interrupted() == nil
+	types := [2]primitive.Type{primitive.TypeOf(result), typeOfKind[kind]}
+	u := kernelOf(k.function).foldUnit(types)
+	for {
+		in := k.take(u, types)
+		if in == nil {
+			return result, 0
 		}
+		next := from
+		err := in.speculate(t, func() { in.fold(result, column, &next, to) })
+		if next > from {
+			folded = in.folded()
+		}
+		boxed, outdated := in.version.Params[0].Type == primitive.Boxed, u.put(in)
+		switch {
+		case err == nil:
+		case t.Interrupted() != nil:
+			return result, 0
+		case outdated:
+			continue
+		case boxed && next > from:
+			// The row that failed may have drawn on an iterator in the result, so stop short of it.
+			to = next
+			continue
+		default:
+			k.report.Failures++
+			k.report.Refusal = failsTooOften(k.report.Calls, k.report.Failures, err)
+		}
+		if next == from {
+			return result, 0
+		}
+		k.report.Calls += next - from
+		return folded, next - from
 	}
-	if k.next == from {
-		return result, 0
-	}
-	k.calls += k.next - from
-	return k.result(), k.next - from
 }
 
-func (k *Fold) compileFold(c *compiler) func() {
-	var item node = computed(func() int { return k.column.Ints[k.next] })
-	if k.kind == stream.Floats {
-		item = computed(func() float64 { return k.column.Floats[k.next] })
+func (k *kernel) foldUnit(types [2]primitive.Type) *unit {
+	k.mutex.Lock()
+	defer k.mutex.Unlock()
+	if k.folds == nil {
+		k.folds = map[[2]primitive.Type]*unit{}
 	}
-	site := k.function.Syntax()
-	var initial node = reading(&k.initial)
-	if !c.lessons.general[site] {
-		initial = c.narrow(site, initial)
+	if k.folds[types] == nil {
+		k.folds[types] = &unit{}
 	}
-	if k.boxed = !isScalar(initial); k.boxed { // It must be assigned in one step, since a failure leaves it as the result.
-		initial = boxed(initial)
-	}
-	acc := initial.newVariable(c)
-	begin, update := acc.assign(initial), acc.assign(c.enter(k.function, &group{items: []node{acc, item}}))
-	if update == nil {
-		c.lessons.generalise(site)
-	}
-	k.result = acc.box()
-	// Only ints and floats are sure to be quick.
-	r, slow := c.run, !is[int](acc) && !is[float64](acc)
-	return func() {
-		for begin(); k.next < k.to; k.next++ {
-			if slow {
-				r.poll()
-			}
-			update()
+	return k.folds[types]
+}
+
+func (k *Fold) take(u *unit, types [2]primitive.Type) *instance {
+	f := k.function
+	return u.take(&client{
+		owner: f, env: func() ir.Environment { return ir.EnvironmentOf(f) }, report: &k.report,
+		compile: func(feedback *ir.Feedback) (*ir.Program, *ir.Refusal) {
+			return ir.CompileFold(f, types[0], types[1],
+				ir.Options{Environment: ir.EnvironmentOf(f), Feedback: feedback})
+		},
+	})
+}
+
+func (in *instance) fold(initial any, column *stream.Column, next *int, to int) {
+	set(in.params[0], initial)
+	typ := in.version.Params[0].Type
+	update := types[typ].assign(in.params[0], in.body)
+	ints, isInt := in.params[1].(primitive.Operand[int])
+	floats, _ := in.params[1].(primitive.Operand[float64])
+	for ; *next < to; *next++ {
+		if isInt {
+			*ints.At = column.Ints[*next]
+		} else {
+			*floats.At = column.Floats[*next]
 		}
+		if !typ.IsNumber() { // Only numbers are sure to be quick.
+			in.ResetArenas()
+			in.Poll()
+		}
+		update()
 	}
+	in.ResetArenas()
+}
+
+func (in *instance) folded() any {
+	switch result := in.params[0].(type) {
+	case primitive.Operand[int]:
+		return *result.At
+	case primitive.Operand[float64]:
+		return *result.At
+	case primitive.Operand[bool]:
+		return *result.At
+	case primitive.Operand[string]:
+		return *result.At
+	}
+	return in.Box(*place[primitive.Value](in.params[0]))
 }

@@ -1,101 +1,114 @@
 package kernel
 
 import (
-	"math"
+	"errors"
+	"sync"
 
 	"marceau/internal/eval/engine"
-	"marceau/internal/syntax"
+	"marceau/internal/eval/ir"
+	"marceau/internal/eval/primitive"
 	"marceau/internal/value"
 )
 
-// Function is the kernel that a function uses when it is called with boxed arguments.
-type Function struct {
-	program[func() any]
-	args []any
-	busy bool
+// kernel is all the compiled code of one function's text.
+type kernel struct {
+	// A call speculates while that pays, and otherwise runs as exact code.
+	speculative, exact unit
+	calls, failures    int
+
+	mutex sync.Mutex
+	// steps has a unit for each kind of batch that the function has been given.
+	steps []*stepUnit
+	folds map[[2]primitive.Type]*unit
 }
 
-// Specialise makes a function's kernel, which is compiled at its first call.
-func Specialise(f *engine.Function) engine.Kernel {
-	k := &Function{}
-	k.build = func(c *compiler) func() any { return c.enter(f, reading(&k.args)).box() }
-	return k
-}
+// Specialise makes the kernel of a function's text. Each version is compiled when it is first needed.
+func Specialise() engine.Kernel { return &kernel{} }
+
+func kernelOf(f *engine.Function) *kernel { return f.Kernel(Specialise).(*kernel) }
 
 // Call implements engine.Kernel.
-func (k *Function) Call(t *value.Thread, args []any) (result any, ok bool) {
-	if k.busy || !k.ready() {
+func (k *kernel) Call(t *value.Thread, f *engine.Function, params []any, report *engine.KernelReport) (any, bool) {
+	if k.speculative.refusal == nil {
+		if result, ok := k.speculate(t, f, params, report); ok {
+			report.Calls++
+			return result, true
+		}
+	}
+	in := k.exact.takeForCall(f, true, report)
+	if in == nil {
+		return nil, false
+	} else if !in.hasRoom(t) {
+		k.exact.put(in)
 		return nil, false
 	}
+	report.Calls++
+	report.Exact++
+	var result any
+	depth := t.Depth()
+	in.Start(t)
+	err := in.finish(t, depth, t.Try(func() { result = in.call(params) }))
+	if err != nil {
+		err = in.locate(t, f, err)
+	}
+	k.exact.put(in)
+	if err != nil {
+		panic(err)
+	}
+	return result, true
+}
+
+func (k *kernel) speculate(t *value.Thread, f *engine.Function, params []any,
+	report *engine.KernelReport) (result any, ok bool) {
+	u := &k.speculative
 	k.calls++
-	k.busy, k.args = true, args
-	for retry := true; retry; {
-		k.run.resetArenas()
-		ok, retry = k.attempt(t, func() { result = k.entry() })
-	}
-	k.busy, k.args = false, nil
-	return result, ok
-}
-
-// Report implements engine.Kernel.
-func (p *program[Entry]) Report() engine.KernelReport {
-	return engine.KernelReport{Calls: p.calls - p.failures, Failures: p.failures, Columns: p.columns, Refusal: p.refusal}
-}
-
-// enter compiles a call of f with the fields of a row: a group, or a stable node of a slice.
-func (c *compiler) enter(f *engine.Function, row node) node {
-	if fields, ok := row.(*group); ok {
-		args, fit := withDefaults(f, fields.items)
-		if !fit {
-			refuse("its parameters do not fit the rows")
+	for {
+		in := u.takeForCall(f, false, report)
+		if in == nil {
+			report.Refusal = "" // Exact code may serve.
+			return nil, false
 		}
-		return c.callFunction(f, args)
-	}
-	all, _ := asItems(row)
-	n, rest := positionalCount(f.Syntax())
-	if n < 0 {
-		refuse("it has keyword parameters")
-	}
-	params, least, most := leading(all, n), n, n
-	for i := n - 1; i >= 0 && f.Syntax().Params[i].Default != nil; i-- {
-		least = i
-		given := c.order(nil, syntax.Greater, all.length(), fixed(i))
-		params[i] = c.either(given, params[i], constantOf(f.Signature().Defaults[i]))
-	}
-	for i := range params {
-		params[i] = c.narrow(f.Syntax().Params[i].Name, params[i])
-	}
-	if rest {
-		most = math.MaxInt
-		params = append(params, c.restOf(f.Syntax().Params[n].Name, all, n))
-	}
-	result := c.body(f.Syntax(), rootScope(f.Cells(), f.Globals()), params)
-	if least == 0 && rest {
-		return result
-	}
-	return result.after(wantLength(all, least, most))
-}
-
-// restOf gives the value of *rest. Boxed fields are unboxed while all are ints.
-func (c *compiler) restOf(site syntax.Node, all sequence, skip int) node {
-	rest := all.as(false)
-	if skip > 0 {
-		tuple, _ := asItems(rest)
-		rest = tuple.slice(c, slicePositions([]node{fixed(skip), nil, nil}))
-	}
-	fields, isBoxed := rest.(*of[[]any])
-	if !isBoxed || c.lessons.general[site] {
-		return rest
-	}
-	memory, other := arenaOf[int](c), c.escape(site)
-	return through(fields, func(fields []any) []int {
-		ints := memory.take(len(fields))
-		for i, field := range fields {
-			var ok bool
-			if ints[i], ok = field.(int); !ok {
-				other()
+		err := in.speculate(t, func() { result = in.call(params) })
+		outdated := u.put(in)
+		if err == nil {
+			return result, true
+		} else if interrupt := t.Interrupted(); interrupt != nil {
+			panic(interrupt)
+		}
+		raised, _ := errors.AsType[*value.Exception](err)
+		if raised != nil && raised.Class == value.RecursionError {
+			// If every level ran its call again, a runaway recursion would take for ever.
+			u.refuse("its calls go too deep")
+			if t.Speculating() {
+				panic(raised)
 			}
+		} else if !outdated || errors.Is(err, value.ErrSideEffect) {
+			k.failures++
+			if reason := failsTooOften(k.calls, k.failures, err); reason != "" {
+				u.refuse(reason)
+			}
+			return nil, false
 		}
-		return ints
+	}
+}
+
+func (u *unit) takeForCall(f *engine.Function, exact bool, report *engine.KernelReport) *instance {
+	if in := u.takeBound(f); in != nil {
+		return in
+	}
+	return u.take(&client{
+		owner: f, env: func() ir.Environment { return ir.EnvironmentOf(f) }, report: report,
+		compile: func(feedback *ir.Feedback) (*ir.Program, *ir.Refusal) {
+			return ir.CompileCall(f.Syntax(),
+				ir.Options{Environment: ir.EnvironmentOf(f), Feedback: feedback, Exact: exact})
+		},
 	})
+}
+
+func (in *instance) call(params []any) any {
+	in.ResetArenas()
+	for i, v := range params {
+		*place[primitive.Value](in.params[i]) = primitive.ValueOf(v)
+	}
+	return in.Box(in.body.(primitive.Operand[primitive.Value]).Get())
 }

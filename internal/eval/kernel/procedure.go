@@ -1,167 +1,189 @@
 package kernel
 
 import (
-	"reflect"
-	"slices"
-
-	"marceau/internal/eval/engine"
-	"marceau/internal/value"
+	"marceau/internal/eval/ir"
+	"marceau/internal/eval/primitive"
 )
 
-// procedure is a function that calls itself, compiled once for some types of argument.
-type procedure struct {
-	function *engine.Function
-	frame    *frame
-	// incoming carries the arguments past the saving of the frame.
-	incoming []node
-	// receive copies them to the parameters, which are the frame's first variables.
-	receive func()
-	// model has the type of the result, and so does body once it is compiled.
-	model, body node
-	// calls is how deep in calls one level of it takes tier 1, at most.
-	calls int
+// frame is the variables of a procedure, which are saved around each call of it.
+type frame struct {
+	// ints holds the first few int variables, which are quickest to save.
+	ints   []*int
+	savers []saver
+	// snapshot carries their values to the Go stack.
+	snapshot [savedOnStack]int
 }
 
-// maxProcedures bounds the versions that changing types can ask for.
-const maxProcedures = 32
+const savedOnStack = 6
 
-func (c *compiler) callProcedure(f *engine.Function, args []node) node {
-	for i, arg := range args {
-		args[i] = c.passable(arg)
+type saver interface {
+	save()
+	restore()
+	// forget drops what a failed run left saved.
+	forget()
+}
+
+type stack[T any] struct {
+	live  []*T
+	saved []T
+}
+
+func (s *stack[T]) save() {
+	for _, at := range s.live {
+		s.saved = append(s.saved, *at)
 	}
-	i := slices.IndexFunc(c.procedures, func(p *procedure) bool {
-		return p.function == f && slices.EqualFunc(p.incoming, args, sameType)
-	})
-	var p *procedure
-	if i >= 0 {
-		p = c.procedures[i]
-	} else {
-		p = c.compileProcedure(f, args)
+}
+
+func (s *stack[T]) restore() {
+	start := len(s.saved) - len(s.live)
+	for i, at := range s.live {
+		*at = s.saved[start+i]
 	}
-	call := &invocation{procedure: p, run: c.run}
-	if len(args) == 1 && is[int](args[0]) {
-		call.only = args[0].(*of[int])
-	} else {
-		stable, setup := c.settleAll(args)
-		steps := []func(){setup}
-		for i, arg := range stable {
-			steps = append(steps, p.incoming[i].assign(arg))
+	s.saved = s.saved[:start]
+}
+
+func (s *stack[T]) forget() { s.saved = s.saved[:0] }
+
+// newVariable makes a variable, in the current frame if there is one.
+func newVariable[T any](l *lowering) *T {
+	at := &new(struct {
+		v T
+		_ [primitive.CacheLine]byte
+	}).v
+	f := l.frame
+	if f == nil {
+		return at
+	}
+	if small, ok := any(at).(*int); ok && len(f.ints) < savedOnStack {
+		f.ints = append(f.ints, small)
+		return at
+	}
+	for _, s := range f.savers {
+		if same, ok := s.(*stack[T]); ok {
+			same.live = append(same.live, at)
+			return at
 		}
-		call.pass = inOrder(steps...)
 	}
-	switch p.model.(type) {
-	case *of[int]:
-		return invoke[int](call)
-	case *of[bool]:
-		return invoke[bool](call)
-	case *of[float64]:
-		return invoke[float64](call)
-	case *of[string]:
-		return invoke[string](call)
-	case *of[[]int]:
-		return invoke[[]int](call)
-	}
-	return invoke[any](call)
+	added := &stack[T]{live: []*T{at}}
+	f.savers, l.savers = append(f.savers, added), append(l.savers, added)
+	return at
+}
+
+// procedure is an ir.Procedure in one instance.
+type procedure struct {
+	frame
+	params []primitive.Code
+	// body is a *primitive.Operand, which is filled in last, since the body has calls of it.
+	body any
+	fill func(primitive.Code)
 }
 
 // invocation is one place that calls a procedure.
 type invocation struct {
 	*procedure
-	run *runtime
-	// pass sets the incoming variables, unless the only argument is an int.
-	pass func()
-	only *of[int]
+	lowering *lowering
+	site     *primitive.Site
+	depth    int
+	args     []primitive.Code
+	argTypes []typed
+}
+
+func (l *lowering) call(in *ir.Instr) primitive.Code {
+	p, lowered := l.procedures[in.Procedure]
+	outer := l.frame
+	if !lowered {
+		p = &procedure{}
+		l.procedures[in.Procedure], l.frame = p, &p.frame
+		p.params, l.frame = l.operands(in.Procedure.Params), outer
+	}
+	call := &invocation{procedure: p, lowering: l, site: in.Site, depth: in.Procedure.Depth, args: l.operands(in.Args)}
+	for _, arg := range in.Args {
+		call.argTypes = append(call.argTypes, types[arg.Type])
+	}
+	code := types[in.Type].invoke(call)
+	if !lowered {
+		l.frame = &p.frame
+		p.fill(l.block(in.Procedure.Body))
+		l.frame = outer
+	}
+	return code
 }
 
 //go:noinline
-func invoke[T any](call *invocation) node {
-	p, f, r := call.procedure, call.frame, call.run
-	return computed(func() T {
-		argument := 0
-		if call.only != nil {
-			argument = call.only.get()
-		} else if call.pass != nil {
-			call.pass()
-		}
-		if r.depth += p.calls; r.depth > min(r.thread.DepthLimit(), value.MaxCallDepth) {
-			giveUp()
-		}
-		r.spend(1)
-		if call.only != nil && len(f.ints) == 1 && len(f.savers) == 0 { // The argument is all its state.
-			at := f.ints[0]
-			argument, *at = *at, argument
-			result := p.body.(*of[T]).get()
-			*at = argument
-			r.depth -= p.calls
-			return result
-		}
-		var ints [savedOnStack]int
+func (of[T]) pass(param, argument primitive.Code, inner func()) func() {
+	at, x := place[T](param), argument.(primitive.Operand[T])
+	return func() {
+		v := x.Get()
+		inner()
+		*at = v
+	}
+}
+
+func (of[T]) invoke(call *invocation) primitive.Code {
+	if call.body == nil {
+		body := &primitive.Operand[T]{}
+		call.body, call.fill = body, func(code primitive.Code) { *body = code.(primitive.Operand[T]) }
+	}
+	body := call.body.(*primitive.Operand[T])
+	f := &call.frame
+	l := call.lowering
+	m, site, limit := l.machine, call.site, call.site.Depth+call.depth
+	// The caller's variables may be the callee's, so all arguments are evaluated before any parameter is set.
+	enter := func() {
 		for i, at := range f.ints {
-			ints[i%savedOnStack] = *at
+			f.snapshot[i%savedOnStack] = *at
 		}
 		for _, s := range f.savers {
 			s.save()
 		}
-		if call.only != nil {
-			*f.ints[0] = argument
-		} else if p.receive != nil {
-			p.receive()
+	}
+	for i := len(call.args) - 1; i >= 0; i-- {
+		enter = call.argTypes[i].pass(call.params[i], call.args[i], enter)
+	}
+	general := func() T {
+		enter()
+		ints := f.snapshot
+		if m.Exact {
+			l.calls = append(l.calls, site)
+		} else if m.Base+limit > m.DepthLimit {
+			primitive.GiveUp()
 		}
-		result := p.body.(*of[T]).get()
+		m.Spend(1)
+		m.Base += site.Depth
+		result := body.Get()
+		m.Base -= site.Depth
+		if m.Exact {
+			l.calls = l.calls[:len(l.calls)-1]
+		}
 		for i, at := range f.ints {
 			*at = ints[i%savedOnStack]
 		}
 		for _, s := range f.savers {
 			s.restore()
 		}
-		r.depth -= p.calls
+		return result
+	}
+	if len(call.args) != 1 || call.argTypes[0] != types[primitive.Int] || m.Exact {
+		return primitive.Computed(general)
+	}
+	only := call.args[0].(primitive.Operand[int])
+	at := place[int](call.params[0])
+	deeper := site.Depth
+	return primitive.Computed(func() T {
+		if len(f.ints) != 1 || len(f.savers) != 0 {
+			return general()
+		}
+		// The argument is all its state.
+		argument := only.Get()
+		if m.Base+limit > m.DepthLimit {
+			primitive.GiveUp()
+		}
+		m.Spend(1)
+		m.Base += deeper
+		argument, *at = *at, argument
+		result := body.Get()
+		*at = argument
+		m.Base -= deeper
 		return result
 	})
-}
-
-// passable gives a node one of a few types, so that a procedure has few versions.
-func (c *compiler) passable(n node) node {
-	if uniform, ok := c.uniform(n, nil); ok && !uniform.isList() {
-		return uniform.plain()
-	}
-	if isScalar(n) {
-		return n
-	}
-	return boxed(n)
-}
-
-func sameType(a, b node) bool { return reflect.TypeOf(a) == reflect.TypeOf(b) }
-
-// compileProcedure finds the result's type by trying each until the body agrees.
-func (c *compiler) compileProcedure(f *engine.Function, args []node) *procedure {
-	if len(c.procedures) >= maxProcedures {
-		refuse("it recurses with too many types of argument")
-	}
-	outer, known := *c, len(c.procedures)
-	defer func() {
-		c.frame, c.inlining, c.depth, c.deepest = outer.frame, outer.inlining, outer.depth, outer.deepest
-	}()
-	var p *procedure
-	for _, model := range []node{fixed(0), fixed(false), fixed(0.0), fixed(""), fixed([]int{}), constantOf(nil)} {
-		c.frame, c.inlining, c.depth, c.deepest = nil, nil, 0, 0
-		p = &procedure{function: f, frame: &frame{byType: map[reflect.Type]saver{}}, model: model}
-		for _, arg := range args {
-			p.incoming = append(p.incoming, arg.newVariable(c))
-		}
-		c.procedures, c.frame = append(c.procedures[:known], p), p.frame
-		params, copies := make([]node, len(args)), make([]func(), len(args))
-		for i, incoming := range p.incoming {
-			params[i] = incoming.newVariable(c)
-			copies[i] = params[i].assign(incoming)
-		}
-		result := c.inline(f.Syntax(), rootScope(f.Cells(), f.Globals()), params)
-		if is[any](model) {
-			result = boxed(result)
-		}
-		if result = c.passable(result); sameType(result, model) {
-			p.body, p.receive, p.calls = result, inOrder(copies...), c.deepest
-			break
-		}
-	}
-	return p
 }

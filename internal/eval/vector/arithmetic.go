@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"marceau/internal/base/libm"
+	"marceau/internal/eval/primitive"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
@@ -30,7 +31,7 @@ func (c *compiler) number(t *term) *term {
 	require(t.isConstantNumber())
 	key := keyOf(t)
 	if c.filled[key] == nil {
-		c.filled[key] = c.fill(t.value)
+		c.filled[key] = uniform(c.fill(t.value))
 	}
 	return c.filled[key]
 }
@@ -58,10 +59,16 @@ func (c *compiler) asFloats(t *term) *term {
 	if n, ok := t.value.(int); ok && value.IsExactFloat(n) {
 		t = constantOf(float64(n))
 	}
-	if t = c.number(t); t.kind == floats {
+	t = c.number(t)
+	if t.kind == floats {
 		return t
 	}
+	key := computation{op: toFloat, x: keyOf(t)}
+	if c.computed[key] != nil {
+		return c.computed[key]
+	}
 	in, out := t.ints, c.newTerm(floats)
+	c.computed[key] = out
 	return c.emit(out, func(n int) bool {
 		sizes := 0
 		for i, a := range in[:n] {
@@ -70,6 +77,11 @@ func (c *compiler) asFloats(t *term) *term {
 		}
 		return sizes < value.ExactFloatLimit
 	})
+}
+
+func (t *term) isBool() bool {
+	_, constantBool := t.value.(bool)
+	return t.kind == bools || constantBool
 }
 
 func (t *term) isFloat() bool {
@@ -137,6 +149,9 @@ func (c *compiler) newBinary(op syntax.BinaryOp, x, y *term) *term {
 		require(op != syntax.Pow && op != syntax.ShiftLeft || exponent <= smallExponent)
 		return constantOf(value.Binary(op, x.value, y.value))
 	}
+	if op == syntax.Add && x.value == 0 && y.kind == ints {
+		return y
+	}
 	if op == syntax.Pow && !x.isFloat() && constantInt && exponent >= 1 && exponent <= 4 {
 		power := c.unary(syntax.Pos, x)
 		for range exponent - 1 {
@@ -144,7 +159,7 @@ func (c *compiler) newBinary(op syntax.BinaryOp, x, y *term) *term {
 		}
 		return power
 	}
-	if op == syntax.Pow && x.kind == floats && y.value == 2 {
+	if op == syntax.Pow && x.kind == floats && (y.value == 2 || y.value == 2.0) {
 		return c.square(x)
 	}
 	if x.isFloat() || y.isFloat() || op == syntax.Div {
@@ -187,7 +202,9 @@ func intOperation(op syntax.BinaryOp, x, y, out *[BlockRows]int) operation {
 		return func(n int) bool {
 			var left, right int
 			for i, a := range x[:n] {
-				left, right, out[i] = left|(a^a>>63), right|(y[i]^y[i]>>63), a*y[i]
+				left = left | (a ^ a>>63)
+				right = right | (y[i] ^ y[i]>>63)
+				out[i] = a * y[i]
 			}
 			return bits.Len(uint(left))+bits.Len(uint(right)) < 63 || eachInt(x, y, out, value.MulInts)(n)
 		}
@@ -242,7 +259,8 @@ var otherIntOperations = map[syntax.BinaryOp]func(a, b int) (int, bool){
 func eachInt(x, y, out *[BlockRows]int, apply func(a, b int) (int, bool)) operation {
 	return func(n int) (ok bool) {
 		for i, a := range x[:n] {
-			if out[i], ok = apply(a, y[i]); !ok {
+			out[i], ok = apply(a, y[i])
+			if !ok {
 				return false
 			}
 		}
@@ -253,7 +271,14 @@ func eachInt(x, y, out *[BlockRows]int, apply func(a, b int) (int, bool)) operat
 func (c *compiler) byConstant(op syntax.BinaryOp, x *[BlockRows]int, by int) *term {
 	result, divisor := c.newTerm(ints), libm.NewDivisor(by)
 	out := result.ints
-	if op == syntax.Mod {
+	if op == syntax.Mod && by&(by-1) == 0 {
+		return c.emit(result, func(n int) bool {
+			for i, a := range x[:n] {
+				out[i] = a & (by - 1)
+			}
+			return true
+		})
+	} else if op == syntax.Mod {
 		return c.emit(result, func(n int) bool {
 			for i, a := range x[:n] {
 				out[i] = a - divisor.Quotient(a)*by
@@ -274,7 +299,10 @@ func (c *compiler) floatBinary(op syntax.BinaryOp, left, right *term) *term {
 	case syntax.Pow:
 		return c.eachFloat(left, right, value.PowFloats)
 	case syntax.Mod:
-		return c.eachFloat(left, right, func(a, b float64) float64 { _, remainder := value.DivModFloats(a, b); return remainder })
+		return c.eachFloat(left, right, func(a, b float64) float64 {
+			_, remainder := value.DivModFloats(a, b)
+			return remainder
+		})
 	default:
 		require(op <= syntax.Div)
 	}
@@ -333,28 +361,35 @@ func (c *compiler) eachFloat(x, y *term, apply func(a, b float64) float64) *term
 	})
 }
 
-// distinct counts the different ints, which must be small enough for one bit each.
+// distinct counts the different ints.
 func (c *compiler) distinct(items []*term) *term {
-	columns := make([]*[BlockRows]int, len(items))
+	require(len(items) > 0)
+	columns, row := make([]*[BlockRows]int, len(items)), make([]int, len(items))
 	for j, item := range items {
 		require(!item.isFloat())
 		columns[j] = c.number(item).ints
 	}
 	result := c.newTerm(ints)
-	out := result.ints
+	first, out := columns[0], result.ints
 	return c.emit(result, func(n int) bool {
+		// Ints that are all near the first have a bit each in one word.
 		clear(out[:n])
-		const lowest = -24
-		offsets := 0
+		spread := 0
 		for _, column := range columns {
 			for i, a := range column[:n] {
-				offsets |= a - lowest
+				spread |= a - first[i] + 32
 				out[i] |= 1 << (a & 63)
 			}
 		}
 		for i, seen := range out[:n] {
 			out[i] = bits.OnesCount(uint(seen))
 		}
-		return uint(offsets) < 64
+		for i := 0; i < n && uint(spread) >= 64; i++ {
+			for j, column := range columns {
+				row[j] = column[i]
+			}
+			out[i] = primitive.DistinctInts(nil, row)
+		}
+		return true
 	})
 }

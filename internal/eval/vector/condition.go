@@ -7,35 +7,25 @@ import (
 	"marceau/internal/value"
 )
 
-// truth compiles an expression of which only the truth is wanted.
-func (c *compiler) truth(e syntax.Expr, s *scope) *term {
-	switch e := e.(type) {
-	case *syntax.Not:
-		return c.negate(c.truth(e.X, s))
-	case *syntax.Logical:
-		first := c.truth(e.X, s)
-		if first.kind == constant && first.value != e.And {
-			return first
-		}
-		return c.connect(e.And, first, c.truth(e.Y, s))
-	case *syntax.Compare:
-		all, operands := constantOf(true), c.exprs(e.Operands, s)
-		for i, op := range e.Ops {
-			all = c.connect(true, all, c.compare(op, operands[i], operands[i+1]))
-		}
-		return all
-	}
-	return c.truthOf(c.expr(e, s))
-}
-
 func (c *compiler) truthOf(t *term) *term {
 	if t.kind == bools {
 		return t
+	} else if t.kind == tuple || t.kind == list {
+		return constantOf(len(t.items) > 0)
+	} else if t.kind == constant && t.value == nil {
+		return constantOf(false)
 	}
 	return c.compare(syntax.NotEqual, t, constantOf(0))
 }
 
 func (c *compiler) negate(t *term) *term { return c.compare(syntax.Equal, t, constantOf(0)) }
+
+func (c *compiler) negateIf(negates bool, t *term) *term {
+	if negates {
+		return c.negate(t)
+	}
+	return t
+}
 
 // connect joins two truths.
 func (c *compiler) connect(and bool, first, second *term) *term {
@@ -55,11 +45,9 @@ func (c *compiler) connect(and bool, first, second *term) *term {
 
 func (c *compiler) compare(op syntax.CompareOp, x, y *term) *term {
 	switch {
-	case op == syntax.Is || op == syntax.IsNot:
-		require(y.kind == constant && y.value == nil && x.kind != opaque)
-		return constantOf((x.kind == constant && x.value == nil) == (op == syntax.Is))
-	case op == syntax.NotIn:
-		return c.negate(c.compare(syntax.In, x, y))
+	case op == syntax.Is:
+		require(y.kind == constant && y.value == nil && x.kind < opaque)
+		return constantOf(x.kind == constant && x.value == nil)
 	case op == syntax.In:
 		if found := c.contains(y.value, x); found != nil {
 			return found
@@ -87,8 +75,8 @@ func (c *compiler) compare(op syntax.CompareOp, x, y *term) *term {
 func (c *compiler) compareItems(op syntax.CompareOp, x, y *term) *term {
 	require(x.kind == y.kind)
 	result := constantOf(op.Holds(len(x.items) - len(y.items)))
-	for _, pair := range slices.Backward(inStep(x.items, y.items)) {
-		a, b := c.number(pair.items[0]), c.number(pair.items[1])
+	for i, item := range slices.Backward(x.items[:min(len(x.items), len(y.items))]) {
+		a, b := c.number(item), c.number(y.items[i])
 		require(a.kind != floats && b.kind != floats)
 		if equal := c.compare(syntax.Equal, a, b); op == syntax.Equal {
 			result = c.connect(true, equal, result)
@@ -131,6 +119,15 @@ func (c *compiler) choose(test, first, second *term) *term {
 		return first
 	case test.kind == constant:
 		return second
+	case first == second || first.isConstantNumber() && second.isConstantNumber() && keyOf(first) == keyOf(second):
+		return first
+	case first.isBool() && second.isBool() && (first.kind == constant || second.kind == constant):
+		if first.kind != constant {
+			test, first, second = c.negateIf(second.value == true, test), second, first
+		} else {
+			test = c.negateIf(first.value == false, test)
+		}
+		return c.connect(first.value == false, test, second)
 	case first.kind == tuple && second.kind == tuple && len(first.items) == len(second.items):
 		items := make([]*term, len(first.items))
 		for i := range items {

@@ -16,7 +16,7 @@ func (c *compiler) constantItems(v any) (items []any, ok bool) {
 	case value.Tuple:
 		return v, true
 	case *value.List:
-		c.program.Copied = true
+		c.copied = true
 		return v.Items, true
 	}
 	return nil, false
@@ -137,7 +137,7 @@ func gather[T any](table []T, at *[BlockRows]int, out *[BlockRows]T) operation {
 
 // lookUp gives a dict's values, and where a key's is among them: see find.
 func (c *compiler) lookUp(d *value.Dict, key *term) (values []any, at *term) {
-	c.program.Copied = true
+	c.copied = true
 	require(d.Len() <= maxTable)
 	var keys []any
 	for k, v := range d.All() {
@@ -161,14 +161,15 @@ func (c *compiler) contains(container any, key *term) *term {
 		values, at := c.lookUp(held, key)
 		return c.compare(syntax.Less, at, constantOf(len(values)))
 	case *value.Set:
-		c.program.Copied = true
+		c.copied = true
 		require(held.Len() <= maxTable)
 		for k := range held.All() {
 			keys = append(keys, k)
 		}
 	default:
 		const quickerToCompare = 3
-		if keys, _ = c.constantItems(container); len(keys) <= quickerToCompare || key.isFloat() {
+		keys, _ = c.constantItems(container)
+		if len(keys) <= quickerToCompare || key.isFloat() {
 			return nil
 		}
 	}

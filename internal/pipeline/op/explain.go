@@ -97,6 +97,9 @@ func (e *Explanation) describeFunction(n StageNote) string {
 		}
 	case all.Calls > 0 && n.Serial.Refusal == "":
 		fmt.Fprintf(&text, "kernel, for %d calls", all.Calls)
+		if all.Exact > 0 {
+			fmt.Fprintf(&text, ", %d as code that may have effects", all.Exact)
+		}
 		if n.TakesBatches && !n.First && n.Batched == 0 || n.Parallel.Refusal != "" {
 			text.WriteString("; not in parallel: " + e.whyNoBatches(n))
 		}

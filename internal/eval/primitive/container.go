@@ -1,0 +1,349 @@
+package primitive
+
+import (
+	"marceau/internal/syntax"
+	"marceau/internal/value"
+)
+
+// borrowedKey is a str or a tuple that is only wanted for a look in a table, and so is not built
+// unless it is added. It holds until the next primitive, which must have a Key parameter for it.
+type borrowedKey struct {
+	form  Type // Str, Ints or Items.
+	text  string
+	ints  []int
+	items []any
+}
+
+func (k *borrowedKey) box(m *Machine) any {
+	switch k.form {
+	case Str:
+		return m.boxes.Str(k.text)
+	case Ints:
+		return value.IntTuple(k.ints)
+	default:
+		return m.buildTuple(k.items)
+	}
+}
+
+// BorrowStr makes a key of a str.
+func BorrowStr() *Primitive {
+	return Custom(func(c *Call) func() Value {
+		x, key := Arg[string](c, 0), &borrowedKey{form: Str}
+		return func() Value {
+			key.text = x.Get()
+			return ValueOf(key)
+		}
+	}, Str).Means(Unchanged).safe()
+}
+
+// BorrowInts makes a key of a sequence of ints.
+func BorrowInts() *Primitive {
+	return Custom(func(c *Call) func() Value {
+		x, key := Arg[[]int](c, 0), &borrowedKey{form: Ints}
+		return func() Value {
+			key.ints = x.Get()
+			return ValueOf(key)
+		}
+	}, Ints).Means(AsTuple).safe()
+}
+
+// LongestKey bounds the tuples that BorrowTuple takes.
+const LongestKey = 4
+
+// BorrowTuple makes a key of its arguments, which are all ints or all Values.
+func BorrowTuple(typ Type) *Primitive {
+	return Custom(func(c *Call) func() Value {
+		n := len(c.Args)
+		key := &borrowedKey{form: Ints, ints: make([]int, n, n+CacheLine), items: make([]any, n)}
+		if typ == Int {
+			return borrowInts(key, allArgs[int](c))
+		}
+		return borrowValues(c.M, key, allArgs[Value](c))
+	}).Means(TupleOf).safe()
+}
+
+//go:noinline
+func borrowInts(key *borrowedKey, operands []Operand[int]) func() Value {
+	return func() Value {
+		// An operand may call this very code again.
+		var parts [LongestKey]int
+		for i, operand := range operands {
+			parts[i%LongestKey] = operand.Get()
+		}
+		for i := range key.ints {
+			key.ints[i] = parts[i%LongestKey]
+		}
+		return ValueOf(key)
+	}
+}
+
+//go:noinline
+func borrowValues(m *Machine, key *borrowedKey, operands []Operand[Value]) func() Value {
+	return func() Value {
+		var parts [LongestKey]Value
+		for i, operand := range operands {
+			parts[i%LongestKey] = operand.Get()
+		}
+		key.form = Ints
+		for i := range key.ints {
+			n, isInt := parts[i%LongestKey].Int()
+			key.ints[i] = n
+			if !isInt {
+				key.form = Items
+			}
+		}
+		if key.form == Items {
+			for i := range key.items {
+				key.items[i] = m.Box(parts[i])
+			}
+		}
+		return ValueOf(key)
+	}
+}
+
+func find[V any](m *Machine, table *value.Table[V], key Value) *V {
+	if n, ok := key.Int(); ok {
+		return table.FindInt(n)
+	}
+	switch held := key.ref.(type) {
+	case string:
+		return table.FindString(held)
+	case *borrowedKey:
+		switch held.form {
+		case Str:
+			return table.FindString(held.text)
+		case Ints:
+			return table.FindInts(held.ints)
+		default:
+			return table.FindItems(held.items)
+		}
+	}
+	return table.Find(m.Box(key))
+}
+
+func insert[V any](m *Machine, table *value.Table[V], key Value) (place *V, added bool) {
+	switch held := key.ref.(type) {
+	case intMark:
+		return table.InsertInt(key.bits)
+	case *borrowedKey:
+		switch held.form {
+		case Str:
+			return table.InsertString(held.text)
+		case Ints:
+			return table.InsertInts(held.ints)
+		default:
+			return table.InsertItems(held.items)
+		}
+	}
+	return table.Insert(m.Box(key))
+}
+
+// asDict gives the dict that a value is, or embeds.
+func asDict(v Value) (*value.Dict, bool) {
+	if d, ok := v.ref.(*value.Dict); ok {
+		return d, true
+	}
+	return value.AsDict(v.ref)
+}
+
+// withMethods is asDict for a method call, which a record's field could take over.
+func withMethods(v Value) (*value.Dict, bool) {
+	d, ok := asDict(v)
+	return d, ok && !d.Record
+}
+
+// ItemAt is container[n].
+func ItemAt() *Primitive {
+	return Custom(func(c *Call) func() Value {
+		x, index := Arg[Value](c, 0), Arg[int](c, 1)
+		return func() Value {
+			container, n := x.Get(), index.Get()
+			if items := plainItems(container); uint(n) < uint(len(items)) {
+				return ValueOf(items[n])
+			}
+			return c.item(container, IntValue(n))
+		}
+	}, Boxed, Int).Means(Subscript)
+}
+
+func plainItems(v Value) []any {
+	if list, ok := v.ref.(*value.List); ok {
+		return list.Items
+	}
+	tuple, _ := v.ref.(value.Tuple)
+	return tuple
+}
+
+// Item is container[key].
+func Item() *Primitive {
+	return Custom(func(c *Call) func() Value {
+		x, y := Arg[Value](c, 0), Arg[Value](c, 1)
+		return func() Value {
+			container, key := x.Get(), y.Get()
+			n, isInt := key.Int()
+			if items := plainItems(container); isInt && uint(n) < uint(len(items)) {
+				return ValueOf(items[n])
+			}
+			return c.item(container, key)
+		}
+	}, Boxed, Boxed).Means(Subscript).keyed(2)
+}
+
+func (c *Call) item(container, key Value) Value {
+	m := c.enter()
+	if n, isInt := key.Int(); isInt {
+		if items := plainItems(container); n < 0 && n >= -len(items) {
+			return ValueOf(items[len(items)+n])
+		}
+		if text, ok := container.ref.(string); ok {
+			return ValueOf(value.BoxChar(c.cursor.At(text, n)))
+		}
+	}
+	if d, ok := asDict(container); ok {
+		if place := find(m, &d.Table, key); place != nil {
+			return ValueOf(*place)
+		}
+	}
+	return ValueOf(value.Item(m.Thread(), m.Box(container), m.Box(key)))
+}
+
+// Contains is "key in container".
+func Contains() *Primitive {
+	return Of2(func(m *Machine, key, container Value) bool {
+		// A set is sought in a set as a frozenset.
+		_, isSet := key.ref.(*value.Set)
+		if set, ok := container.ref.(*value.Set); ok && !isSet {
+			return find(m, &set.Table, key) != nil
+		}
+		if d, ok := asDict(container); ok {
+			return find(m, &d.Table, key) != nil
+		}
+		return value.Contains(m.Thread(), m.Box(container), m.Box(key))
+	}).comparison(syntax.In).keyed(1)
+}
+
+// Len is len(v).
+func Len() *Primitive {
+	return Custom(func(c *Call) func() int {
+		x := Arg[Value](c, 0)
+		return func() int {
+			v := x.Get()
+			switch held := v.ref.(type) {
+			case *value.List:
+				return len(held.Items)
+			case string:
+				return c.cursor.Len(held)
+			}
+			return value.Len(c.enter().Box(v))
+		}
+	}, Boxed).Means(Length)
+}
+
+// Attribute is v.name.
+func Attribute(name string) *Primitive {
+	return perCall(func() *Primitive {
+		var class *value.TupleClass
+		position := -1
+		return Of1(func(m *Machine, v Value) Value {
+			if named, ok := v.ref.(*value.NamedTuple); ok {
+				if named.Class != class {
+					class, position = named.Class, named.Class.Index(name)
+				}
+				if position >= 0 {
+					return ValueOf(named.Tuple[position])
+				}
+			}
+			return ValueOf(value.Attr(m.Thread(), m.Box(v), name))
+		})
+	})
+}
+
+// HasMethod raises unless a value has an attribute. The VM finds that out before it evaluates arguments.
+func HasMethod(name string) *Primitive {
+	ofList, ofSet := value.ListType.Method(name) != nil, value.SetType.Method(name) != nil
+	ofDict := value.DictType.Method(name) != nil
+	return Custom(func(c *Call) func() bool {
+		x := Arg[Value](c, 0)
+		c.method.Name = name
+		return func() bool {
+			v, found := x.Get(), false
+			switch held := v.ref.(type) {
+			case *value.List:
+				found = ofList
+			case *value.Dict:
+				found = ofDict
+			case *value.Set:
+				found = ofSet && !held.Frozen
+			}
+			if !found {
+				m := c.enter()
+				c.method.Find(m.Thread(), m.Box(v))
+			}
+			return true
+		}
+	}, Boxed)
+}
+
+// Open starts a loop over a Value, unless it is one that loops go through by position.
+func Open() *Primitive {
+	return Of1(func(m *Machine, v Value) Value {
+		switch v.ref.(type) {
+		case *value.List, value.Tuple, value.Range, string:
+			return v
+		}
+		return ValueOf(value.Iter(m.Thread(), m.Box(v)))
+	}).Means(Unchanged)
+}
+
+// Display makes a tuple or a list of some Values.
+func Display(list bool) *Primitive {
+	p := Custom(func(c *Call) func() Value {
+		m, operands := c.M, allArgs[Value](c)
+		return func() Value {
+			var items []any
+			var built any
+			if list {
+				made := value.NewList(len(operands))
+				items, built = made.Items, made
+			} else {
+				items, built = value.NewTuple(len(operands))
+			}
+			for i, operand := range operands {
+				items[i] = m.Box(operand.Get())
+			}
+			return ValueOf(built)
+		}
+	}).Means(TupleOf).safe()
+	if list {
+		p.Meaning = ListOf
+	}
+	return p
+}
+
+// AddToSet adds a key to what is known to be a set.
+func AddToSet() *Primitive {
+	return Of2(func(m *Machine, set, key Value) bool {
+		insert(m, &set.ref.(*value.Set).Table, key)
+		return true
+	}).keyed(2)
+}
+
+// AddToDict sets a key of what is known to be a dict.
+func AddToDict() *Primitive {
+	return Of3(func(m *Machine, d, key, v Value) bool {
+		place, _ := insert(m, &d.ref.(*value.Dict).Table, key)
+		*place = m.Box(v)
+		return true
+	}).keyed(2)
+}
+
+// Tally counts a key in what is known to be a dict of ints.
+func Tally() *Primitive {
+	return Of2(func(m *Machine, counts, key Value) bool {
+		d, _ := asDict(counts)
+		place, _ := insert(m, &d.Table, key)
+		n, _ := (*place).(int)
+		*place = m.boxes.Int(n + 1)
+		return true
+	}).keyed(2)
+}

@@ -1,0 +1,325 @@
+package primitive
+
+import (
+	"marceau/internal/syntax"
+	"marceau/internal/value"
+)
+
+// Primitive is one operation on unboxed values.
+type Primitive struct {
+	// Params is nil if the number of arguments varies.
+	Params []Type
+	Result Type
+	// Bind gives the code. It must evaluate every argument once, from left to right.
+	Bind func(c *Call) Code
+	// Checked is set if it leaves some arguments to a Fallback.
+	Checked bool
+	// Safe is set if it can neither fail nor have an effect, so that it is dropped when unused.
+	Safe bool
+	// List makes a sequence that it gives a list, rather than a tuple.
+	List bool
+	// Key is the position, from 1, of a parameter that takes a borrowed key: see BorrowTuple.
+	Key int
+
+	// Meaning, with the operator that it needs, tells the column back end what the primitive does.
+	Meaning Meaning
+	Binary  syntax.BinaryOp
+	Unary   syntax.UnaryOp
+	Compare syntax.CompareOp
+	// Func is the Go function that it was made from, if any.
+	Func any
+}
+
+// Meaning is an operation of Python's, whatever the types of its operands.
+type Meaning uint8
+
+// The meanings.
+const (
+	Opaque Meaning = iota // Columns can only call Func for each row.
+	Arithmetic
+	Sign // A unary operator.
+	Comparison
+	Negation
+	Truthiness
+	Unchanged // The same value, held in another way.
+	AsNumber  // The same number as an int or a float.
+	TypeTest
+	Assertion
+	SquareRoot
+	Length
+	Subscript
+	Slicing
+	Lookup // dict.get
+	Occurrences
+	Distinct
+	TupleOf
+	ListOf
+	ItemsOf // A sequence of its arguments, which is neither tuple nor list until it is built.
+	AsTuple
+	AsList
+	Unpacking // Its second argument is the length that the first must have.
+	Choice
+	RangeLength
+	Residue
+	GatherBegin
+	GatherPush
+	GatherFinish
+)
+
+// Forms is a builtin's fast forms. The first whose parameters fit the arguments is used, and an int
+// fits a float. A method's form that takes its receiver as a Value must be Checked, and check its type.
+type Forms []*Primitive
+
+// IsIntrinsic implements value.Intrinsic.
+func (Forms) IsIntrinsic() {}
+
+// Means sets the primitive's Meaning.
+func (p *Primitive) Means(meaning Meaning) *Primitive {
+	p.Meaning = meaning
+	return p
+}
+
+func (p *Primitive) safe() *Primitive {
+	p.Safe = true
+	return p
+}
+
+func (p *Primitive) keyed(position int) *Primitive {
+	p.Key = position
+	return p
+}
+
+func (p *Primitive) list() *Primitive {
+	p.List = true
+	return p
+}
+
+// Fallback is the boxed form of an operation, which the VM would use.
+type Fallback struct {
+	Func func(t *value.Thread, args []any) any
+	// Method, if Func is nil, names a method of the first argument. Lookup is blamed if there is none.
+	Method string
+	Lookup *Site
+	// Keywords names the last arguments of the method.
+	Keywords []string
+}
+
+// Call is one use of a primitive in one instance of compiled code.
+type Call struct {
+	M    *Machine
+	Site *Site
+	Args []Code
+	// Constants has the value of each argument that is a constant scalar, and nil for the others.
+	Constants []any
+	Effect    value.Effect
+	Fallback  *Fallback
+
+	method value.MethodSite
+	cursor value.StrCursor
+}
+
+// Arg gives one of a call's arguments.
+func Arg[T any](c *Call, i int) Operand[T] { return c.Args[i].(Operand[T]) }
+
+// enter is called once the arguments have been evaluated.
+func (c *Call) enter() *Machine {
+	c.M.Site = c.Site
+	if c.Effect != value.NoEffect {
+		c.M.thread.Affect(c.Effect)
+	}
+	return c.M
+}
+
+// RunFallback runs the boxed form. It may change args.
+func (c *Call) RunFallback(args []any) any {
+	m, f := c.M, c.Fallback
+	if f.Func != nil {
+		m.Site = c.Site
+		return f.Func(m.Thread(), args)
+	}
+	m.Site, c.method.Name = f.Lookup, f.Method
+	function, wantsSelf := c.method.Find(m.Thread(), args[0])
+	m.Site = c.Site
+	return CallWith(m.thread, function, args[1-value.BoolToInt(wantsSelf):], f.Keywords)
+}
+
+// CallWith calls a function, giving the last of its arguments by these names.
+func CallWith(t *value.Thread, function any, args []any, names []string) any {
+	if len(names) == 0 {
+		return value.ToCallable(function).Call(t, args, nil)
+	}
+	positional := len(args) - len(names)
+	keywords := make([]value.Keyword, len(names))
+	for i, name := range names {
+		keywords[i] = value.Keyword{Name: name, Value: args[positional+i]}
+	}
+	return value.ToCallable(function).Call(t, args[:positional], keywords)
+}
+
+// fall does what a Checked primitive could not. The boxed form may raise, or give the usual type.
+// Or it gives another, as after an overflow: speculative code gives up, and exact code has a Widen waiting.
+//
+//go:noinline
+func fall[R any](c *Call, args ...any) (result R) {
+	m := c.M
+	loan := m.thread.Borrow(len(args))
+	for i, arg := range args {
+		loan[i] = m.boxAny(arg)
+	}
+	v := c.RunFallback(loan)
+	m.thread.Return(loan)
+	if held, ok := any(&result).(*Value); ok {
+		*held = ValueOf(v)
+		return result
+	}
+	result, ok := v.(R)
+	if !ok && !m.Exact {
+		m.Generalise(c.Site.Place)
+	} else if !ok {
+		m.wide = v
+	}
+	return result
+}
+
+// Custom makes a primitive that writes its own closure.
+func Custom[R any](bind func(c *Call) func() R, params ...Type) *Primitive {
+	return &Primitive{Params: params, Result: TypeFor[R](), Bind: func(c *Call) Code { return Computed(bind(c)) }}
+}
+
+func (p *Primitive) from(f any) *Primitive {
+	p.Func = f
+	return p
+}
+
+func (p *Primitive) checked() *Primitive {
+	p.Checked = true
+	return p
+}
+
+// Of0 makes a primitive of a function, which raises just what the boxed form would.
+func Of0[R any](f func(*Machine) R) *Primitive {
+	return Custom(func(c *Call) func() R {
+		return func() R { return f(c.enter()) }
+	}, []Type{}...)
+}
+
+// Of1 is Of0 with one parameter.
+func Of1[A, R any](f func(*Machine, A) R) *Primitive {
+	return Custom(func(c *Call) func() R {
+		x := Arg[A](c, 0)
+		return func() R {
+			a := x.Get()
+			return f(c.enter(), a)
+		}
+	}, TypeFor[A]()).from(f)
+}
+
+// Of2 is Of0 with two parameters.
+func Of2[A, B, R any](f func(*Machine, A, B) R) *Primitive {
+	return Custom(func(c *Call) func() R {
+		x, y := Arg[A](c, 0), Arg[B](c, 1)
+		return func() R {
+			a, b := x.Get(), y.Get()
+			return f(c.enter(), a, b)
+		}
+	}, TypeFor[A](), TypeFor[B]()).from(f)
+}
+
+// Of3 is Of0 with three parameters.
+func Of3[A, B, C, R any](f func(*Machine, A, B, C) R) *Primitive {
+	return Custom(func(c *Call) func() R {
+		x, y, z := Arg[A](c, 0), Arg[B](c, 1), Arg[C](c, 2)
+		return func() R {
+			a, b, third := x.Get(), y.Get(), z.Get()
+			return f(c.enter(), a, b, third)
+		}
+	}, TypeFor[A](), TypeFor[B](), TypeFor[C]())
+}
+
+// Plain makes a primitive of a function that needs no Machine.
+func Plain[A, R any](f func(A) R) *Primitive {
+	return Custom(func(c *Call) func() R {
+		x, m, site := Arg[A](c, 0), c.M, c.Site
+		return func() R {
+			a := x.Get()
+			m.Site = site
+			return f(a)
+		}
+	}, TypeFor[A]()).from(f)
+}
+
+// Checked1 makes a primitive of a function that may decline, before it has had any effect. The
+// boxed form runs then, and must raise or give an R, unless R is int.
+func Checked1[A, R any](f func(*Machine, A) (R, bool)) *Primitive {
+	return Custom(func(c *Call) func() R {
+		x := Arg[A](c, 0)
+		return func() R {
+			a := x.Get()
+			if result, ok := f(c.enter(), a); ok {
+				return result
+			}
+			return fall[R](c, a)
+		}
+	}, TypeFor[A]()).from(f).checked()
+}
+
+// Checked2 is Checked1 with two parameters.
+func Checked2[A, B, R any](f func(*Machine, A, B) (R, bool)) *Primitive {
+	return Custom(func(c *Call) func() R {
+		x, y := Arg[A](c, 0), Arg[B](c, 1)
+		return func() R {
+			a, b := x.Get(), y.Get()
+			if result, ok := f(c.enter(), a, b); ok {
+				return result
+			}
+			return fall[R](c, a, b)
+		}
+	}, TypeFor[A](), TypeFor[B]()).from(f).checked()
+}
+
+// Checked3 is Checked1 with three parameters.
+func Checked3[A, B, C, R any](f func(*Machine, A, B, C) (R, bool)) *Primitive {
+	return Custom(func(c *Call) func() R {
+		x, y, z := Arg[A](c, 0), Arg[B](c, 1), Arg[C](c, 2)
+		return func() R {
+			a, b, third := x.Get(), y.Get(), z.Get()
+			if result, ok := f(c.enter(), a, b, third); ok {
+				return result
+			}
+			return fall[R](c, a, b, third)
+		}
+	}, TypeFor[A](), TypeFor[B](), TypeFor[C]()).checked()
+}
+
+// perCall makes a primitive anew for each use, so that it can remember things.
+func perCall(build func() *Primitive) *Primitive {
+	p := build()
+	p.Func = nil
+	p.Bind = func(c *Call) Code { return build().Bind(c) }
+	return p
+}
+
+func allArgs[T any](c *Call) []Operand[T] {
+	operands := make([]Operand[T], len(c.Args))
+	for i := range operands {
+		operands[i] = Arg[T](c, i)
+	}
+	return operands
+}
+
+// Generic makes a primitive that takes any number of Values, and always runs its Fallback.
+func Generic() *Primitive {
+	return Custom(func(c *Call) func() Value {
+		m, operands := c.M, allArgs[Value](c)
+		return func() Value {
+			t := m.thread
+			loan := t.Borrow(len(operands))
+			for i, operand := range operands {
+				loan[i] = m.Box(operand.Get())
+			}
+			result := c.RunFallback(loan)
+			t.Return(loan)
+			return ValueOf(result)
+		}
+	})
+}

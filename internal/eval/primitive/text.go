@@ -1,0 +1,298 @@
+package primitive
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"marceau/internal/syntax"
+	"marceau/internal/value"
+)
+
+// CharSize is the size in bytes of the first character of a string that has one.
+func CharSize(s string) int {
+	if s[0] < utf8.RuneSelf {
+		return 1
+	}
+	_, size := utf8.DecodeRuneInString(s)
+	return size
+}
+
+// Text copies some bytes to a str. They may have been appended to Scratch.
+func (m *Machine) Text(bytes []byte) string { return m.texts.of(bytes) }
+
+// Scratch is an empty buffer, good until the primitive returns.
+func (m *Machine) Scratch() []byte { return m.texts.scratch }
+
+// ConcatText joins any number of strs.
+func ConcatText() *Primitive {
+	return Custom(func(c *Call) func() string {
+		parts, stack := allArgs[string](c), arenaOf[string](c.M)
+		return func() string {
+			start := len(stack.pending)
+			for _, part := range parts {
+				stack.push(part.Get())
+			}
+			joined := c.enter().texts.join(stack.pending[start:], "")
+			stack.pending = stack.pending[:start]
+			return joined
+		}
+	})
+}
+
+// JoinText is separator.join(parts).
+func JoinText() *Primitive {
+	return Of2(func(m *Machine, separator string, parts []string) string { return m.texts.join(parts, separator) })
+}
+
+// RepeatText is text * count.
+func RepeatText() *Primitive {
+	return Of2(func(_ *Machine, text string, count int) string { return value.Repeat(text, count) })
+}
+
+// Percent is template % items, for a tuple.
+func Percent() *Primitive {
+	return Of2(func(m *Machine, template string, items []any) string {
+		return m.Text(value.AppendPercent(m.Scratch(), template, items))
+	})
+}
+
+// TextContains is "part in text".
+func TextContains() *Primitive {
+	return Of2(func(_ *Machine, part, text string) bool { return strings.Contains(text, part) }).
+		comparison(syntax.In).safe()
+}
+
+// TextLength is len(text).
+func TextLength() *Primitive {
+	return Custom(func(c *Call) func() int {
+		x := Arg[string](c, 0)
+		return func() int { return c.cursor.Len(x.Get()) }
+	}, Str).safe()
+}
+
+// TextItem is text[i].
+func TextItem() *Primitive {
+	return Custom(func(c *Call) func() string {
+		x, index := Arg[string](c, 0), Arg[int](c, 1)
+		return func() string {
+			text, i := x.Get(), index.Get()
+			c.M.Site = c.Site
+			return c.cursor.At(text, i)
+		}
+	}, Str, Int)
+}
+
+// TextSlice is Sequence.Slice for a str.
+func TextSlice() *Primitive {
+	return Custom(func(c *Call) func() string {
+		x := Arg[string](c, 0)
+		start := Arg[int](c, 1)
+		stop := Arg[int](c, 2)
+		step := Arg[int](c, 3)
+		return func() string {
+			text := x.Get()
+			from := start.Get()
+			to := stop.Get()
+			by := step.Get()
+			if by == 1 {
+				return c.cursor.Substring(text, from, to)
+			}
+			m, length := c.enter(), c.cursor.Len(text)
+			picked := value.Positions(from, to, by, length)
+			if length != len(text) {
+				return value.SliceStr(text, picked)
+			}
+			built := m.Scratch()
+			for i := range picked.Len() {
+				built = append(built, text[picked.At(i)])
+			}
+			return m.Text(built)
+		}
+	}, Str, Int, Int, Int)
+}
+
+// Characters is tuple(text).
+func Characters() *Primitive {
+	return withArena(func(memory *Arena[string]) *Primitive {
+		return Of1(func(_ *Machine, text string) []string {
+			chars := memory.Take(value.StrLen(text))
+			for i := range chars {
+				size := CharSize(text)
+				chars[i], text = text[:size], text[size:]
+			}
+			return chars
+		})
+	})
+}
+
+// StrForms is str() of a number.
+func StrForms() Forms {
+	return Forms{
+		Of1(func(m *Machine, n int) string { return m.Text(strconv.AppendInt(m.Scratch(), int64(n), 10)) }),
+		Of1(func(m *Machine, f float64) string { return m.Text(value.AppendFloat(m.Scratch(), f)) }),
+		Plain(func(text string) string { return text }),
+	}
+}
+
+// Format is format(v, spec) for a scalar and a constant spec. It is nil if the spec is wrong, or the type is another.
+func Format(typ Type, spec string) *Primitive {
+	var parsed value.FormatSpec
+	if value.Try(func() { parsed = value.ParseFormatSpec(spec, typ.String()) }) != nil {
+		return nil
+	}
+	switch typ {
+	case Int:
+		return Of1(func(m *Machine, n int) string {
+			own := parsed
+			return m.Text(own.AppendInt(m.Scratch(), n))
+		})
+	case Float:
+		return Of1(func(m *Machine, f float64) string {
+			own := parsed
+			return m.Text(own.AppendFloat(m.Scratch(), f))
+		})
+	case Str:
+		return Of1(func(m *Machine, text string) string {
+			own := parsed
+			return m.Text(own.AppendStr(m.Scratch(), text))
+		})
+	default:
+		return nil
+	}
+}
+
+// FormatValue is {v!conversion:spec}.
+func FormatValue(conversion byte) *Primitive {
+	return Of2(func(m *Machine, v Value, spec string) string {
+		return value.Format(value.Convert(m.Box(v), conversion), spec)
+	})
+}
+
+// TextMethods gives the fast forms of the methods of str, by name.
+func TextMethods() map[string]Forms {
+	return map[string]Forms{
+		"lower": {Plain(value.Lower)}, "upper": {Plain(value.Upper)}, "capitalize": {Plain(value.Capitalize)},
+		"strip": {Plain(value.Strip)}, "lstrip": {Plain(value.StripLeft)}, "rstrip": {Plain(value.StripRight)},
+		"isdigit":    {classTest(func(c byte) bool { return c-'0' <= 9 })},
+		"isalpha":    {classTest(func(c byte) bool { return (c|' ')-'a' < 26 })},
+		"isalnum":    {classTest(func(c byte) bool { return c-'0' <= 9 || (c|' ')-'a' < 26 })},
+		"zfill":      {Of2(func(_ *Machine, text string, width int) string { return value.ZeroFill(text, width) })},
+		"startswith": affixTest(strings.HasPrefix),
+		"endswith":   affixTest(strings.HasSuffix),
+		"count":      {Of2(func(_ *Machine, text, part string) int { return strings.Count(text, part) })},
+		"find": {
+			Of2(func(_ *Machine, text, part string) int { return value.Find(text, part) }),
+			Of3(func(_ *Machine, text, part string, start int) int { return value.FindFrom(text, part, start) }),
+		},
+		"replace": {Of3(func(_ *Machine, text, old, with string) string { return value.Replace(text, old, with, -1) })},
+		"split":   splitForms(),
+	}
+}
+
+// classTest answers for ASCII.
+func classTest(holds func(c byte) bool) *Primitive {
+	return Checked1(func(_ *Machine, text string) (result, ok bool) {
+		for i := range len(text) {
+			if !holds(text[i]) {
+				return false, text[i] < utf8.RuneSelf
+			}
+		}
+		return text != "", true
+	})
+}
+
+func affixTest(has func(text, affix string) bool) Forms {
+	return Forms{
+		Of2(func(_ *Machine, text, affix string) bool { return has(text, affix) }),
+		Of2(func(_ *Machine, text string, choices []string) bool {
+			return slices.ContainsFunc(choices, func(affix string) bool { return has(text, affix) })
+		}),
+	}
+}
+
+func splitForms() Forms {
+	finish := func(memory *Arena[string], pending []string) []string {
+		start := len(memory.pending)
+		memory.pending = pending
+		return memory.finish(start)
+	}
+	split := func(memory *Arena[string], text, separator string, limit int) ([]string, bool) {
+		if separator == "" {
+			return nil, false
+		}
+		return finish(memory, value.Split(memory.pending, text, separator, limit)), true
+	}
+	return Forms{
+		withArena(func(memory *Arena[string]) *Primitive {
+			return Of1(func(_ *Machine, text string) []string {
+				return finish(memory, value.SplitFields(memory.pending, text, -1))
+			})
+		}).list(),
+		withArena(func(memory *Arena[string]) *Primitive {
+			return Checked2(func(_ *Machine, text, at string) ([]string, bool) { return split(memory, text, at, -1) })
+		}).list(),
+		withArena(func(memory *Arena[string]) *Primitive {
+			return Checked3(func(_ *Machine, text, at string, limit int) ([]string, bool) {
+				return split(memory, text, at, limit)
+			})
+		}).list(),
+	}
+}
+
+// IntForms is int().
+func IntForms() Forms {
+	return append(RoundingForms(math.Trunc), Checked1(func(_ *Machine, text string) (int, bool) {
+		if len(text) == 1 && text[0]-'0' <= 9 {
+			return int(text[0] - '0'), true
+		}
+		return value.ParseSmallInt(text)
+	}))
+}
+
+// FloatForms is float().
+func FloatForms() Forms {
+	return Forms{
+		Plain(func(f float64) float64 { return f }).Means(Unchanged),
+		Checked1(func(_ *Machine, text string) (float64, bool) { return value.ParseFloat(text) }),
+	}
+}
+
+// RoundingForms is a function that leaves an int alone, and rounds a float to an int.
+func RoundingForms(round func(float64) float64) Forms {
+	return Forms{
+		Plain(func(n int) int { return n }).Means(Unchanged),
+		Checked1(func(_ *Machine, f float64) (int, bool) {
+			whole := round(f)
+			return int(whole), math.Abs(whole) < 1<<63
+		}),
+	}
+}
+
+// Chr is chr().
+func Chr(m *Machine, code int) (string, bool) {
+	if code != int(rune(code)) || !utf8.ValidRune(rune(code)) {
+		return "", false
+	}
+	return m.Text(utf8.AppendRune(m.Scratch(), rune(code))), true
+}
+
+// Ord is ord().
+func Ord(_ *Machine, text string) (int, bool) {
+	if text == "" || CharSize(text) != len(text) {
+		return 0, false
+	}
+	char, _ := value.DecodeChar(text)
+	return int(char), true
+}
+
+// Bin is bin().
+func Bin(m *Machine, n int) string {
+	prefix, size := "0b", uint64(n)
+	if n < 0 {
+		prefix, size = "-0b", -size
+	}
+	return m.Text(strconv.AppendUint(append(m.Scratch(), prefix...), size, 2))
+}
