@@ -39,7 +39,7 @@ func startCast(c *op.Call) (op.Stage, error) {
 		}
 		types = append(types, found)
 	}
-	return c.MapRows(func(t *value.Thread, row stream.Row) any {
+	stage := c.MapRows(func(t *value.Thread, row stream.Row) any {
 		fields := slices.Clone(row.Fields())
 		for i, field := range fields[:min(len(fields), len(types))] {
 			if field != nil {
@@ -47,5 +47,10 @@ func startCast(c *op.Call) (op.Stage, error) {
 			}
 		}
 		return fields
-	}), nil
+	})
+	byRows := stage.NewTransform
+	stage.NewTransform = func() op.Transform {
+		return &columnCast{types: types, rows: byRows(), converted: make([]stream.Column, len(types))}
+	}
+	return stage, nil
 }

@@ -27,6 +27,7 @@ func (s span) slice(from, to int) span { return span{s.entries[from:to], s.spare
 type sorter struct {
 	ctx        context.Context
 	descending bool
+	prefetch   func([]SortEntry) // May be nil.
 	helpers    chan struct{}
 	running    sync.WaitGroup
 
@@ -34,11 +35,16 @@ type sorter struct {
 	unranked [][]SortEntry
 }
 
-// SortTexts sorts entries stably by the text that each one's Index stands for, which
-// is asked for on several cores at once. An interrupt leaves them in some order.
-func SortTexts(t *Thread, entries []SortEntry, text func(index int) string, descending bool) {
+// SortTexts sorts entries stably by the text that each one's Index stands for. Prefetch is told
+// of texts that will soon be asked for, so that it can wait for all their memory at once. Both are
+// called on several cores. An interrupt leaves the entries in some order.
+func SortTexts(t *Thread, entries []SortEntry, text func(index int) string, prefetch func([]SortEntry),
+	descending bool) {
 	of := func(index int) (string, bool) { return text(index), true }
-	runSorter(t, entries, descending, func(s *sorter, all span) { s.byText(all, of, 0, func(span) {}) })
+	runSorter(t, entries, descending, func(s *sorter, all span) {
+		s.prefetch = prefetch
+		s.byText(all, of, 0, func(span) {})
+	})
 }
 
 // radixSort gives the runs of entries that have yet to be compared.

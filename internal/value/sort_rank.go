@@ -78,9 +78,14 @@ func rankText(text string) uint64 {
 	return rank
 }
 
+const prefetchLength = 128
+
 // byText sorts strings whose first offset bytes are the same.
 func (s *sorter) byText(all span, of textOf, offset int, onTie func(span)) bool {
 	for i := range all.entries {
+		if s.prefetch != nil && i > 0 && i%prefetchLength == 0 && offset > 0 {
+			s.prefetch(all.entries[i:min(i+prefetchLength, len(all.entries))])
+		}
 		text, ok := of(all.entries[i].Index)
 		if !ok {
 			return false
@@ -88,6 +93,9 @@ func (s *sorter) byText(all span, of textOf, offset int, onTie func(span)) bool 
 		all.entries[i].rank = rankText(text[offset:])
 	}
 	s.byRank(all, func(tied span) {
+		if s.prefetch != nil {
+			s.prefetch(tied.entries[:min(len(tied.entries), prefetchLength)])
+		}
 		if shared, same := sharedPrefix(tied, of, offset); same {
 			onTie(tied)
 		} else {

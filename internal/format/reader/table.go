@@ -219,6 +219,12 @@ func (t *table) fillColumns(c *chunk, b *stream.Batch, wanted []bool) {
 	if t.quotes == NoQuotes || t.quotes == BackslashQuotes {
 		quick = quick && !strings.Contains(text, `"`)
 	}
+	if quick && t.comment == "" && !c.loneReturns && t.splitBlock(text, c.count, cells) {
+		for line := range c.count {
+			b.Lines = append(b.Lines, c.line+line)
+		}
+		text = ""
+	}
 	var r record
 	for line := c.line; text != ""; {
 		if quick && !t.isComment(text) {

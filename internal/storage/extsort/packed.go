@@ -111,7 +111,18 @@ func (p *packed) prefetch(entries []value.SortEntry) {
 	var sum byte
 	for _, e := range entries {
 		k, offset := p.at(e.Index)
-		sum += k.data[offset] + k.data[min(offset+cacheLine, len(k.data)-1)]
+		last := len(k.data) - 1
+		sum += k.data[offset] + k.data[min(offset+cacheLine, last)] + k.data[min(offset+2*cacheLine, last)]
+	}
+	runtime.KeepAlive(sum)
+}
+
+// prefetchKeys is prefetch for keys alone.
+func (p *packed) prefetchKeys(entries []value.SortEntry) {
+	var sum byte
+	for _, e := range entries {
+		k, offset := p.at(e.Index)
+		sum += k.data[offset]
 	}
 	runtime.KeepAlive(sum)
 }

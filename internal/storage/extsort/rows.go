@@ -161,7 +161,7 @@ func (r *Rows) sort(t *value.Thread) []value.SortEntry {
 		return value.SortOrder(t, r.rows.len, r.key, r.Descending, func(a, b any) bool { return r.below(t, a, b) })
 	}
 	if !r.Unsorted {
-		value.SortTexts(t, r.packed.entries, r.packed.key, r.Descending)
+		value.SortTexts(t, r.packed.entries, r.packed.key, r.packed.prefetchKeys, r.Descending)
 	}
 	return r.packed.entries
 }
