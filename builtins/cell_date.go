@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"marceau/internal/eval/primitive"
 	"marceau/internal/format/infer"
 	"marceau/internal/types/datetime"
 	"marceau/internal/value"
@@ -13,7 +14,7 @@ func init() {
 	predefine(func(m *value.Module) {
 		m.Functions(value.Pure("parse_date(text, dayfirst=None)",
 			"The date or datetime in a cell such as 25/03/2024, or None if it is empty. Dayfirst settles 03/04/2024.",
-			cellDate))
+			cellDate).With(primitive.Forms{primitive.Of1(unboxedDate)}))
 	})
 }
 
@@ -23,6 +24,10 @@ func cellDate(t *value.Thread, args []any) any {
 		return args[0]
 	}
 	return momentIn(t, value.ToStr(args[0], "the text"), args[1])
+}
+
+func unboxedDate(m *primitive.Machine, text string) primitive.Value {
+	return primitive.ValueOf(momentIn(m.Thread(), text, nil))
 }
 
 // singleSpaced leaves one space between words, and none around them.

@@ -196,5 +196,8 @@ func numberOfText(m *primitive.Machine, text string) primitive.Value {
 	if f, ok := plainFraction(text, 0); ok {
 		return primitive.FloatValue(f)
 	}
+	if n, ok := value.ParseSmallInt(text); ok {
+		return primitive.IntValue(n)
+	}
 	return primitive.ValueOf(numberIn(m.Thread(), text, 0))
 }

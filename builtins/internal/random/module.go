@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"marceau/internal/base/libm"
-	"marceau/internal/eval/primitive"
 	"marceau/internal/syntax"
 	"marceau/internal/value"
 )
@@ -79,37 +78,13 @@ func draws() []draw {
 // New makes the module, with a generator of its own.
 func New() *value.Module {
 	m, g := value.NewModule("random"), newGenerator(nil)
-	forms := g.forms()
+	forms := fastForms(g)
 	for _, d := range draws() {
 		function := value.IO(d.header, d.help, func(t *value.Thread, args []any) any { return d.body(t, g, args) })
-		m.Functions(function.With(forms[d.header]))
+		m.Functions(function.With(forms[function.Name()]))
 	}
 	m.Types(generatorType)
 	return m
-}
-
-// forms gives the fast forms of the commonest draws, by their headers.
-func (g *generator) forms() map[string]primitive.Forms {
-	between := func(_ *primitive.Machine, low, high int) (int, bool) {
-		if low >= high || high-low < 0 {
-			return 0, false
-		}
-		return low + g.below(high-low), true
-	}
-	return map[string]primitive.Forms{
-		"random()": {primitive.Of0(func(*primitive.Machine) float64 { return g.float() })},
-		"randrange(start, stop=None, step=1)": {
-			primitive.Checked1(func(m *primitive.Machine, stop int) (int, bool) { return between(m, 0, stop) }),
-			primitive.Checked2(between),
-		},
-		// The greatest int wraps round, and is declined.
-		"randint(a, b)": {primitive.Checked2(func(m *primitive.Machine, a, b int) (int, bool) {
-			return between(m, a, b+1)
-		})},
-		"uniform(a, b)": {primitive.Of2(func(_ *primitive.Machine, a, b float64) float64 {
-			return scaled(g.float(), a, b-a)
-		})},
-	}
 }
 
 func init() {

@@ -6,6 +6,7 @@ package re
 import (
 	"strings"
 
+	"marceau/internal/eval/primitive"
 	"marceau/internal/value"
 )
 
@@ -55,7 +56,10 @@ func New() *value.Module {
 		m.Functions(value.Pure(search.name+"(pattern, string, flags=0)", search.help,
 			func(t *value.Thread, args []any) any {
 				return search.run(t, compile(args[0], args[2]), toText(args[1]), everywhere)
-			}))
+			}).With(primitive.Forms{primitive.Of2(func(m *primitive.Machine, source, subject string) primitive.Value {
+			p := compileText(text{data: source}, 0)
+			return primitive.ValueOf(search.run(m.Thread(), p, text{data: subject}, everywhere))
+		})}))
 	}
 	for _, edit := range edits {
 		m.Functions(value.Pure(edit.name+"(pattern, "+edit.params+", flags=0)", edit.help,
