@@ -212,6 +212,7 @@ func (t *table) fillColumns(c *chunk, b *stream.Batch, wanted []bool) {
 			columns[i].Kind = stream.Unread
 		} else {
 			cells[i] = slices.Grow(columns[i].Strs, c.count)[:c.count]
+			clear(cells[i][c.count:cap(cells[i])]) // What a longer block left there would keep all its text.
 		}
 	}
 	text, suspect := c.decoded()

@@ -23,7 +23,8 @@ var steps = []string{
 	"put n=(n * 2) x=(x + n)", "put x=(round(x / 3, 1))", "put s=(s.upper()) t=(s + '!')", "put k=(k)-(n)",
 	"put t=(len(row))", "put t=((n, s))", "put t=([n])", "put t=(1)", "put x=(x if n else 1 / n)", "put n=(n > 3)",
 	"put t=(pos())", "put t=(seen.append(id) if id % 500 == 0 else len(seen))",
-	"put t=(o(a=n, b=o(c=s) if s else None)) | flatten", "put t=(round(x) + abs(n))", "cols s x n k id", "cols --rename N=n", "flatten", "head 2500", "unique (k, n, s)", "sort (x, id)",
+	"put t=(o(a=n, b=o(c=s) if s else None)) | flatten", "put t=(round(x) + abs(n))", "cols s x n k id",
+	"cols --rename N=n", "flatten", "head 2500", "unique (k, n, s)", "sort (x, id)",
 	"join --on k (| from u.csv |)", "join --keep --on k,n (| from u.csv |)", "join --full --on k (| from u.csv |)",
 	"join --keep --on s --to k (| from t.jsonl | head 30 | cols k x |)",
 	"by k (| head 40 |)", "by k odd=(n % 2) (| sort -r (x, id) | head 3 |)", "by s (| sort (n) | head 2 |)",
@@ -45,7 +46,8 @@ func writeTables(box *e2e.Sandbox, random *rand.Rand) {
 	csv.WriteString("id,k,n,x,s\n")
 	for id := range 3000 {
 		texts := []string{fmt.Sprint("k", random.IntN(9)), fmt.Sprint(random.IntN(6)),
-			fmt.Sprintf("%.2f", random.Float64()*100), []string{"ant", "k1", "a rather long cell of text"}[random.IntN(3)]}
+			fmt.Sprintf("%.2f", random.Float64()*100),
+			[]string{"ant", "k1", "a rather long cell of text"}[random.IntN(3)]}
 		fmt.Fprint(&csv, id)
 		fmt.Fprintf(&json, `{"id": %d`, id)
 		for i, text := range texts {
@@ -75,7 +77,7 @@ func writeTables(box *e2e.Sandbox, random *rand.Rand) {
 }
 
 func TestBatchesAgreeWithRows(t *testing.T) {
-	for seed := range len(steps) {
+	for seed, step := range steps {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			random := rand.New(rand.NewPCG(uint64(seed), 0))
@@ -84,7 +86,7 @@ func TestBatchesAgreeWithRows(t *testing.T) {
 			writeTables(box, random)
 			script := "import datetime date\nseen = ([])\n"
 			for _, source := range sources {
-				script += strings.Join([]string{source, steps[seed], choose(steps), choose(ends)}, " | ") + "\n"
+				script += strings.Join([]string{source, step, choose(steps), choose(ends)}, " | ") + "\n"
 			}
 			got := box.Run("", "-c", script)
 			box.Env = append(box.Env, "MARCEAU_KERNELS=off")

@@ -125,8 +125,8 @@ func (g *grouping) visibleTo(names []string) *record.Columns {
 
 func (g *grouping) addFields() error {
 	g.fields.all = slices.Clone(g.keys)
-	reducers := make([]reducer.Reducer, len(g.keys))
-	for _, a := range g.aggregates {
+	reducers := make([]reducer.Reducer, len(g.keys)+len(g.aggregates))
+	for i, a := range g.aggregates {
 		var field term
 		if len(a.call.Args) > 0 {
 			f, err := byName(g.call, &syntax.Lambda{Span: a.call.Span, Params: a.params, Body: a.call.Args[0]})
@@ -135,7 +135,7 @@ func (g *grouping) addFields() error {
 			}
 			field.function = f
 		}
-		g.fields.all, reducers = append(g.fields.all, field), append(reducers, a.reducer)
+		g.fields.all, reducers[len(g.keys)+i] = append(g.fields.all, field), a.reducer
 	}
 	g.groups, g.values = reducer.NewGroups(reducers), make(value.Tuple, len(reducers))
 	return nil

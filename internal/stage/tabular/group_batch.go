@@ -61,7 +61,8 @@ func (a aggregate) inputColumn(column *stream.Column) *stream.Column {
 // resultBatch gives all the records at once, or nil if any result has to be left to tier 1.
 func (g *grouping) resultBatch(columns *record.Columns) (records *stream.Batch) {
 	t := g.call.Thread
-	if g.call.Shell.Globals().Specialise == nil || t.Speculate(func() { records = g.computeResults(t, columns) }) != nil {
+	if g.call.Shell.Globals().Specialise == nil ||
+		t.Speculate(func() { records = g.computeResults(t, columns) }) != nil {
 		return nil
 	}
 	return records

@@ -35,7 +35,9 @@ func (p *Packer) Prepare(b *stream.Batch, keys *stream.Column) bool {
 	if !p.Packs() {
 		return false
 	}
-	e.data, e.types, p.offsets = e.data[:0], e.types[:0], p.offsets[:0]
+	e.data = e.data[:0]
+	e.types = e.types[:0]
+	p.offsets = p.offsets[:0]
 	if r.Limit > 0 {
 		for i := range b.Len() {
 			p.offsets = append(p.offsets, len(e.data))
@@ -102,7 +104,9 @@ func (p *Packer) takeBest(t *value.Thread, b *stream.Batch, from, to int) (taken
 // AddFrom is Add for one row of a batch, with a key for each. It says no if the row has to be boxed.
 func (r *Rows) AddFrom(t *value.Thread, b *stream.Batch, keys *stream.Column, i int) (added bool, err error) {
 	e := &r.encoder
-	e.descending, e.data, e.types = r.Descending, e.data[:0], e.types[:0]
+	e.descending = r.Descending
+	e.data = e.data[:0]
+	e.types = e.types[:0]
 	if r.unpacked.Load() || !e.row(b, keys, i) || !r.packed.types.agree(e.types) {
 		return false, nil
 	}
@@ -142,5 +146,7 @@ func (r *Rows) Chunks(t *value.Thread, least int) stream.Chunks {
 	if r.Unsorted {
 		slices.Reverse(order)
 	}
-	return stream.Spans(0, len(order), func(from, to int) stream.Chunk { return packedChunk{&r.packed, order[from:to]} })
+	return stream.Spans(0, len(order), func(from, to int) stream.Chunk {
+		return packedChunk{&r.packed, order[from:to]}
+	})
 }
