@@ -35,7 +35,7 @@ type join struct {
 	ours  record.Union
 	plans record.Plans[joinPlan]
 	// later is what later stages expect to read, or nil.
-	later *stream.KeyTree
+	later atomic.Pointer[stream.KeyTree]
 	// judged is set for each of the key's columns once its type has been compared with theirs.
 	judged []bool
 	// ready is set once all have been, after which workers may probe.
@@ -78,7 +78,7 @@ func (j *join) outputColumns(input *record.Columns) *record.Columns {
 }
 
 func (j *join) needs(later *stream.KeyTree) *stream.KeyTree {
-	j.later = later
+	j.later.Store(later)
 	needed := later.Clone()
 	for _, column := range j.key {
 		needed.AddColumn(column.Name)

@@ -115,7 +115,7 @@ func (p *probe) Run(_ *value.Thread, in *stream.Batch, made *stream.Made) bool {
 func (p *probe) pickTheirs(plan joinPlan) {
 	theirs, first := &stream.Batch{Columns: p.theirs.cells}, len(plan.key)
 	p.rest.Reset(stream.Shape{}, len(theirs.Columns)-first, stream.Values)
-	isRead := p.later.Columns(plan.shape)[len(p.out.Columns):]
+	isRead := p.later.Load().Columns(plan.shape)[len(p.out.Columns):]
 	hasGaps := p.KeepOurs && slices.Contains(p.pairs, keys.Absent)
 	for j := range p.rest.Columns {
 		if isRead[j] || hasGaps {
