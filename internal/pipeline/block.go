@@ -127,7 +127,7 @@ func (b *block) loneCall(p *syntax.Pipeline) (name string, callee *engine.Pipeli
 // call runs a block whose rows are this one's.
 func (b *block) call(name string, written *syntax.Stage, callee *engine.Pipeline) (op.Outcome, error) {
 	inside, err := enter(b.Thread, name, written, callee, place{scope: b.scope, calls: b.calls})
-	if err == nil && b.nesting >= maxNesting {
+	if err == nil && b.nesting >= b.nestingLimit() {
 		err = errRunaway(b.Thread)
 	}
 	switch {

@@ -26,7 +26,7 @@ type place struct {
 // add adds the stages of the pipeline that the run is of.
 func (r *run) add(p *engine.Pipeline, args []any) error {
 	switch {
-	case r.nesting > min(nestingPerCall*r.Thread.DepthLimit(), maxNesting):
+	case r.nesting > r.nestingLimit():
 		return errRunaway(r.Thread)
 	case r.isCommand:
 		return r.addPipeline(p.Syntax, place{scope: p.Scope, calls: r.calls, endsCommand: true})

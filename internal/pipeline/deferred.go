@@ -30,7 +30,7 @@ func (b *block) runDeferred(list *engine.Deferred, outcome op.Outcome, err error
 		p := list.Blocks[last]
 		list.Blocks = list.Blocks[:last]
 		*b.Thread.LastStatus = status
-		cleaned, failure := b.cleanUp(p)
+		cleaned, failure := b.cleanUp(p, errors.Is(err, errTooDeep))
 		if cleaned.Failed() && !outcome.Failed() {
 			outcome = cleaned
 		}
@@ -38,6 +38,7 @@ func (b *block) runDeferred(list *engine.Deferred, outcome op.Outcome, err error
 		case failure == nil:
 		case err == nil:
 			err = failure
+		case errors.Is(err, errTooDeep) && errors.Is(failure, errTooDeep):
 		case IsFailure(failure) && speaks:
 			b.Command.Report(diag.Locate(failure, p.Syntax.Span, ""))
 		}
@@ -46,8 +47,11 @@ func (b *block) runDeferred(list *engine.Deferred, outcome op.Outcome, err error
 	return outcome, err
 }
 
-func (b *block) cleanUp(p *engine.Pipeline) (op.Outcome, error) {
+func (b *block) cleanUp(p *engine.Pipeline, afterRunaway bool) (op.Outcome, error) {
 	c := b.Context
+	if afterRunaway && c.calls.IsRecursive() {
+		c.nesting = max(c.nesting, c.nestingLimit()-cleanUpNesting)
+	}
 	ctx, end := op.CleanupOf(c.Shell).Begin(c.Thread.Context())
 	defer end()
 	c.Thread = c.Thread.Revived(ctx)

@@ -14,6 +14,11 @@ const (
 	maxNesting     = 40_000
 )
 
+// cleanUpNesting is all the room that a block has if it was deferred inside a runaway, which it might start again.
+const cleanUpNesting = 3
+
+func (c *Context) nestingLimit() int { return min(nestingPerCall*c.Thread.DepthLimit(), maxNesting) }
+
 // errTooDeep marks the RecursionError of pipelines.
 var errTooDeep = errors.New("pipelines are nested too deep")
 
