@@ -4,7 +4,9 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
+	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,6 +55,25 @@ func TestImportsGoOneWay(t *testing.T) {
 			if ours, ok := strings.CutPrefix(imported, "marceau/"); ok && layerOf(ours) > layerOf(path) {
 				t.Errorf("%s imports %s, which is in a later layer", path, ours)
 			}
+		}
+	}
+}
+
+func TestArchitecturePageAgreesWithTheTree(t *testing.T) {
+	page, err := os.ReadFile(filepath.Join(root(), "docs", "architecture.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	tree, _, _ := strings.Cut(string(page), "\n## One command")
+	for _, path := range sourceFiles(t) {
+		folder, inside := strings.CutPrefix(filepath.Dir(path), "internal/")
+		if inside && !strings.Contains(tree, "`"+folder+"`") {
+			t.Errorf("the page does not name the folder of %s", path)
+		}
+	}
+	for _, named := range regexp.MustCompile("`([a-z0-9]+(?:/[a-z0-9]+)+)`").FindAllStringSubmatch(tree, -1) {
+		if _, err := os.Stat(filepath.Join(root(), "internal", named[1])); err != nil {
+			t.Errorf("the page names %s, which is not in the tree", named[1])
 		}
 	}
 }
