@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
@@ -66,7 +68,18 @@ type Stage struct {
 	End func() error
 }
 
-// AddOperator adds an operator. Summary is what help says of it.
+// reservedOperators are those whose names a program's own operator may not take. The
+// list never grows, so that a new operator of the shell's cannot break a program.
+const reservedOperators = `args assign bash bg case cast cd chart difference dirs download edit env exit expand
+	fg filter fork gen head help history import intersect jobs join load ls map popd ps pushd pwd read red reduce
+	remote reverse run select sort source sql squish store sudo table tail timer trace union unique upload version
+	window write ws`
+
+// addedOperators is the names that AddOperator has been given.
+type addedOperators struct{ names []string }
+
+// AddOperator adds an operator. Summary is what help says of it. The names of the core
+// operators, such as map, are refused; any other operator of that name is hidden.
 func (s *Session) AddOperator(name, summary string, operator Operator) error {
 	declared := &op.Op{
 		Name: name, Summary: summary, Place: op.Anywhere,
@@ -76,12 +89,14 @@ func (s *Session) AddOperator(name, summary string, operator Operator) error {
 	}
 	return s.core.Do(context.Background(), nil, func(*value.Thread) error {
 		table := s.core.Operators()
+		added := op.Service[addedOperators](s.core.Services())
 		switch {
 		case !syntax.IsIdentifier(name):
 			return fmt.Errorf("%q cannot name an operator", name)
-		case table.Find(name) != nil:
+		case slices.Contains(added.names, name) || slices.Contains(strings.Fields(reservedOperators), name):
 			return errors.New("there is already an operator named " + name)
 		}
+		added.names = append(added.names, name)
 		table.Add(declared)
 		return nil
 	})

@@ -161,3 +161,26 @@ func TestRowsOfABlock(t *testing.T) {
 		t.Errorf("got %v, %v", rows, failures)
 	}
 }
+
+func TestAProgramsOperatorHidesAnyButACoreOne(t *testing.T) {
+	s := newSession(t, shell.Options{})
+	ours := func(_ context.Context, _ []any, emit func(...any) error) (shell.Stage, error) {
+		return shell.Stage{End: func() error { return emit("ours") }}, nil
+	}
+	if err := s.AddOperator("group", "", ours); err != nil {
+		t.Fatal(err)
+	}
+	rows, failures := collect(t.Context(), s, "gen 2 | group")
+	if !reflect.DeepEqual(rows, [][]any{{"ours"}}) || failures != nil {
+		t.Errorf("got %v, %v", rows, failures)
+	}
+	rows, _ = collect(t.Context(), newSession(t, shell.Options{}), "(o(a=1)) | group | (count)")
+	if !reflect.DeepEqual(rows, [][]any{{1}}) {
+		t.Errorf("another session's group gave %v", rows)
+	}
+	for _, name := range []string{"group", "map", "red"} {
+		if s.AddOperator(name, "", ours) == nil {
+			t.Errorf("%s was accepted", name)
+		}
+	}
+}

@@ -198,9 +198,12 @@ type Table struct {
 	OnFork []func(parent, child Shell)
 }
 
-// Add adds an operator, in its place by name.
+// Add adds an operator, in its place by name. It replaces any of that name.
 func (t *Table) Add(o *Op) {
-	i, _ := slices.BinarySearchFunc(t.Operators, o, func(a, b *Op) int { return strings.Compare(a.Name, b.Name) })
+	i, taken := slices.BinarySearchFunc(t.Operators, o, func(a, b *Op) int { return strings.Compare(a.Name, b.Name) })
+	if taken {
+		t.Operators = slices.Delete(slices.Clone(t.Operators), i, i+1)
+	}
 	t.Operators = slices.Insert(slices.Clip(t.Operators), i, o)
 }
 
