@@ -32,6 +32,7 @@ func init() {
 
 func startFilter(c *op.Call) (op.Stage, error) {
 	f := &filtering{call: c, keyOf: c.Function("compare"), discard: c.Has("discard")}
+	f.known.Thread = c.Thread
 	return startProbing(c,
 		op.Stage{Push: f.learn, NewTaker: func() op.Taker { return &filterBatch{filtering: f} }},
 		op.Stage{Push: f.match, NewTransform: f.newTransform, Needs: f.needs})

@@ -42,6 +42,7 @@ func startJoin(c *op.Call) (op.Stage, error) {
 		return startJoinOn(c)
 	}
 	j := &joining{call: c, pad: c.Has("pad"), keep: c.Has("pad") || c.Has("keep")}
+	j.index.Thread = c.Thread
 	return startProbing(c,
 		op.Stage{Push: j.learn, NewTaker: func() op.Taker { return &joinBatch{joining: j} }},
 		op.Stage{Push: j.match, NewTransform: func() op.Transform { return &joinBatch{joining: j} }})

@@ -32,6 +32,7 @@ func init() {
 
 func startUnique(c *op.Call) (op.Stage, error) {
 	u := &uniqueness{call: c, keyOf: c.Function("KEY"), consecutive: c.Has("consecutive"), previous: value.Absent}
+	u.seen.Thread = c.Thread
 	if u.consecutive {
 		return op.Stage{Push: u.push}, nil
 	}

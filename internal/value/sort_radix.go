@@ -104,6 +104,9 @@ func (s *sorter) distribute(all span, onTie func(span)) {
 		onTie(all)
 		return
 	}
+	if len(all.entries) > largeSpan && s.ctx.Err() != nil {
+		return
+	}
 	start := 0
 	for _, end := range all.bucket(max(bits.Len64(differing)-8, 0)) {
 		if end-start > largeSpan {

@@ -83,6 +83,9 @@ const prefetchLength = 128
 // byText sorts strings whose first offset bytes are the same.
 func (s *sorter) byText(all span, of textOf, offset int, onTie func(span)) bool {
 	for i := range all.entries {
+		if i%largeSpan == largeSpan-1 && s.ctx.Err() != nil {
+			return true
+		}
 		if s.prefetch != nil && i > 0 && i%prefetchLength == 0 && offset > 0 {
 			s.prefetch(all.entries[i:min(i+prefetchLength, len(all.entries))])
 		}

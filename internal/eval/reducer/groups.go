@@ -117,6 +117,7 @@ func (g *Groups) AddBatch(t *value.Thread, k *keys.Batch, columns []*stream.Colu
 	from, to int) (taken int, failures []Failure) {
 	rows := batchRows{from: from, to: to}
 	if g.HasKey() {
+		g.table.Thread = t
 		g.numbers = g.table.Insert(k, from, to, g.numbers[:0])
 		rows.groups, rows.to = g.numbers, from+len(g.numbers)
 		g.addGroups(columns, from)

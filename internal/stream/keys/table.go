@@ -13,6 +13,8 @@ import (
 // Table numbers keys from 0, in order of first appearance. The zero Table is empty.
 // Any number of goroutines may call Find while it does not change.
 type Table struct {
+	// Thread, if set, may interrupt the table while it grows.
+	Thread *value.Thread
 	// slots is probed in line. Each is zero, or a key's hash above its number plus one.
 	slots []uint64
 	shift uint
@@ -185,9 +187,15 @@ func (t *Table) reserve(more int) {
 	value.CheckSize(1<<size, 8)
 	old := t.slots
 	t.slots, t.shift = make([]uint64, 1<<size), uint(32-size)
-	for _, entry := range old {
-		if entry != 0 {
-			t.place(entry)
+	for part := range slices.Chunk(old, cachedSlots) {
+		if t.Thread != nil && t.Thread.Interrupted() != nil {
+			t.slots, t.shift = old, uint(33-bits.Len(uint(len(old))))
+			panic(t.Thread.Interrupted())
+		}
+		for _, entry := range part {
+			if entry != 0 {
+				t.place(entry)
+			}
 		}
 	}
 }
