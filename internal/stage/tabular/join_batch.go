@@ -2,6 +2,7 @@ package tabular
 
 import (
 	"slices"
+	"strings"
 
 	"marceau/internal/stream"
 	"marceau/internal/stream/keys"
@@ -58,13 +59,24 @@ func (s *sideTaker) Take(_ *stream.Batch, from, to int) (int, error) {
 		if plan.places[i] < len(s.key) {
 			s.samples[plan.places[i]].addColumn(column, from, to)
 		}
-		s.cells[plan.places[i]].AppendRange(column, from, to)
+		kept := &s.cells[plan.places[i]]
+		known := len(kept.Strs)
+		kept.AppendRange(column, from, to)
+		gatherTexts(kept.Strs[min(known, len(kept.Strs)):])
 	}
 	for _, number := range s.numbers {
 		s.index.Link(int(number))
 	}
 	s.grow(len(s.numbers))
 	return len(s.numbers), nil
+}
+
+// gatherTexts copies some texts to one place, so that a column of them fits in the cache, and keeps no other text.
+func gatherTexts(texts []string) {
+	all := strings.Join(texts, "")
+	for i, text := range texts {
+		texts[i], all = all[:len(text)], all[len(text):]
+	}
 }
 
 func (s *keySample) addColumn(column *stream.Column, from, to int) {
