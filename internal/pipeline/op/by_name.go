@@ -29,7 +29,12 @@ type ByName struct {
 
 	mutex     sync.Mutex
 	variables []*Column // Nil until the first record.
-	derived   map[engine.Variant]*engine.Function
+	derived   []derivedFunction
+}
+
+type derivedFunction struct {
+	variant  engine.Variant
+	function *engine.Function
 }
 
 // Binding is a ByName for records with some columns.
@@ -159,8 +164,8 @@ func textHint(b Binding, columns *record.Columns, cells []any) string {
 func (f *ByName) functions() (derived []*engine.Function) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	for _, function := range f.derived {
-		derived = append(derived, function)
+	for _, d := range f.derived {
+		derived = append(derived, d.function)
 	}
 	return derived
 }

@@ -98,6 +98,7 @@ func (g *columnGate) push(row stream.Row) error {
 	satisfied := isRecord && g.notice(columns)
 	if satisfied && g.held == nil {
 		g.open.Store(true)
+		g.reader = record.Reader{} // It would keep this record for as long as the run lasts.
 	}
 	if g.held == nil && (satisfied || !isRecord) {
 		return g.stage.Push(row)

@@ -193,13 +193,11 @@ func (f *ByName) functionOf(key variantKey, lambda *syntax.Lambda) *engine.Funct
 	variant := Service[variants](&f.call.Command.Services).compile(key, lambda)
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	if f.derived == nil {
-		f.derived = map[engine.Variant]*engine.Function{}
+	i := slices.IndexFunc(f.derived, func(d derivedFunction) bool { return d.variant == variant })
+	if i < 0 {
+		i, f.derived = len(f.derived), append(f.derived, derivedFunction{variant, variant.Of(f.function)})
 	}
-	if f.derived[variant] == nil {
-		f.derived[variant] = variant.Of(f.function)
-	}
-	return f.derived[variant]
+	return f.derived[i].function
 }
 
 // variants is the service by which all the runs of an inner pipeline share the code that is derived.

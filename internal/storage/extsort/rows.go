@@ -54,7 +54,7 @@ type inMemory struct {
 const rowSize = 64
 
 // pruneSlack keeps a small Limit from causing a sort every few rows.
-const pruneSlack, frugalSlack = 1024, 8
+const pruneSlack, frugalSlack = 1024, 2
 
 // Add takes a row, with its key if the order is Keyed.
 func (r *Rows) Add(t *value.Thread, row stream.Row, key any) error {
