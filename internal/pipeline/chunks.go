@@ -6,8 +6,11 @@ import (
 	"marceau/internal/stream"
 )
 
-// briefRun is about what it costs to start a worker and compile its kernels.
-const briefRun = 80 * time.Microsecond
+// A run of fewer rows, in less time, does not repay starting a worker.
+const (
+	briefRun  = 80 * time.Microsecond
+	briefRows = 100
+)
 
 // lastRun is what a source in an inner pipeline learnt the last time that it ran.
 type lastRun struct {
@@ -42,6 +45,7 @@ func (s services) emitChunks(next stream.Chunks, counts bool) error {
 			last.brief = time.Since(start) < briefRun
 			if s.segment != nil {
 				last.chunkRows = s.segment.rows
+				last.brief = last.brief && s.segment.committed < briefRows
 			}
 			s.run.lastRuns[s.call.Syntax] = last
 		}()

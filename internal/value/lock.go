@@ -46,13 +46,28 @@ func (l *InterpreterLock) Acquire() {
 
 // Release gives up the lock.
 func (l *InterpreterLock) Release() {
-	l.epoch.Add(1)
+	l.endEpoch()
 	<-l.token
 }
 
 // Epoch changes whenever the shell may have changed a file: at each effect on
 // the world, and at each wait.
-func (l *InterpreterLock) Epoch() uint64 { return l.epoch.Load() }
+func (l *InterpreterLock) Epoch() uint64 {
+	if epoch := l.epoch.Load(); epoch&epochSeen != 0 {
+		return epoch
+	}
+	return l.epoch.Or(epochSeen) | epochSeen
+}
+
+// epochSeen marks an epoch that somebody has asked for. Only such a one has to end, which
+// spares a loop of effects an atomic write for each.
+const epochSeen = 1
+
+func (l *InterpreterLock) endEpoch() {
+	if l.epoch.Load()&epochSeen != 0 {
+		l.epoch.Add(1)
+	}
+}
 
 // Mutations counts the ValueEffects so far. The caller holds the lock, or is a worker.
 func (l *InterpreterLock) Mutations() uint64 { return l.mutations }

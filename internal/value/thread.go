@@ -283,12 +283,14 @@ func (t *Thread) Affect(effect Effect) {
 	case t.speculation != 0:
 		panic(&Interrupt{ErrSideEffect})
 	case effect == ValueEffect:
-		t.lock.Changing()
+		if len(t.lock.readers) > 0 {
+			t.lock.Changing()
+		}
 		t.lock.mutations++
 		fallthrough
 	default:
 		t.effects++
-		t.lock.epoch.Add(1)
+		t.lock.endEpoch()
 	}
 }
 

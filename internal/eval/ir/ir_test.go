@@ -34,7 +34,7 @@ func compile(t *testing.T, text string, exact bool) (*ir.Program, *ir.Refusal) {
 
 func TestNothingIsBoxedThatNeedNotBe(t *testing.T) {
 	for _, text := range []string{
-		"x: total(a * b for a, b in zip(range(x), reversed(range(9))))",
+		"x: total(a * b for a, b in zip(range(x), range(9, 0, -1)))",
 		"x: (lambda a, *rest, scale: a + rest[1] * scale)(x, 1, 2, scale=3)",
 		"x: max(((i, x % (i + 1)) for i in map(abs, range(5))), key=lambda pair: pair[1])[0]",
 		"x: o(a=x, b=[x, 2]).b[0]",

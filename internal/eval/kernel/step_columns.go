@@ -10,7 +10,7 @@ import (
 type columnCode struct {
 	code    *batchCode
 	program *vector.Program
-	// lowerings counts the times that it has been lowered, and mutations how many changes in place there had been by the last.
+	// lowerings counts the times that it has been lowered, and mutations the changes in place before the last.
 	lowerings int
 	mutations uint64
 	// misses rises when a block fails, and falls when one does not.

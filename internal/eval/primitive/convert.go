@@ -129,7 +129,10 @@ func HasType() *Primitive {
 func Widen(p *Primitive) *Primitive {
 	wider := *p
 	wider.Result = Boxed
-	wider.Bind = func(c *Call) Code { return Computed(widen(c.M, p.Bind(c).(Operand[int]).Eval)) }
+	wider.Bind = func(c *Call) Code {
+		c.widened = true
+		return Computed(widen(c.M, p.Bind(c).(Operand[int]).Eval))
+	}
 	return &wider
 }
 

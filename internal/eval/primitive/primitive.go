@@ -114,8 +114,9 @@ type Call struct {
 	Effect    value.Effect
 	Fallback  *Fallback
 
-	method value.MethodSite
-	cursor value.StrCursor
+	widened bool
+	method  value.MethodSite
+	cursor  value.StrCursor
 }
 
 // Arg gives one of a call's arguments.
@@ -157,7 +158,7 @@ func CallWith(t *value.Thread, function any, args []any, names []string) any {
 }
 
 // fall does what a Checked primitive could not. The boxed form may raise, or give the usual type.
-// Or it gives another, as after an overflow: speculative code gives up, and exact code has a Widen waiting.
+// Or it gives another, as after an overflow: then the code gives up, unless Widen is waiting for it.
 //
 //go:noinline
 func fall[R any](c *Call, args ...any) (result R) {
@@ -173,10 +174,10 @@ func fall[R any](c *Call, args ...any) (result R) {
 		return result
 	}
 	result, ok := v.(R)
-	if !ok && !m.Exact {
-		m.Generalise(c.Site.Place)
-	} else if !ok {
+	if !ok && c.widened {
 		m.wide = v
+	} else if !ok {
+		m.Generalise(c.Site.Place)
 	}
 	return result
 }
