@@ -36,7 +36,8 @@ func tempDir(t *value.Thread) string {
 }
 
 func makeTempDir(t *value.Thread, args []any) any {
-	suffix, prefix, dir := "", "tmp", ""
+	var suffix, dir string
+	prefix := "tmp"
 	if args[0] != nil {
 		suffix = value.ToStr(args[0], "suffix")
 	}

@@ -37,7 +37,7 @@ func repetitions(c *op.Call) (*engine.Pipeline, int, error) {
 
 func startRepeat(c *op.Call) (op.Stage, error) {
 	block, left, err := repetitions(c)
-	again := func() (bool, error) {
+	again := func() (bool, error) { //nolint:unparam // The test of while, which shares loop, can fail.
 		left--
 		return left >= 0, nil
 	}

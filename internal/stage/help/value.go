@@ -71,7 +71,8 @@ func pipelinePage(name string, p *engine.Pipeline) *Page {
 func describeParameters(p *engine.Pipeline) definitions {
 	var described definitions
 	for i, param := range p.Syntax.Params {
-		term, meaning := op.ParameterFlag(param), ""
+		term := op.ParameterFlag(param)
+		var meaning string
 		switch {
 		case param.Rest:
 			term, meaning = strings.ToUpper(param.ID)+" ...", "any other arguments"

@@ -62,11 +62,12 @@ func (ch *chain) pump() error {
 			}
 		}
 		ended := errors.Is(readErr, io.EOF)
-		if passBytes != nil {
+		switch {
+		case passBytes != nil:
 			err = passBytes(data)
-		} else if ch.emitsBytes && n > 0 {
+		case ch.emitsBytes && n > 0:
 			err = ch.tail.Emit(stream.Of(value.Bytes(data)))
-		} else if ch.emitsRows() {
+		case ch.emitsRows():
 			err = ch.tail.EmitChunks(lines.Add(data, ended))
 		}
 		if err != nil || ended {

@@ -7,7 +7,7 @@ func TestCtrlCEndsAnyLoop(t *testing.T) {
 		"assigning":   "while (True) (| n = (1) |)",
 		"programs":    "while (True) (| sleep 1 || true |)",
 		"trying":      "repeat 1000000000 (| try (| sleep 1 |) (| e: n = (1) |) |)",
-		"retrying":    "retry 1000000000 (| (1) | select (x: False) | false |)",
+		"retrying":    "retry 1000000000 (| sleep 1 && false |)",
 		"capturing":   "n = $(while (True) (| n = (1) |))",
 		"in a test":   "while (| sleep 1 |) (| n = (1) |)",
 		"when called": "(len((| while (True) (| n = (1) |) |)()))",
