@@ -137,8 +137,8 @@ func (c *compiler) at(place primitive.Place) (back func()) {
 }
 
 // blame is at for a node that exceptions are then blamed on.
-func (c *compiler) blame(node syntax.Node, part int) (back func()) {
-	back = c.at(primitive.Place{Node: node, Part: part})
+func (c *compiler) blame(node syntax.Node) (back func()) {
+	back = c.at(primitive.Place{Node: node})
 	c.span = node.Where()
 	return back
 }

@@ -10,7 +10,7 @@ import (
 
 // test compiles an expression of which only the truth is wanted.
 func (c *compiler) test(e syntax.Expr) *Instr {
-	defer c.blame(e, 0)()
+	defer c.blame(e)()
 	switch e := e.(type) {
 	case *syntax.Not:
 		return c.not(c.test(e.X))
@@ -65,11 +65,12 @@ func (c *compiler) truth(x operand) *Instr {
 		}
 	case *Instr:
 		// A boxed constant may be a list, whose truth can change.
-		if x.Op == Const && (x.Value == nil || x.Type != boxedType) {
+		switch {
+		case x.Op == Const && (x.Value == nil || x.Type != boxedType):
 			return constant(value.Truth(x.Value))
-		} else if x.Type == boolType {
+		case x.Type == boolType:
 			return x
-		} else if x.Type != boxedType {
+		case x.Type != boxedType:
 			zero := map[primitive.Type]any{intType: 0, floatType: 0.0, strType: ""}[x.Type]
 			return c.apply(primitive.Order(syntax.NotEqual, x.Type), x, constant(zero))
 		}

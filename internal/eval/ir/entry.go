@@ -33,7 +33,7 @@ func (c *compiler) newParam(typ primitive.Type) *Instr {
 // CompileCall compiles a function. The program has a boxed Param for each parameter, and gives the result boxed.
 func CompileCall(lambda *syntax.Lambda, options Options) (*Program, *Refusal) {
 	return compile(options, func(c *compiler) *Instr {
-		defer c.blame(lambda, 0)()
+		defer c.blame(lambda)()
 		params := make([]operand, len(lambda.Params))
 		for i, written := range lambda.Params {
 			in := c.newParam(boxedType)
@@ -59,12 +59,12 @@ func (c *compiler) rest(written syntax.Param, items *Instr) *sequence {
 // CompileSelect compiles the truth of a function of a row. The program has a Param for each field.
 func CompileSelect(f *engine.Function, row Row, options Options) (*Program, *Refusal) {
 	return compile(options, func(c *compiler) *Instr {
-		return c.selects(f, c.ownScope(f.Syntax()), c.rowOf(f, row))
+		return c.selects(f, c.ownScope(f.Syntax()), c.rowOf(row))
 	})
 }
 
 func (c *compiler) selects(f *engine.Function, root *scope, fields operand) (passes *Instr) {
-	defer c.blame(f.Syntax(), 0)()
+	defer c.blame(f.Syntax())()
 	c.inside(f.Syntax(), root, c.bindRow(f, root.own, fields), func() { passes = c.test(f.Syntax().Body) })
 	return passes
 }
@@ -72,14 +72,14 @@ func (c *compiler) selects(f *engine.Function, root *scope, fields operand) (pas
 // CompileMap is CompileSelect for a program that ends with the Output of the function's result.
 func CompileMap(f *engine.Function, row Row, options Options) (*Program, *Refusal) {
 	return compile(options, func(c *compiler) *Instr {
-		defer c.blame(f.Syntax(), 0)()
-		c.output(c.inline(f.Syntax(), c.ownScope(f.Syntax()), c.bindRow(f, true, c.rowOf(f, row))))
+		defer c.blame(f.Syntax())()
+		c.output(c.inline(f.Syntax(), c.ownScope(f.Syntax()), c.bindRow(f, true, c.rowOf(row))))
 		return constant(true)
 	})
 }
 
 // rowOf gives the fields of a row, as the tuple of the arguments that they are.
-func (c *compiler) rowOf(f *engine.Function, row Row) operand {
+func (c *compiler) rowOf(row Row) operand {
 	if row.Spread {
 		return c.sequenceOf(tupleKind, c.newParam(row.Types[0]))
 	}
@@ -199,7 +199,7 @@ func (c *compiler) scalarItems(x operand) (items []*Instr) {
 // each, and its result has the type of the first, which is boxed unless the function keeps it.
 func CompileFold(f *engine.Function, result, item primitive.Type, options Options) (*Program, *Refusal) {
 	return compile(options, func(c *compiler) *Instr {
-		defer c.blame(f.Syntax(), 0)()
+		defer c.blame(f.Syntax())()
 		if c.untyped[f.Syntax()] {
 			result = boxedType
 		}

@@ -10,7 +10,7 @@ import (
 
 // expr compiles an expression, whose value may be boxed.
 func (c *compiler) expr(e syntax.Expr) operand {
-	defer c.blame(e, 0)()
+	defer c.blame(e)()
 	switch e := e.(type) {
 	case *syntax.Constant:
 		return constant(e.Value)
@@ -92,7 +92,7 @@ func (c *compiler) spread(items []syntax.Expr, list bool) operand {
 		var part operand
 		if starred, ok := item.(*syntax.Starred); ok {
 			over := c.iterable(starred.X)
-			back := c.blame(starred, 0)
+			back := c.blame(starred)
 			part = c.collect(over, sequenceKind(list))
 			back()
 		} else {
@@ -148,7 +148,7 @@ func (c *compiler) attribute(x operand, name *syntax.Name) operand {
 	if field, ok := fixedField(x, name.ID); ok {
 		return field
 	}
-	defer c.blame(name, 0)()
+	defer c.blame(name)()
 	return c.apply(primitive.Attribute(name.ID), c.box(x))
 }
 
@@ -191,7 +191,7 @@ func (c *compiler) fstring(e *syntax.FString) *Instr {
 }
 
 func (c *compiler) formatted(e *syntax.Formatted) *Instr {
-	defer c.blame(e, 0)()
+	defer c.blame(e)()
 	x, spec := c.typed(e.Value), constant("")
 	if e.Spec != nil {
 		spec = c.expr(e.Spec).(*Instr)

@@ -26,7 +26,7 @@ func CompileGenerator(g *engine.Generator, filter *engine.Function, hooks Genera
 ) (*Program, *Refusal) {
 	options := Options{Environment: Environment{Cells: g.Cells, Globals: g.Globals}, Feedback: feedback}
 	return compile(options, func(c *compiler) *Instr {
-		defer c.blame(g.Syntax, 0)()
+		defer c.blame(g.Syntax)()
 		root := c.ownScope(g.Syntax)
 		c.scope = root
 		c.deeper()

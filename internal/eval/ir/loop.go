@@ -13,7 +13,7 @@ func (c *compiler) iterable(e syntax.Expr) operand {
 	if c.escapes[e] {
 		return c.typed(e)
 	}
-	defer c.blame(e, 0)()
+	defer c.blame(e)()
 	switch e := e.(type) {
 	case *syntax.Comprehension:
 		if e.Kind == syntax.GeneratorKind {
@@ -185,13 +185,13 @@ func (c *compiler) openFirst(e *syntax.Comprehension) operand { return c.openLoo
 
 func (c *compiler) openLoop(loop syntax.Loop) operand {
 	over := c.iterable(loop.Over)
-	defer c.blame(loop.Over, 0)()
+	defer c.blame(loop.Over)()
 	return c.open(over)
 }
 
 // loops compiles the loops of a comprehension around some code. Its first iterable has been opened.
 func (c *compiler) loops(e *syntax.Comprehension, first operand, inside func() *Instr) *Instr {
-	defer c.blame(e, 0)()
+	defer c.blame(e)()
 	var declared []string
 	for _, loop := range e.Loops {
 		for _, name := range syntax.TargetNames(loop.Target) {
@@ -204,9 +204,9 @@ func (c *compiler) loops(e *syntax.Comprehension, first operand, inside func() *
 	var from func(i int, over operand) *Instr
 	from = func(i int, over operand) *Instr {
 		loop := e.Loops[i]
-		defer c.blame(loop.Over, 0)()
+		defer c.blame(loop.Over)()
 		return c.each(over, func(item operand) *Instr {
-			defer c.blame(e, 0)()
+			defer c.blame(e)()
 			c.unpack(loop.Target, item, declared)
 			var tests []syntax.Expr
 			for _, test := range loop.Tests {
@@ -262,7 +262,7 @@ func (c *compiler) unpack(target syntax.Expr, item operand, read []string) {
 }
 
 func (c *compiler) parts(target *syntax.Display, whole operand) []operand {
-	defer c.blame(target, 0)()
+	defer c.blame(target)()
 	n, star := len(target.Items), slices.IndexFunc(target.Items, isStarred)
 	if a, ok := asItems(whole); ok && len(a.items) == n && star < 0 {
 		return a.items

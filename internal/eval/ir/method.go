@@ -36,7 +36,7 @@ func (c *compiler) methodCall(e *syntax.Call, receiver operand, name *syntax.Nam
 	if method != nil && method.Effect != value.NoEffect {
 		c.needEffect(name.ID + "()")
 	}
-	back := c.blame(name, 0)
+	back := c.blame(name)
 	fallback := primitive.Fallback{Method: name.ID, Lookup: c.site()}
 	if c.exact && !certain && slices.ContainsFunc(syntax.Children(e)[1:], c.isActive) {
 		c.apply(primitive.HasMethod(name.ID), c.box(receiver))

@@ -137,11 +137,12 @@ func (c *compiler) read(cell *Instr) *Instr {
 	}, boxedType), cell)
 }
 
-func (root *scope) capture(name string) Capture {
-	index := slices.IndexFunc(root.cells, func(cell *engine.Cell) bool { return cell.Name() == name })
-	capture := Capture{index: index, place: primitive.Place{Node: root.owner, Part: -1 - 2*index}}
-	if !root.own {
-		capture.cell = root.cells[index]
+// capture is for a root's variable.
+func (s *scope) capture(name string) Capture {
+	index := slices.IndexFunc(s.cells, func(cell *engine.Cell) bool { return cell.Name() == name })
+	capture := Capture{index: index, place: primitive.Place{Node: s.owner, Part: -1 - 2*index}}
+	if !s.own {
+		capture.cell = s.cells[index]
 	}
 	return capture
 }

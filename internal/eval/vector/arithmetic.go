@@ -202,8 +202,8 @@ func intOperation(op syntax.BinaryOp, x, y, out *[BlockRows]int) operation {
 		return func(n int) bool {
 			var left, right int
 			for i, a := range x[:n] {
-				left = left | (a ^ a>>63)
-				right = right | (y[i] ^ y[i]>>63)
+				left |= a ^ a>>63
+				right |= y[i] ^ y[i]>>63
 				out[i] = a * y[i]
 			}
 			return bits.Len(uint(left))+bits.Len(uint(right)) < 63 || eachInt(x, y, out, value.MulInts)(n)

@@ -8,11 +8,12 @@ import (
 )
 
 func (c *compiler) truthOf(t *term) *term {
-	if t.kind == bools {
+	switch {
+	case t.kind == bools:
 		return t
-	} else if t.kind == tuple || t.kind == list {
+	case t.kind == tuple || t.kind == list:
 		return constantOf(len(t.items) > 0)
-	} else if t.kind == constant && t.value == nil {
+	case t.kind == constant && t.value == nil:
 		return constantOf(false)
 	}
 	return c.compare(syntax.NotEqual, t, constantOf(0))
