@@ -67,7 +67,8 @@ func reduceStage(c *op.Call) (op.Stage, error) {
 	if c.Has("incremental") {
 		return op.Stage{Push: func(row stream.Row) error {
 			var results []any
-			if raised := c.Thread.Try(func() { results = groups.Results(c.Thread, groups.Add(c.Thread, row)) }); raised != nil {
+			raised := c.Thread.Try(func() { results = groups.Results(c.Thread, groups.Add(c.Thread, row)) })
+			if raised != nil {
 				return rejectUnlessFull(c, row, raised)
 			}
 			return c.Emit(row.With(slices.Concat(row.Fields(), results)))

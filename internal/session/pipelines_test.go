@@ -36,7 +36,8 @@ func (m pipelineMaker) writeTables(t *testing.T, dir string) {
 		fmt.Fprintf(&lines, `{"k": %s, "s": "%s", "x": %s, "more": {"n": [1, 2]}}`+"\n", k, s, x)
 		fmt.Fprintln(&text, strings.Join([]string{s, k, "the", s + k}[:m.IntN(5)], " "))
 	}
-	for name, content := range map[string]string{"t.csv": table.String(), "t.jsonl": lines.String(), "t.txt": text.String()} {
+	files := map[string]string{"t.csv": table.String(), "t.jsonl": lines.String(), "t.txt": text.String()}
+	for name, content := range files {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
 			t.Fatal(err)
 		}
@@ -69,11 +70,13 @@ func (m pipelineMaker) triples() string {
 		"gen 300 | (n: (n % 8, [str(n % i) for i in range(1, n % 6)], n)) | expand 1",
 		"gen 200 | each (n: [(n % 5, 'e', i) for i in range(n % 7)])")
 	for range m.IntN(4) {
-		stages += " | " + m.pick("select (k, s, x: k != 3)", "(k, s, x: (100 // k, s, x))", "(k, s, x: (k, s + 'z', -x))",
+		stages += " | " + m.pick("select (k, s, x: k != 3)", "(k, s, x: (100 // k, s, x))",
+			"(k, s, x: (k, s + 'z', -x))",
 			"(k, s, x: (k + weights[0], s, x))", "(k, s, x: (k, s, pos()))", "head 1200", "head --drop 50", "tail 700",
 			"tail --drop 3", "unique", "unique -c", "unique (k, s, x: (k + weights[0], s))", "sort", "sort -r",
 			"sort (k, s, x: (s, -k))", "sort -r (k, s, x: x) | head 300", "reverse", "red . . +", "red . max min",
-			"red . . count", "filter -d -c (k, s, x: k) (| gen 9 |)", "write copy.txt", "write --csv copy.csv | head 800",
+			"red . . count", "filter -d -c (k, s, x: k) (| gen 9 |)", "write copy.txt",
+			"write --csv copy.csv | head 800",
 			"cast int str float", "union (| gen 3 | (n: (n, 'u', n)) |)",
 			"join (| gen 50 | (n: (n % 30, n)) |) | (k, s, x, n: (n, s, x))",
 			"join --pad (| read -ch t.csv | head 30 | (r: (int(r.k), r.s)) |) | (k, s, x, t: (k, t or s, x))",
@@ -86,8 +89,8 @@ func (m pipelineMaker) triples() string {
 
 func (m pipelineMaker) command() string {
 	if m.IntN(4) == 0 {
-		return m.records() + m.pick("", " | red count", " | write --csv --headings", " | write --jsonl", " | write --json",
-			" | to --csv", " | group k n=(count()) t=(sum(x)) m=(max(s))")
+		return m.records() + m.pick("", " | red count", " | write --csv --headings", " | write --jsonl",
+			" | write --json", " | to --csv", " | group k n=(count()) t=(sum(x)) m=(max(s))")
 	}
 	return m.triples() + m.pick("", "", " | red count", " | red + max +", " | red . count +", " | red . distinct mean",
 		" | (k, s, x: (k % 3, (x, s))) | red . max", " | (k, s, x: ((s, k), x)) | red . min",

@@ -49,7 +49,9 @@ func SortTexts(t *Thread, entries []SortEntry, text func(index int) string, pref
 
 // radixSort gives the runs of entries that have yet to be compared.
 func radixSort(t *Thread, entries []SortEntry, key func(index int) any, descending bool) [][]SortEntry {
-	return runSorter(t, entries, descending, func(s *sorter, all span) { s.byValue(all, keyPart{of: key}, func(span) {}) })
+	return runSorter(t, entries, descending, func(s *sorter, all span) {
+		s.byValue(all, keyPart{of: key}, func(span) {})
+	})
 }
 
 func runSorter(t *Thread, entries []SortEntry, descending bool, sort func(*sorter, span)) [][]SortEntry {

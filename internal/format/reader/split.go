@@ -42,11 +42,12 @@ func (t *table) splitQuickly(text string, columns [][]string, row int) (length i
 			}
 			at++
 		}
-		if i == len(columns)-1 {
+		switch {
+		case i == len(columns)-1:
 			last = text[start:end]
-		} else if text[at] == separator {
+		case text[at] == separator:
 			at++
-		} else {
+		default:
 			return 0, ""
 		}
 	}

@@ -224,8 +224,19 @@ func (t *table) fillColumns(c *chunk, b *stream.Batch, wanted []bool) {
 		for line := range c.count {
 			b.Lines = append(b.Lines, c.line+line)
 		}
-		text = ""
+	} else {
+		t.splitLines(c, b, cells, text, quick, suspect)
 	}
+	for i := range columns {
+		if cells[i] != nil {
+			columns[i].Strs = cells[i][:len(b.Lines)]
+		}
+	}
+	c.finish(b)
+}
+
+// splitLines takes a block's text a record at a time.
+func (t *table) splitLines(c *chunk, b *stream.Batch, cells [][]string, text string, quick, suspect bool) {
 	var r record
 	for line := c.line; text != ""; {
 		if quick && !t.isComment(text) {
@@ -248,12 +259,6 @@ func (t *table) fillColumns(c *chunk, b *stream.Batch, wanted []bool) {
 		}
 		text, line = rest, line+r.lines
 	}
-	for i := range columns {
-		if cells[i] != nil {
-			columns[i].Strs = cells[i][:len(b.Lines)]
-		}
-	}
-	c.finish(b)
 }
 
 // mayRepeat is a quick test, of its last cell, for a row that repeats the headings.

@@ -103,7 +103,8 @@ func (e *csvEncoder) Fits(b *stream.Batch) bool {
 	case w.columns == nil:
 		return false
 	}
-	return names == nil || slices.EqualFunc(names, stream.Positions(len(w.cells)), func(name string, position int) bool {
+	positions := stream.Positions(len(w.cells))
+	return names == nil || slices.EqualFunc(names, positions, func(name string, position int) bool {
 		found := w.columns.FindString(name)
 		return found != nil && *found == position
 	})

@@ -77,7 +77,8 @@ func (p *Packer) Take(t *value.Thread, b *stream.Batch, from, to int) (taken int
 		return p.takeBest(t, b, from, to)
 	}
 	if blocks := r.packed.blocks; p.number >= len(blocks) || blocks[p.number] != p.block {
-		p.number, r.packed.blocks = len(blocks), append(blocks, p.block)
+		p.number = len(blocks)
+		r.packed.blocks = append(r.packed.blocks, p.block)
 		r.size += len(p.block.data)
 		r.measure(p.block.aside)
 	}
