@@ -76,13 +76,14 @@ func (r *record) splitQuoted(text string, d *dialect) (rest string) {
 			}
 			cell, text = d.unescape(opened[1:closing]), d.skipPadding(opened[closing+1:])
 			end = len(start) - len(text)
-			if end <= len(line) {
+			switch {
+			case end <= len(line):
 				line = line[end:]
-			} else if text == "" || isLineEnd(text[0]) || strings.HasPrefix(text, d.separator) {
+			case text == "" || isLineEnd(text[0]) || strings.HasPrefix(text, d.separator):
 				spanned, _ := countLines(start[:end])
 				r.lines += spanned
 				line, rest = cutLine(text)
-			} else {
+			default:
 				r.err = errOpenQuote
 				return rest
 			}
