@@ -29,15 +29,15 @@ func (m *Machine) Scratch() []byte { return m.texts.scratch }
 // ConcatText joins any number of strs.
 func ConcatText() *Primitive {
 	return Custom(func(c *Call) func() string {
-		parts, stack := allArgs[string](c), arenaOf[string](c.M)
+		parts := allArgs[string](c)
 		return func() string {
-			start := len(stack.pending)
+			// Not on the arena's stack, since getting a part may finish a sequence that was begun there.
+			var room [8]string
+			texts := room[:0]
 			for _, part := range parts {
-				stack.push(part.Get())
+				texts = append(texts, part.Get())
 			}
-			joined := c.enter().texts.join(stack.pending[start:], "")
-			stack.pending = stack.pending[:start]
-			return joined
+			return c.enter().texts.join(texts, "")
 		}
 	})
 }
