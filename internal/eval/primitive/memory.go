@@ -31,13 +31,6 @@ func (a *Arena[T]) Take(n int) []T {
 	return a.block[used : used+n : used+n]
 }
 
-func (a *Arena[T]) push(item T) {
-	if len(a.pending) == cap(a.pending) {
-		value.CheckSize(len(a.pending), value.ItemSize)
-	}
-	a.pending = append(a.pending, item)
-}
-
 // finish makes a sequence of what was pushed since pending had this length.
 func (a *Arena[T]) finish(start int) []T {
 	items := a.Take(len(a.pending) - start)
