@@ -106,7 +106,7 @@ func addBase32Alphabet(m *value.Module, name, described string, encoding *base32
 			func(_ *value.Thread, args []any) any {
 				text := encodedText(args[0])
 				if value.Truth(args[1]) {
-					text = value.Upper(text)
+					text = value.Raised.Of(text)
 				}
 				data, err := encoding.DecodeString(text)
 				if err != nil || encoding.EncodedLen(len(data)) != len(text) {

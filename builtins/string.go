@@ -45,7 +45,7 @@ func capitalizeWords(_ *value.Thread, args []any) any {
 		words = value.Split(nil, s, separator, -1)
 	}
 	for i, word := range words {
-		words[i] = value.Capitalize(word)
+		words[i] = value.Capitalized.Of(word)
 	}
 	return strings.Join(words, separator)
 }

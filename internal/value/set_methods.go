@@ -26,6 +26,9 @@ func collectSet(t *Thread, iterable any) *Set {
 		return &Set{Table: other.Clone()}
 	}
 	s := &Set{}
+	if text, ok := iterable.(string); ok && addChars(&s.Table, text, func(byte, *struct{}) {}) {
+		return s
+	}
 	s.expect(iterable)
 	for item := range Each(t, iterable) {
 		s.Add(item)

@@ -13,12 +13,43 @@ func SortByKeys[T any](t *Thread, items []T, keys []any, reverse bool) {
 	if len(items) < 2 {
 		return
 	}
-	entries := SortOrder(t, len(keys), func(i int) any { return keys[i] }, reverse,
-		func(a, b any) bool { return Compare(t, syntax.Less, a, b) })
+	entries := OrderOf(t, nil, keys, reverse)
 	unsorted := slices.Clone(items)
 	for i, e := range entries {
 		items[i] = unsorted[e.Index]
 	}
+}
+
+// OrderOf gives the stable order of some keys. It uses the room, which may be nil, if they are few.
+func OrderOf(t *Thread, room []SortEntry, keys []any, descending bool) []SortEntry {
+	if ints, ok := unboxAll[int](keys); ok {
+		return OrderOfInts(t, room, ints, descending)
+	} else if strs, ok := unboxAll[string](keys); ok {
+		return OrderOfStrs(t, room, strs, descending)
+	}
+	return SortOrder(t, len(keys), func(i int) any { return keys[i] }, descending,
+		func(a, b any) bool { return Compare(t, syntax.Less, a, b) })
+}
+
+func unboxAll[T any](items []any) (unboxed []T, ok bool) {
+	for i, item := range items {
+		v, ok := item.(T)
+		if !ok {
+			return nil, false
+		} else if i == 0 {
+			unboxed = make([]T, len(items))
+		}
+		unboxed[i] = v
+	}
+	return unboxed, true
+}
+
+func newSortEntries(count int) []SortEntry {
+	entries := make([]SortEntry, count)
+	for i := range entries {
+		entries[i].Index = i
+	}
+	return entries
 }
 
 // Sorted is sorted(iterable, key=key, reverse=reverse).
@@ -40,10 +71,7 @@ func Sorted(t *Thread, iterable, key any, reverse bool) []any {
 // perhaps on several cores at once. Less must agree with <, but is only asked
 // about keys other than numbers, strings, and tuples or lists of those.
 func SortOrder(t *Thread, count int, key func(index int) any, descending bool, less func(a, b any) bool) []SortEntry {
-	entries := make([]SortEntry, count)
-	for i := range entries {
-		entries[i].Index = i
-	}
+	entries := newSortEntries(count)
 	unranked := [][]SortEntry{entries}
 	if count > shortRun {
 		unranked = radixSort(t, entries, key, descending)

@@ -1,8 +1,8 @@
 package value
 
 import (
-	"encoding/binary"
 	"math"
+	"math/bits"
 )
 
 // keyPart is a key, or a field somewhere inside one.
@@ -68,14 +68,7 @@ const textStep = 7
 
 // rankText is the first bytes of a string, then their count, or one more if it goes on.
 func rankText(text string) uint64 {
-	if len(text) > textStep {
-		return binary.BigEndian.Uint64([]byte(text[:textStep+1]))&^0xff | (textStep + 1)
-	}
-	rank := uint64(len(text))
-	for i := range len(text) {
-		rank |= uint64(text[i]) << (8 * (textStep - i))
-	}
-	return rank
+	return bits.ReverseBytes64(wordAt(text, 0))&^0xff | uint64(min(len(text), textStep+1))
 }
 
 const prefetchLength = 128

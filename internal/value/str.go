@@ -24,8 +24,17 @@ func DecodeChar(s string) (char rune, size int) {
 	return char, size
 }
 
-// highBits are those of a Word that ASCII leaves clear.
-const highBits = 0x8080808080808080
+// highBits are those of a Word that ASCII leaves clear, and lowBits has a one in each byte.
+const (
+	highBits = 0x8080808080808080
+	lowBits  = highBits >> 7
+)
+
+// bytesWithin sets the high bit of each byte of a Word that lies between two ASCII characters, or is one.
+func bytesWithin(word uint64, first, last byte) uint64 {
+	low := word &^ highBits
+	return (low + lowBits*uint64(0x80-first)) &^ (low + lowBits*uint64(0x7f-last)) &^ word & highBits
+}
 
 // IsASCII says whether bytes and characters are the same thing in s.
 func IsASCII(s string) bool {
@@ -34,12 +43,12 @@ func IsASCII(s string) bool {
 			return false
 		}
 	}
-	var seen uint64
-	for ; len(s) >= 8; s = s[8:] {
-		seen |= Word(s)
+	if len(s) < 8 {
+		return shortWord(s)&highBits == 0
 	}
-	for i := range len(s) {
-		seen |= uint64(s[i])
+	seen := Word(s[len(s)-8:])
+	for ; len(s) > 8; s = s[8:] {
+		seen |= Word(s)
 	}
 	return seen&highBits == 0
 }
@@ -49,6 +58,39 @@ func Word(s string) uint64 {
 	_ = s[7]
 	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
 		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+}
+
+// wordAt is Word(s[at:]), with zeros for the bytes past the end.
+func wordAt(s string, at int) uint64 {
+	if len(s) < 8 {
+		return shortWord(s[at:])
+	}
+	start := min(at, len(s)-8)
+	return Word(s[start:]) >> (8 * (at - start) & 63)
+}
+
+// shortWord is Word for fewer than eight bytes.
+func shortWord(s string) uint64 {
+	switch size := len(s); {
+	case size >= 4:
+		return halfWord(s) | halfWord(s[size-4:])<<(8*(size-4)&63)
+	case size > 0:
+		return uint64(s[0]) | uint64(s[size/2])<<(8*(size/2)&63) | uint64(s[size-1])<<(8*(size-1)&63)
+	}
+	return 0
+}
+
+// AppendShort is append, without a call for a part that is as short as most characters are.
+func AppendShort(text []byte, part string) []byte {
+	switch len(part) {
+	case 0:
+		return text
+	case 1:
+		return append(text, part[0])
+	case 2:
+		return append(text, part[0], part[1])
+	}
+	return append(text, part...)
 }
 
 // StrLen is len(s).
@@ -176,8 +218,26 @@ func SliceStr(s string, positions Range) string {
 	if len(s) == max(first, last)+1-low {
 		return pickBytes(s, positions)
 	}
-	CheckSize(len(s), ItemSize)
-	return strings.Join(SliceItems(strings.Split(s, ""), positions), "")
+	return pickChars(s, positions.Step)
+}
+
+// pickChars gives the character at one end of s, and one for each step from there.
+func pickChars(s string, step int) string {
+	picked := make([]byte, 0, 2*shortText)
+	for skipped := 0; s != ""; skipped-- {
+		var char string
+		if step > 0 {
+			char = firstChar(s)
+			s = s[len(char):]
+		} else {
+			_, size := utf8.DecodeLastRuneInString(s)
+			s, char = s[:len(s)-size], s[len(s)-size:]
+		}
+		if skipped == 0 {
+			picked, skipped = AppendShort(picked, char), max(step, -step)
+		}
+	}
+	return string(picked)
 }
 
 func pickBytes(s string, positions Range) string {

@@ -1,6 +1,9 @@
 package value
 
-import "unicode"
+import (
+	"unicode"
+	"unicode/utf8"
+)
 
 func init() {
 	StrType.Define(func(m *Members) {
@@ -15,7 +18,9 @@ func init() {
 					return Encode(args[0].(string), encoding, errors)
 				}),
 			Pure("translate(self, table, /)", "With each character replaced by what a table has for its code.",
-				translateStr),
+				func(t *Thread, args []any) any {
+					return string(AppendTranslated(t, make([]byte, 0, 2*shortText), args[0].(string), args[1]))
+				}),
 		)
 	})
 }
@@ -80,20 +85,47 @@ func strTableOfDict(v any) *Dict {
 	return table
 }
 
-func translateStr(t *Thread, args []any) any {
-	text := make([]byte, 0, shortText)
-	for _, char := range Chars(args[0].(string)) {
-		replacement, found := translation(t, args[1], int(char))
-		if !found {
-			text = AppendChar(text, char)
-		} else if s, ok := replacement.(string); ok {
-			text = append(text, s...)
-			CheckSize(len(text), 1)
-		} else if replacement != nil {
-			text = AppendChar(text, translatedChar(replacement))
+// AppendTranslated appends s.translate(table).
+func AppendTranslated(t *Thread, text []byte, s string, table any) []byte {
+	// As in Python, an ASCII character is looked up once. This holds what it becomes, plus one.
+	var known [utf8.RuneSelf]byte
+	const deleted = 0xff
+	for at := 0; at < len(s); {
+		if b := s[at]; b < utf8.RuneSelf && known[b] != 0 {
+			if known[b] != deleted {
+				text = append(text, known[b]-1)
+			}
+			at++
+			continue
 		}
+		char, size := DecodeChar(s[at:])
+		start := len(text)
+		text = appendTranslation(t, text, char, table)
+		switch {
+		case char >= utf8.RuneSelf:
+		case len(text) == start:
+			known[char] = deleted
+		case len(text) == start+1 && text[start] < utf8.RuneSelf:
+			known[char] = text[start] + 1
+		}
+		at += size
 	}
-	return string(text)
+	return text
+}
+
+func appendTranslation(t *Thread, text []byte, char rune, table any) []byte {
+	replacement, found := translation(t, table, int(char))
+	if !found {
+		return AppendChar(text, char)
+	}
+	switch replacement := replacement.(type) {
+	case nil:
+		return text
+	case string:
+		CheckSize(len(text)+len(replacement), 1)
+		return append(text, replacement...)
+	}
+	return AppendChar(text, translatedChar(replacement))
 }
 
 func translation(t *Thread, table any, code int) (any, bool) {

@@ -10,12 +10,12 @@ import (
 
 func (k textKind) defineTests(m *Members) {
 	m.Methods(
-		k.test("isalpha", "Whether it is one or more letters.", consistsOf(unicode.IsLetter)),
-		k.test("isalnum", "Whether it is one or more letters and numerals.", consistsOf(isAlphanumeric)),
-		k.test("isdigit", "Whether it is one or more digits.", IsDigits),
+		k.test("isalpha", "Whether it is one or more letters.", Letters.HasAll),
+		k.test("isalnum", "Whether it is one or more letters and numerals.", (Letters|Numbers).HasAll),
+		k.test("isdigit", "Whether it is one or more digits.", Digits.HasAll),
 		k.test("isspace", "Whether it is one or more white space characters.", consistsOf(k.isSpace())),
-		k.test("islower", "Whether it has cased letters, all in lower case.", casedOnlyAs(isLower)),
-		k.test("isupper", "Whether it has cased letters, all in upper case.", casedOnlyAs(isUpper)),
+		k.test("islower", "Whether it has cased letters, all in lower case.", IsLower),
+		k.test("isupper", "Whether it has cased letters, all in upper case.", IsUpper),
 		k.test("istitle", "Whether it has words, each with a capital first and none after.", isTitled),
 		Pure("isascii(self, /)", "Whether it is all ASCII.", func(_ *Thread, args []any) any {
 			return IsASCII(k.text(args[0]))
@@ -56,36 +56,29 @@ func consistsOf(class func(rune) bool) func(string) bool {
 	return func(s string) bool { return s != "" && all(s, class) }
 }
 
-func casedOnlyAs(wanted func(rune) bool) func(string) bool {
-	return func(s string) bool {
-		return strings.ContainsFunc(s, wanted) && all(s, func(char rune) bool { return wanted(char) || !isCased(char) })
+// IsLower is s.islower().
+func IsLower(s string) bool { return casesIn(s) == lowerCase }
+
+// IsUpper is s.isupper().
+func IsUpper(s string) bool { return casesIn(s) == upperCase }
+
+func casesIn(s string) (classes CharClass) {
+	for _, char := range s {
+		classes |= propertiesOf(char).classes
 	}
+	return classes & cased
 }
 
 func isTitled(s string) bool {
 	inWord, hasWord := false, false
 	for _, char := range s {
-		cased := isCased(char)
-		if cased && isLower(char) != inWord {
+		isCased := cased.Has(char)
+		if isCased && lowerCase.Has(char) != inWord {
 			return false
 		}
-		inWord, hasWord = cased, hasWord || cased
+		inWord, hasWord = isCased, hasWord || isCased
 	}
 	return hasWord
-}
-
-func isAlphanumeric(char rune) bool { return unicode.IsLetter(char) || unicode.IsNumber(char) }
-
-// IsDigits is s.isdigit().
-func IsDigits(s string) bool {
-	for _, char := range s {
-		if char < '0' || char > '9' {
-			if _, ok := DigitValue(char); !ok {
-				return false
-			}
-		}
-	}
-	return s != ""
 }
 
 // styledDigits are the runs of digits that are not decimal: raised, circled and the like.

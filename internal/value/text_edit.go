@@ -1,6 +1,7 @@
 package value
 
 import (
+	"encoding/binary"
 	"strings"
 	"unicode/utf8"
 )
@@ -30,27 +31,43 @@ func StripRight(s string) string {
 	return s
 }
 
-// Replace is s.replace(old, replacement, count).
-func Replace(s, old, replacement string, count int) string {
-	if len(old) == 1 && len(replacement) == 1 && count < 0 {
-		return replaceByte(s, old[0], replacement[0])
-	}
-	checkReplacement(s, old, replacement, count)
-	return strings.Replace(s, old, replacement, count)
+// StripChars is s.strip(chars), at one end or both.
+func StripChars(s, chars string, left, right bool) string {
+	return strKind.stripChars(s, chars, left, right)
 }
 
-func replaceByte(s string, old, replacement byte) string {
-	first := strings.IndexByte(s, old)
-	if first < 0 {
-		return s
+// AppendReplaced appends s.replace(old, replacement, count).
+func AppendReplaced(text []byte, s, old, replacement string, count int) []byte {
+	checkReplacement(s, old, replacement, count)
+	switch {
+	case old == "":
+		return append(text, strings.Replace(s, old, replacement, count)...)
+	case len(old) == 1 && len(replacement) == 1 && count < 0:
+		text = append(text, s...)
+		replaceByte(text[len(text)-len(s):], old[0], replacement[0])
+		return text
 	}
-	text := append(make([]byte, 0, 2*shortText), s...)
-	for i := first; i < len(text); i++ {
-		if text[i] == old {
+	for ; count != 0; count-- {
+		at := Index(s, old)
+		if at < 0 {
+			break
+		}
+		text, s = append(append(text, s[:at]...), replacement...), s[at+len(old):]
+	}
+	return append(text, s...)
+}
+
+func replaceByte(text []byte, old, replacement byte) {
+	for ; len(text) >= 8; text = text[8:] {
+		word := binary.LittleEndian.Uint64(text)
+		found := bytesWithin(word^lowBits*uint64(old), 0, 0) >> 7
+		binary.LittleEndian.PutUint64(text, word^found*uint64(old^replacement))
+	}
+	for i, b := range text {
+		if b == old {
 			text[i] = replacement
 		}
 	}
-	return string(text)
 }
 
 func checkReplacement(s, old, replacement string, count int) {
@@ -104,7 +121,7 @@ func (k textKind) defineEdits(m *Members) {
 				if k.binary && old == "" {
 					return k.wrap(interleave(s, replacement, count))
 				}
-				return k.wrap(Replace(s, old, replacement, count))
+				return k.wrap(string(AppendReplaced(make([]byte, 0, 2*shortText), s, old, replacement, count)))
 			}),
 	)
 }
@@ -133,14 +150,14 @@ func (k textKind) stripper(left, right bool) Body {
 	}
 }
 
-// stripChars is not always strings.Trim, which takes all invalid bytes for one character.
+// stripChars is not strings.Trim, which takes all invalid bytes for one character.
 func (k textKind) stripChars(s, chars string, left, right bool) string {
-	if IsASCII(chars) {
-		if left {
-			s = strings.TrimLeft(s, chars)
+	if ends, ok := ASCIISetOf(chars); ok {
+		for left && s != "" && ends.has(s[0]) {
+			s = s[1:]
 		}
-		if right {
-			s = strings.TrimRight(s, chars)
+		for right && s != "" && ends.has(s[len(s)-1]) {
+			s = s[:len(s)-1]
 		}
 		return s
 	}

@@ -8,11 +8,9 @@ import (
 func (k textKind) definePadding(m *Members) {
 	const parameters = "(self, width, fillchar=?, /)"
 	m.Methods(
-		Pure("ljust"+parameters, "Padded on the right to a width.", k.padder(func(_, _ int) int { return 0 })),
-		Pure("rjust"+parameters, "Padded on the left to a width.", k.padder(func(spare, _ int) int { return spare })),
-		// As in Python, the odd character goes on the left when the width is odd.
-		Pure("center"+parameters, "Padded on both sides to a width.",
-			k.padder(func(spare, width int) int { return spare/2 + spare&width&1 })),
+		Pure("ljust"+parameters, "Padded on the right to a width.", k.padder('<')),
+		Pure("rjust"+parameters, "Padded on the left to a width.", k.padder('>')),
+		Pure("center"+parameters, "Padded on both sides to a width.", k.padder('^')),
 		Pure("zfill(self, width, /)", "Padded to a width with zeros, after any sign.", func(_ *Thread, args []any) any {
 			s := k.text(args[0])
 			return k.wrap(insertZeros(s, max(ToInt(args[1]), 0)-k.length(s)))
@@ -32,22 +30,37 @@ func insertZeros(s string, count int) string {
 	return s[:len(s)-len(digits)] + Repeat("0", count) + digits
 }
 
-func (k textKind) padder(share func(spare, width int) (before int)) Body {
+func (k textKind) padder(align byte) Body {
 	return func(_ *Thread, args []any) any {
 		s := k.text(args[0])
-		width := max(ToInt(args[1]), 0)
+		width := ToInt(args[1])
 		fill := " "
 		if Given(args[2]) {
 			fill = k.text(args[2])
-			if k.length(fill) != 1 {
-				panic(TypeError.New("The fill character must be exactly one character long"))
-			}
 		}
-		spare := max(width-k.length(s), 0)
-		CheckSize(spare, len(fill))
-		before := share(spare, width)
-		return k.wrap(strings.Repeat(fill, before) + s + strings.Repeat(fill, spare-before))
+		return k.wrap(string(k.appendPadded(make([]byte, 0, 2*shortText), s, width, fill, align)))
 	}
+}
+
+// AppendPadded appends s.ljust(width, fill), or rjust or center, by the alignment of a format spec.
+func AppendPadded(text []byte, s string, width int, fill string, align byte) []byte {
+	return strKind.appendPadded(text, s, width, fill, align)
+}
+
+func (k textKind) appendPadded(text []byte, s string, width int, fill string, align byte) []byte {
+	if len(fill) != 1 && k.length(fill) != 1 {
+		panic(TypeError.New("The fill character must be exactly one character long"))
+	}
+	spare := max(max(width, 0)-k.length(s), 0)
+	CheckSize(spare, len(fill))
+	before := 0
+	switch align {
+	case '>':
+		before = spare
+	case '^':
+		before = spare/2 + spare&width&1 // As in Python, the odd one goes on the left when the width is odd.
+	}
+	return appendRepeated(append(appendRepeated(text, fill, before), s...), fill, spare-before)
 }
 
 // ExpandTabs is s.expandtabs(size).

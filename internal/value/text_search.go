@@ -1,6 +1,30 @@
 package value
 
-import "strings"
+import (
+	"math/bits"
+	"strings"
+)
+
+// Index is strings.Index. That makes a call for each place where the first byte occurs, which in a line
+// of text is often, so this looks for the first and the last together, at eight places at a time.
+func Index(s, part string) int {
+	const shortest, longest = 64, 512
+	if len(part) < 2 || len(part) > shortest/2 || len(s) <= shortest || len(s) > longest {
+		return strings.Index(s, part)
+	}
+	span := len(part) - 1
+	first, last := lowBits*uint64(part[0]), lowBits*uint64(part[span])
+	for next := 0; next+span < len(s); next += 8 {
+		base := min(next, len(s)-span-8)
+		differing := (Word(s[base:]) ^ first) | (Word(s[base+span:]) ^ last)
+		for likely := (differing - lowBits) &^ differing & highBits; likely != 0; likely &= likely - 1 {
+			if at := base + bits.TrailingZeros64(likely)/8; strings.HasPrefix(s[at:], part) {
+				return at
+			}
+		}
+	}
+	return -1
+}
 
 // Find is s.find(part).
 func Find(s, part string) int { return FindFrom(s, part, 0) }
@@ -14,20 +38,29 @@ func FindFrom(s, part string, start int) int {
 	if from == len(s) && start > StrLen(s) {
 		return -1
 	}
-	offset := strings.Index(s[from:], part)
+	offset := Index(s[from:], part)
 	if offset < 0 {
 		return -1
 	}
 	return start + countChars(s[from:from+offset])
 }
 
+// FindLast is s.rfind(part).
+func FindLast(s, part string) int {
+	offset := strings.LastIndex(s, part)
+	if offset < 0 {
+		return -1
+	}
+	return StrPosition(s, offset)
+}
+
 func (k textKind) defineSearches(m *Members) {
 	const within = ", start=None, end=None, /)"
 	m.Methods(
-		Pure("find(self, sub"+within, "The position of the first sub, or -1.", k.finder(strings.Index, false)),
+		Pure("find(self, sub"+within, "The position of the first sub, or -1.", k.finder(Index, false)),
 		Pure("rfind(self, sub"+within, "The position of the last sub, or -1.", k.finder(strings.LastIndex, false)),
 		Pure("index(self, sub"+within, "The position of the first sub, which must occur.",
-			k.finder(strings.Index, true)),
+			k.finder(Index, true)),
 		Pure("rindex(self, sub"+within, "The position of the last sub, which must occur.",
 			k.finder(strings.LastIndex, true)),
 		Pure("count(self, sub"+within, "How often sub occurs, without overlaps.", k.count),

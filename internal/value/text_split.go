@@ -22,44 +22,51 @@ func SplitFields(into []string, s string, maxSplits int) []string {
 	if !IsASCII(s) && hasWideSpace(s) {
 		return splitAtSpace(into, s, maxSplits, IsSpace)
 	}
-	for i := 0; i < len(s); i++ {
-		if isASCIISpace(s[i]) {
-			continue
+	start := -1 // Of the field that is under way.
+	for base := 0; base <= len(s); base += 64 {
+		visible := visibleBytes(s, base)
+		for edges := visible ^ (visible<<1 | uint64(BoolToInt(start >= 0))); edges != 0; edges &= edges - 1 {
+			switch at := base + bits.TrailingZeros64(edges); {
+			case start >= 0:
+				into, start = appendPart(into, s[start:at]), -1
+				maxSplits--
+			case maxSplits == 0:
+				return appendPart(into, s[at:])
+			default:
+				start = at
+			}
 		}
-		if maxSplits == 0 {
-			return appendPart(into, s[i:])
-		}
-		maxSplits--
-		start := i
-		for i = afterVisible(s, i); i < len(s) && !isASCIISpace(s[i]); {
-			i++
-		}
-		into = appendPart(into, s[start:i])
 	}
 	return into
 }
 
-func hasWideSpace(s string) bool {
-	for s = s[asciiRun(s):]; s != ""; s = s[asciiRun(s):] {
-		char, size := utf8.DecodeRuneInString(s)
-		if IsSpace(char) {
-			return true
+// visibleBytes has a bit for each of up to 64 bytes from an offset, which is set unless that is ASCII white space.
+func visibleBytes(s string, from int) (visible uint64) {
+	const highBitsToTop = 0x0002040810204081
+	count := min(len(s)-from, 64)
+	for i := 0; i < count; i += 8 {
+		var word uint64
+		if rest := s[from+i:]; len(rest) >= 8 {
+			word = Word(rest)
+		} else {
+			word = wordAt(s, from+i)
 		}
-		s = s[size:]
+		spaces := bytesWithin(word, '\t', '\r') | bytesWithin(word, 0x1c, ' ')
+		visible |= spaces * highBitsToTop >> 56 << (i & 63)
 	}
-	return false
+	return ^visible & (1<<uint(count) - 1)
 }
 
-// afterVisible skips, a word at a time, bytes that are neither spaces nor control characters. It may stop short.
-func afterVisible(s string, i int) int {
-	const lowBits = highBits >> 7
-	for ; i+8 <= len(s); i += 8 {
-		word := Word(s[i:])
-		if marks := (word - lowBits*(' '+1)) &^ word & highBits; marks != 0 {
-			return i + bits.TrailingZeros64(marks)/8
+func hasWideSpace(s string) bool {
+	for i := range len(s) {
+		// No other byte starts one.
+		if s[i] == 0xc2 || s[i]-0xe1 <= 0xe3-0xe1 {
+			if char, _ := utf8.DecodeRuneInString(s[i:]); IsSpace(char) {
+				return true
+			}
 		}
 	}
-	return i
+	return false
 }
 
 func splitAtSpace(into []string, s string, maxSplits int, isSpace func(rune) bool) []string {
@@ -96,7 +103,7 @@ func checkSeparator(separator string) {
 func Split(into []string, s, separator string, maxSplits int) []string {
 	checkSeparator(separator)
 	for ; maxSplits != 0; maxSplits-- {
-		end := strings.Index(s, separator)
+		end := Index(s, separator)
 		if end < 0 {
 			break
 		}
@@ -105,8 +112,10 @@ func Split(into []string, s, separator string, maxSplits int) []string {
 	return appendPart(into, s)
 }
 
-func splitBackwards(into []string, s, separator string, maxSplits int) []string {
+// SplitFromRight appends s.rsplit(separator, maxSplits).
+func SplitFromRight(into []string, s, separator string, maxSplits int) []string {
 	checkSeparator(separator)
+	first := len(into)
 	for ; maxSplits != 0; maxSplits-- {
 		start := strings.LastIndex(s, separator)
 		if start < 0 {
@@ -114,7 +123,9 @@ func splitBackwards(into []string, s, separator string, maxSplits int) []string 
 		}
 		into, s = appendPart(into, s[start+len(separator):]), s[:start]
 	}
-	return appendPart(into, s)
+	into = appendPart(into, s)
+	slices.Reverse(into[first:])
+	return into
 }
 
 // SplitLines is s.splitlines(keepEnds).
@@ -181,31 +192,35 @@ func (k textKind) rsplit(_ *Thread, args []any) any {
 	s := k.text(args[0])
 	maxSplits := ToInt(args[2])
 	parts := make([]string, 0, usualParts)
-	if args[1] == nil {
-		parts = splitAtSpaceBackwards(parts, s, maxSplits, k.isSpace())
-	} else {
-		parts = splitBackwards(parts, s, k.text(args[1]), maxSplits)
+	if args[1] != nil {
+		return k.list(SplitFromRight(parts, s, k.text(args[1]), maxSplits))
 	}
+	parts = splitAtSpaceBackwards(parts, s, maxSplits, k.isSpace())
 	slices.Reverse(parts)
 	return k.list(parts)
 }
 
-func (k textKind) partitioner(fromRight bool) Body {
-	index := strings.Index
+// Partition is s.partition(separator), or s.rpartition(separator).
+func Partition(s, separator string, fromRight bool) [3]string {
+	checkSeparator(separator)
+	var start int
 	if fromRight {
-		index = strings.LastIndex
+		start = strings.LastIndex(s, separator)
+	} else {
+		start = Index(s, separator)
 	}
+	switch {
+	case start >= 0:
+		return [...]string{s[:start], separator, s[start+len(separator):]}
+	case fromRight:
+		return [...]string{"", "", s}
+	}
+	return [...]string{s, "", ""}
+}
+
+func (k textKind) partitioner(fromRight bool) Body {
 	return func(_ *Thread, args []any) any {
-		s, separator := k.text(args[0]), k.text(args[1])
-		checkSeparator(separator)
-		start := index(s, separator)
-		if start < 0 {
-			start, separator = len(s), ""
-			if fromRight {
-				start = 0
-			}
-		}
-		parts := [...]string{s[:start], separator, s[start+len(separator):]}
+		parts := Partition(k.text(args[0]), k.text(args[1]), fromRight)
 		items, tuple := NewTuple(len(parts))
 		k.wrapAll(items, parts[:])
 		return tuple

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"marceau/internal/value"
 )
 
 // charRange includes both its ends.
@@ -74,12 +76,12 @@ func (s *charSet) settle() {
 	s.ranges = joined
 }
 
-func isWordChar(c rune) bool {
-	if c < utf8.RuneSelf {
-		return isASCIILetter(c) || isDigit(c) || c == '_'
-	}
-	return unicode.IsLetter(c) || unicode.IsNumber(c)
-}
+// isWordByte says whether a byte is an ASCII letter, a digit or an underscore.
+func isWordByte(b byte) bool { return wordBytes.has(b) }
+
+var wordBytes = lead{bytes: [4]uint64{0x03ff << 48, 0x07fffffe_87fffffe}}
+
+func isWordChar(c rune) bool { return c == '_' || (value.Letters | value.Numbers).Has(c) }
 
 func (s *charSet) contains(c rune) bool {
 	for _, letter := range s.categories {

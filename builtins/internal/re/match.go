@@ -15,8 +15,27 @@ type match struct {
 	window
 	spans      spans
 	lastClosed int
-	// room holds the spans of up to three groups.
-	room [8]int
+}
+
+// matchBlock makes matches many to an allocation. It is small, since one in use keeps all of it.
+type matchBlock struct {
+	matches []match
+	spans   spans
+}
+
+// new gives a match that has only a copy of some spans.
+func (b *matchBlock) new(found spans) *match {
+	const matchesPerBlock, offsetsPerBlock = 6, 64
+	if len(b.matches) == 0 {
+		b.matches = make([]match, matchesPerBlock)
+	}
+	if len(b.spans) < len(found) {
+		b.spans = make(spans, max(len(found), offsetsPerBlock))
+	}
+	made := &b.matches[0]
+	made.spans = b.spans[:copy(b.spans, found)]
+	b.matches, b.spans = b.matches[1:], b.spans[len(found):]
+	return made
 }
 
 // number finds a group by its number or its name.
@@ -99,10 +118,11 @@ func defineMatchProperties(members *value.Members) {
 }
 
 func defineMatchMethods(members *value.Members) {
+	forms := matchForms()
 	method := func(header, help string, body func(t *value.Thread, m *match, arg any) any) {
-		members.Methods(value.Pure(header, help, func(t *value.Thread, args []any) any {
+		members.Methods(withForms(forms, value.Pure(header, help, func(t *value.Thread, args []any) any {
 			return body(t, args[0].(*match), args[1])
-		}))
+		})))
 	}
 	method("start(self, group=0, /)", "Where a group starts, or -1.", func(_ *value.Thread, m *match, key any) any {
 		start, _ := m.spans.of(m.number(key))
@@ -131,8 +151,8 @@ func defineMatchMethods(members *value.Members) {
 			replacement := m.pattern.template(m.pattern.replacementText(source))
 			return m.like(string(replacement.expand(nil, m.data, m.spans)))
 		})
-	members.Methods(value.Pure("group(self, group=0, /, *more)", "What a group matched, or a tuple for several.",
-		matchGroup))
+	members.Methods(withForms(forms, value.Pure("group(self, group=0, /, *more)",
+		"What a group matched, or a tuple for several.", matchGroup)))
 }
 
 func matchGroup(t *value.Thread, args []any) any {

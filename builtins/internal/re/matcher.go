@@ -2,7 +2,6 @@ package re
 
 import (
 	"slices"
-	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
@@ -24,6 +23,8 @@ type matcher struct {
 	mode   mode
 	values []int // Of the registers.
 	trail  []trailEntry
+	// matches outlives a match, as the trail's room does.
+	matches matchBlock
 }
 
 // trailEntry is a choice to come back to, or an old value of a register.
@@ -107,6 +108,12 @@ func (m *matcher) run(address, at int) int {
 			at = afterLiteral(text, at, in.literal)
 		case opChar:
 			at = in.table.step(text, at)
+		case opWholeRun:
+			start := at
+			at = in.table.skipAll(text, at)
+			if at-start < in.times.min {
+				at = failed
+			}
 		case opPossessiveRun, opGreedyRun, opLazyRun:
 			at = m.startRun(in, address-1, at)
 		case opChoose, opPreferJump:
@@ -178,8 +185,21 @@ func (m *matcher) backtrack(floor int) (address, at int) {
 	return 0, failed
 }
 
+// startsWith is strings.HasPrefix without a call, which costs more than a literal's few bytes do.
+func startsWith(text, literal string) bool {
+	if len(text) < len(literal) {
+		return false
+	}
+	for i := range len(literal) {
+		if text[i] != literal[i] {
+			return false
+		}
+	}
+	return true
+}
+
 func afterLiteral(text string, at int, literal string) int {
-	if at < len(text) && text[at] == literal[0] && (len(literal) == 1 || strings.HasPrefix(text[at:], literal)) {
+	if startsWith(text[at:], literal) {
 		return at + len(literal)
 	}
 	return failed
@@ -206,9 +226,18 @@ func (m *matcher) startRun(in *instruction, address, at int) int {
 	return m.shortenRun(address, stop, at)
 }
 
+// mayEndRun says whether what follows a run has a chance at an offset.
+func (in *instruction) mayEndRun(text string, at int) bool {
+	return in.next.admits(text, at) && (len(in.literal) < 2 || startsWith(text[at:], in.literal))
+}
+
 // shortenRun ends a greedy run at the last offset, down to the least, where the rest has a chance.
 func (m *matcher) shortenRun(address, at, least int) int {
-	for next := &m.code[address].next; !next.admits(m.text, at); at = m.before(at) {
+	in, text := &m.code[address], m.text
+	for ; !in.mayEndRun(text, at); at = m.before(at) {
+		for at > least && text[at-1] < utf8.RuneSelf && !in.next.has(text[at-1]) {
+			at--
+		}
 		if at == least {
 			return failed
 		}
@@ -221,12 +250,18 @@ func (m *matcher) shortenRun(address, at, least int) int {
 
 // lengthenRun ends a lazy run at the first offset where the rest has a chance, unless that has been tried.
 func (m *matcher) lengthenRun(address, at, spare int, tried bool) int {
-	for in := &m.code[address]; tried || !in.next.admits(m.text, at); tried = false {
-		at = in.table.step(m.text, at)
+	for in, text := &m.code[address], m.text; tried || !in.mayEndRun(text, at); tried = false {
+		at = in.table.step(text, at)
 		if at == failed || spare == 0 {
 			return failed
 		}
-		spare -= value.BoolToInt(spare != unbounded)
+		if spare != unbounded {
+			spare--
+			continue
+		}
+		for at < len(text) && !in.next.has(text[at]) && in.table.bytes[text[at]] == inside {
+			at++
+		}
 	}
 	m.push(address, at, spare)
 	return at
@@ -336,8 +371,11 @@ func (m *matcher) isWordAt(at int, asciiOnly bool) bool {
 	if at < 0 || at == len(m.text) {
 		return false
 	}
+	if b := m.text[at]; b < utf8.RuneSelf || asciiOnly {
+		return isWordByte(b)
+	}
 	char, _ := m.charAt(at)
-	return (char < utf8.RuneSelf || !asciiOnly) && isWordChar(char)
+	return isWordChar(char)
 }
 
 func (m *matcher) afterRepeatedGroup(reference *node, at int) int {

@@ -6,7 +6,7 @@ package re
 import (
 	"strings"
 
-	"marceau/internal/eval/primitive"
+	"marceau/internal/eval/ir"
 	"marceau/internal/value"
 )
 
@@ -52,20 +52,18 @@ func New() *value.Module {
 			return nil
 		}),
 	)
+	forms := functionForms()
 	for _, search := range searches {
-		m.Functions(value.Pure(search.name+"(pattern, string, flags=0)", search.help,
+		m.Functions(withForms(forms, value.Pure(search.name+"(pattern, string, flags=0)", search.help,
 			func(t *value.Thread, args []any) any {
 				return search.run(t, compile(args[0], args[2]), toText(args[1]), everywhere)
-			}).With(primitive.Forms{primitive.Of2(func(m *primitive.Machine, source, subject string) primitive.Value {
-			p := compileText(text{data: source}, 0)
-			return primitive.ValueOf(search.run(m.Thread(), p, text{data: subject}, everywhere))
-		})}))
+			})))
 	}
 	for _, edit := range edits {
-		m.Functions(value.Pure(edit.name+"(pattern, "+edit.params+", flags=0)", edit.help,
+		m.Functions(withForms(forms, value.Pure(edit.name+"(pattern, "+edit.params+", flags=0)", edit.help,
 			func(t *value.Thread, args []any) any {
 				return edit.run(t, compile(args[0], args[len(args)-1]), args[1:])
-			}))
+			})))
 	}
 	for _, known := range flagNames {
 		m.Set(known.name, int(known.flag))
@@ -76,20 +74,22 @@ func New() *value.Module {
 	return m
 }
 
-func init() { patternType.Define(definePattern) }
+func init() {
+	patternType.Define(definePattern)
+	ir.Expect(patternType, matchType)
+}
 
 func definePattern(m *value.Members) {
+	const within = "(self, /, string, pos=0, endpos=0x7fffffffffffffff)"
+	forms := patternForms()
 	for _, search := range searches {
-		m.Methods(value.Pure(search.name+"(self, /, string, pos=0, endpos=0x7fffffffffffffff)", search.help,
-			func(t *value.Thread, args []any) any {
-				within := window{value.ToInt(args[2]), value.ToInt(args[3])}
-				return search.run(t, args[0].(*pattern), toText(args[1]), within)
-			}))
+		m.Methods(withForms(forms, value.Pure(search.name+within, search.help, func(t *value.Thread, args []any) any {
+			return search.run(t, args[0].(*pattern), toText(args[1]), window{value.ToInt(args[2]), value.ToInt(args[3])})
+		})))
 	}
 	for _, edit := range edits {
-		m.Methods(value.Pure(edit.name+"(self, /, "+edit.params+")", edit.help, func(t *value.Thread, args []any) any {
-			return edit.run(t, args[0].(*pattern), args[1:])
-		}))
+		m.Methods(withForms(forms, value.Pure(edit.name+"(self, /, "+edit.params+")", edit.help,
+			func(t *value.Thread, args []any) any { return edit.run(t, args[0].(*pattern), args[1:]) })))
 	}
 	m.Property("flags", func(_ *value.Thread, self any) any { return int(self.(*pattern).flags) })
 	m.Property("groups", func(_ *value.Thread, self any) any { return len(self.(*pattern).groups) })

@@ -24,6 +24,8 @@ const (
 	opGreedyRun
 	opLazyRun
 	opPossessiveRun
+	// opWholeRun is an opPossessiveRun for * or +.
+	opWholeRun
 	// opChoose goes on to the next instruction, and opPreferJump to its target. Each may come back for the other.
 	opChoose
 	opPreferJump
@@ -45,8 +47,9 @@ type instruction struct {
 	op       opcode
 	target   int
 	register int
-	literal  string
-	table    *charTable
+	// literal, in a run, is what must follow it, if that is known.
+	literal string
+	table   *charTable
 	// next is the lead of the next instruction, and jump that of the target.
 	next, jump lead
 	*node
@@ -65,8 +68,35 @@ func newProgram(tree *node, groups int, isBytes bool) *program {
 	c.tables = map[*node]*charTable{}
 	c.compile(tree, anyLead)
 	c.emit(instruction{op: opMatch})
+	c.refineRuns()
 	c.findHints(c.leadOf(tree, anyLead))
 	return c.program
+}
+
+// refineRuns tells each run what can be known only once the code is whole.
+func (p *program) refineRuns() {
+	for address := range p.code {
+		in := &p.code[address]
+		if in.op == opGreedyRun || in.op == opLazyRun {
+			switch next := p.afterGroups(address + 1); {
+			case next.op == opLiteral:
+				in.literal = next.literal
+			case next.op == opMatch && in.op == opGreedyRun:
+				in.op = opPossessiveRun // If the longest run is no match, a shorter one is none either.
+			}
+		}
+		if in.op == opPossessiveRun && in.times.min <= 1 && in.times.max == unbounded {
+			in.op = opWholeRun
+		}
+	}
+}
+
+// afterGroups gives the first instruction, from an address on, that does more than open or close a group.
+func (p *program) afterGroups(address int) *instruction {
+	for p.code[address].op == opOpen || p.code[address].op == opClose {
+		address++
+	}
+	return &p.code[address]
 }
 
 func (c *compiler) emit(in instruction) (address int) {

@@ -64,8 +64,8 @@ func (s *scan) nextMatch(t *value.Thread) any {
 }
 
 func (s *scan) match(m *matcher, found spans) *match {
-	made := &match{pattern: s.pattern, text: s.text, window: s.window, lastClosed: m.lastClosed()}
-	made.spans = append(made.room[:0], found...)
+	made := m.matches.new(found)
+	made.pattern, made.text, made.window, made.lastClosed = s.pattern, s.text, s.window, m.lastClosed()
 	return made
 }
 
@@ -78,34 +78,47 @@ func finder(m mode) func(*value.Thread, *pattern, text, window) any {
 
 func findIter(t *value.Thread, p *pattern, subject text, w window) any {
 	s := p.scan(subject, w, anywhere)
+	m := s.matcher(t)
 	return value.NewIterator(t, matchIteratorType, func(t *value.Thread) (any, bool) {
-		found := s.nextMatch(t)
-		return found, found != nil
+		if m == nil {
+			return nil, false
+		}
+		m.thread = t
+		if found := s.next(m); found != nil {
+			return s.match(m, found), true
+		}
+		m.release()
+		m = nil
+		return nil, false
 	})
 }
 
 // usualItems is how many of a list's items are gathered on the stack.
-const usualItems = 16
-
-func listOf(items []any) *value.List {
-	list := value.NewList(len(items))
-	copy(list.Items, items)
-	return list
-}
+const usualItems = 32
 
 func findAll(t *value.Thread, p *pattern, subject text, w window) any {
 	s := p.scan(subject, w, anywhere)
+	if len(p.groups) <= 1 {
+		return s.list(s.appendAll(t, make([]string, 0, usualItems)))
+	}
 	m := s.matcher(t)
 	defer m.release()
-	items, empty := make([]any, 0, usualItems), s.like("")
+	all, empty := &value.List{}, s.like("")
 	for found := s.next(m); found != nil; found = s.next(m) {
-		if len(p.groups) <= 1 {
-			items = value.Append(items, s.captured(t, found, len(p.groups), empty))
-		} else {
-			items = value.Append(items, s.allCaptured(t, found, empty))
-		}
+		all.Items = value.Append(all.Items, s.allCaptured(t, found, empty))
 	}
-	return listOf(items)
+	return all
+}
+
+// appendAll is findall for a pattern with at most one group.
+func (s *scan) appendAll(t *value.Thread, parts []string) []string {
+	m := s.matcher(t)
+	defer m.release()
+	for found := s.next(m); found != nil; found = s.next(m) {
+		part, _ := s.group(found, len(s.pattern.groups))
+		parts = value.Append(parts, part)
+	}
+	return parts
 }
 
 // cut visits each match with the offset where the one before it stopped, and gives
@@ -123,44 +136,26 @@ func (s *scan) cut(m *matcher, limit int, visit func(done int, found spans)) (do
 }
 
 func split(t *value.Thread, p *pattern, args []any) any {
-	s := p.scan(toText(args[0]), everywhere, anywhere)
+	s, limit := p.scan(toText(args[0]), everywhere, anywhere), value.ToInt(args[1])
+	if len(p.groups) == 0 {
+		return s.list(s.appendBetween(t, make([]string, 0, usualItems), limit))
+	}
 	m := s.matcher(t)
 	defer m.release()
-	items := make([]any, 0, usualItems)
-	done, _ := s.cut(m, value.ToInt(args[1]), func(done int, found spans) {
-		items = value.Append(items, s.part(t, done, found[0]))
+	var items []any
+	done, _ := s.cut(m, limit, func(done int, found spans) {
+		items = value.Append(items, s.part(t, s.data[done:found[0]]))
 		for group := range p.groups {
 			items = value.Append(items, s.captured(t, found, group+1, nil))
 		}
 	})
-	return listOf(append(items, s.part(t, done, len(s.data))))
+	return &value.List{Items: append(items, s.part(t, s.data[done:]))}
 }
 
-// usualText is how many bytes of a result are built on the stack.
-const usualText = 256
-
-// substitute takes the replacement, the subject and the count.
-func substitute(t *value.Thread, p *pattern, args []any) (result any, count int) {
-	function, isFunction := args[0].(value.Callable)
-	var replacement *template
-	if !isFunction {
-		replacement = p.template(p.replacementText(args[0]))
-	}
-	s := p.scan(toText(args[1]), everywhere, anywhere)
+// appendBetween is split for a pattern without groups.
+func (s *scan) appendBetween(t *value.Thread, parts []string, limit int) []string {
 	m := s.matcher(t)
 	defer m.release()
-	built := make([]byte, 0, usualText)
-	done, count := s.cut(m, value.ToInt(args[2]), func(done int, found spans) {
-		built = append(built, s.data[done:found[0]]...)
-		if !isFunction {
-			built = replacement.expand(built, s.data, found)
-		} else if returned := value.Call(t, function, s.match(m, found)); returned != nil {
-			built = append(built, p.replacementText(returned).data...)
-		}
-		value.CheckSize(len(built), 1)
-	})
-	if count == 0 {
-		return args[1], 0
-	}
-	return s.like(string(append(built, s.data[done:]...))), count
+	done, _ := s.cut(m, limit, func(done int, found spans) { parts = value.Append(parts, s.data[done:found[0]]) })
+	return append(parts, s.data[done:])
 }

@@ -2,7 +2,8 @@ package re
 
 import (
 	"slices"
-	"strings"
+
+	"marceau/internal/value"
 )
 
 // mode is where a match may lie.
@@ -23,6 +24,8 @@ type hints struct {
 	// anchored says that a match starts where the text does.
 	anchored bool
 	starts   [256]bool
+	// atEdge says that a match starts with \b, and so never inside a word.
+	atEdge bool
 	// leadingRun is that of a pattern such as \w+@. Where it fails, it would fail further on in the same run.
 	leadingRun *charTable
 }
@@ -41,11 +44,12 @@ func (p *program) findHints(first lead) {
 			continue
 		case opAssert:
 			p.anchored = p.anchored || in.anchor == textStart
+			p.atEdge = p.atEdge || in.anchor == wordEdge
 			asserted = true
 			continue
 		case opLiteral:
 			p.prefix = in.literal
-		case opGreedyRun, opLazyRun, opPossessiveRun:
+		case opGreedyRun, opLazyRun, opPossessiveRun, opWholeRun:
 			if in.times.max == unbounded && !asserted && !readsGroups {
 				p.leadingRun = in.table
 			}
@@ -57,14 +61,22 @@ func (p *program) findHints(first lead) {
 // nextStart gives the first offset, from one on, where a match might start. It may be the end, or -1.
 func (h *hints) nextStart(text string, at int) int {
 	if h.prefix != "" {
-		distance := strings.Index(text[at:], h.prefix)
+		distance := value.Index(text[at:], h.prefix)
 		if distance < 0 {
 			return -1
 		}
 		return at + distance
 	}
-	for at < len(text) && !h.starts[text[at]] {
-		at++
+	for ; at < len(text); at++ {
+		if !h.starts[text[at]] {
+			continue
+		}
+		if !h.atEdge || at == 0 || !isWordByte(text[at-1]) || !isWordByte(text[at]) {
+			break
+		}
+		for at+1 < len(text) && isWordByte(text[at+1]) {
+			at++
+		}
 	}
 	return at
 }
@@ -75,7 +87,7 @@ func (m *matcher) find(from int, where mode) spans {
 	if where == atStart || where == entire || m.anchored {
 		return m.attempt(from)
 	}
-	if m.required != m.prefix && !strings.Contains(m.text[from:], m.required) {
+	if m.required != m.prefix && value.Index(m.text[from:], m.required) < 0 {
 		return nil
 	}
 	for at := m.nextStart(m.text, from); at >= 0; at = m.nextStart(m.text, at) {

@@ -9,11 +9,11 @@ type text struct {
 }
 
 func asText(v any) (text, bool) {
-	if data, ok := value.AsBytes(v); ok {
-		return text{data, true}, true
+	if data, ok := v.(string); ok {
+		return text{data: data}, true
 	}
-	data, ok := v.(string)
-	return text{data: data}, ok
+	data, ok := value.AsBytes(v)
+	return text{data, ok}, ok
 }
 
 func toText(v any) text {
@@ -33,11 +33,23 @@ func (x text) like(data string) any {
 }
 
 // part is like, for a short part of x among many.
-func (x text) part(t *value.Thread, start, stop int) any {
+func (x text) part(t *value.Thread, data string) any {
 	if x.isBytes {
-		return value.Bytes(x.data[start:stop])
+		return value.Bytes(data)
 	}
-	return t.Boxes.Str(x.data[start:stop])
+	return t.Boxes.Str(data)
+}
+
+// list is like, for several parts of x.
+func (x text) list(parts []string) *value.List {
+	if !x.isBytes {
+		return &value.List{Items: value.BoxStrings(parts)}
+	}
+	list := value.NewList(len(parts))
+	for i, part := range parts {
+		list.Items[i] = value.Bytes(part)
+	}
+	return list
 }
 
 func (x text) chars() []rune {
@@ -80,13 +92,21 @@ func (s spans) matched(group int) bool {
 	return 0 <= start && start <= stop
 }
 
+// group gives what a group matched, if it did.
+func (x text) group(found spans, number int) (data string, matched bool) {
+	if !found.matched(number) {
+		return "", false
+	}
+	start, stop := found.of(number)
+	return x.data[start:stop], true
+}
+
 // captured gives what a group matched, or else a stand-in.
 func (x text) captured(t *value.Thread, found spans, group int, otherwise any) any {
-	if !found.matched(group) {
-		return otherwise
+	if data, matched := x.group(found, group); matched {
+		return x.part(t, data)
 	}
-	start, stop := found.of(group)
-	return x.part(t, start, stop)
+	return otherwise
 }
 
 // allCaptured is the tuple of what each group matched, from group 1.

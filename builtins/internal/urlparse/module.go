@@ -110,7 +110,7 @@ func defineResult(m *value.Members) {
 	m.Property("hostname", func(_ *value.Thread, self any) any {
 		host, _ := urlOf(self).hostAndPort()
 		address, _, _ := strings.Cut(host, "%") // The case of an IPv6 zone matters.
-		return noneUnless(host != "", value.Lower(address)+host[len(address):])
+		return noneUnless(host != "", value.Lowered.Of(address)+host[len(address):])
 	})
 	m.Property("port", func(_ *value.Thread, self any) any {
 		const highestPort = 65535

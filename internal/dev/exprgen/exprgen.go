@@ -28,7 +28,7 @@ const (
 var Types = []Type{Int, Int, Float, Bool, Str, Ints, Strs, Any}
 
 // Modules lists what the expressions need imported.
-var Modules = []string{"math", "itertools", "functools", "operator"}
+var Modules = []string{"math", "itertools", "functools", "operator", "re", "collections"}
 
 // Globals defines, by name, the tables that the expressions read and the functions that they call.
 var Globals = [][2]string{
@@ -37,6 +37,10 @@ var Globals = [][2]string{
 	{"points", "[(0.5, 1.0), (-3.0, 4.0)]"},
 	{"codes", "{0: 5, 1: -2, 3: 64, 70: 1}"},
 	{"members", "{-9, 0, 1, 2, 10}"},
+	{"vowels", "set('aeiou')"},
+	{"swaps", "str.maketrans({'a': 'A', 'e': None, ' ': '__', 'é': 101})"},
+	{"letters", `re.compile(r'\b[a-z]\w*')`},
+	{"pair", `re.compile(r'(?P<head>\w)(\d)?')`},
 	{"steps", "lambda n, k=0: k if n <= 1 or k > 20 else steps(n // 2 if n % 2 == 0 else 3 * n + 1, k + 1)"},
 	{"fib", "lambda n: n if n < 2 else fib(n - 1) + fib(n - 2)"},
 	{"both", "lambda acc, x: x if acc is None else (acc and x)"},
@@ -50,11 +54,12 @@ var leaves = map[Type][]string{
 		"9223372036854775807", "-9223372036854775808", "18446744073709551616"},
 	Float: {"0.0", "-0.0", "0.5", "1.0", "-2.5", "1e16", "1e308", "float('inf')"},
 	Bool:  {"True", "False"},
-	Str:   {"''", "'a'", "'12'", "' a b '", "'Été'", "'a,b,,c'", "'level'", "'-7'", "'1.5'"},
-	Ints:  {"()", "(1,)", "(3, 1, 2)", "(0, 0, 70, -4)"},
-	Strs:  {"[]", "['b', 'a']", "['10', '9', '']"},
-	Loop:  {"range(3)", "range(0)", "range(5, -3, -2)", "(2, 4)"},
-	Any:   {"None", "[1, 'a']", "{'k': 2}", "(1, 2.0)"},
+	Str: {"''", "'a'", "'12'", "' a b '", "'Été'", "'a,b,,c'", "'level'", "'-7'", "'1.5'",
+		"'Straße ΟΔΟΣ'", `'one,Two\tthree  4 five_5 six,seven; eight nine ten eleven twelve 13 one,Two a b c d e f g h'`},
+	Ints: {"()", "(1,)", "(3, 1, 2)", "(0, 0, 70, -4)"},
+	Strs: {"[]", "['b', 'a']", "['10', '9', '']"},
+	Loop: {"range(3)", "range(0)", "range(5, -3, -2)", "(2, 4)"},
+	Any:  {"None", "[1, 'a']", "{'k': 2}", "(1, 2.0)"},
 }
 
 // In a template, $X is an expression of type X. Between « and », %X declares a
@@ -85,6 +90,9 @@ var templates = map[Type][]string{
 		"grid[$I % 2].count($I)",
 		"len(set($S) ^ set($S))", "sum(«$I for %I in range(-2, 5) if $B»)",
 		"sum(«$I for %I in range(3) for %I in range(4)»)",
+		"$S.rfind($S)", "$S.index($S)", "len(set($S) & vowels)", "len(set($S) - set($W) | set('ab'))", "len(set($W))",
+		`sum(m.end() - m.start($I % 3) for m in re.finditer(r'(\w)(\d)?', $S))`, "pair.search($S).end('head')",
+		"len({s[i:i + 2] for s in [$S] for i in range(len(s))})", "collections.Counter($S)[$S]",
 		"rebind($I)", "functools.reduce(operator.xor, $L, 1)",
 	},
 	Float: {
@@ -105,6 +113,9 @@ var templates = map[Type][]string{
 		"($I in members)", "($I in codes)", "($I not in weights)", "$S.endswith(($S, 'l'))",
 		"all(«$B for %I in range(3) if $B»)",
 		"(not set($S) & set($S))", "(set($S) - set($S) < set($S) | set($S))", "$S.isalpha()", "(set($S) <= set($S))",
+		"(set($S) == set($S))", "(vowels > set($S))", "(set($S) >= vowels & set($S))", "(set($T) == members)",
+		"$S.isalnum()", "$S.islower()", "$S.isupper()", "$S.isascii()", "bool(letters.fullmatch($S))",
+		"(not re.search('e.*[ ,]T', $S, flags=re.I))",
 		"(set($S) != set($S))", "functools.reduce(both, «[$B for %I in »$L])", "($F).is_integer()",
 	},
 	Str: {
@@ -113,6 +124,12 @@ var templates = map[Type][]string{
 		"$W[$I]", "max($W)", "chr($I % 900 + 32)", "bin($I)", "flip($S)", "($S or $S)", "''.join(reversed($S))",
 		"(«lambda %I, %F: f'{@}:{@!r:>4}'»)($I, $F)", "('%s' % ($I,))", "$S.title()", "$S.zfill($I % 9)",
 		"(«lambda %I: f'{@:05d}'»)($I)",
+		"$S.capitalize()", "$S.swapcase()", "$S.casefold()", "$S.strip($S)", "$S.lstrip('al')", "$S.rstrip($S)",
+		"$S.removeprefix($S)", "$S.removesuffix($S)", "$S.ljust($I % 9)", "$S.center($I % 9, $S)", "$S.rjust(7, 'é')",
+		"$S.translate(swaps)", "$S.partition($S)[$I % 3]", "'|'.join($S.rpartition($S))", "$S[::-2]",
+		"pair.search($S).group($I % 4)", "pair.match($S).group('head')", "letters.search($S).group()",
+		"'/'.join(pair.search($S).groups())", `re.sub(r'(\w) ', r'\1\1', $S, count=$I % 3)`, "letters.sub('_', $S)",
+		`re.sub(r'\d*', lambda _: $S, $S)`, "letters.sub(lambda m: m[0].upper() + $S, $S, $I % 3)",
 	},
 	Ints: {
 		"($I, $I)", "($I,)", "($T + $T)", "$T[$I:]", "$T[::-1]", "tuple($L)", "tuple(sorted($L))", "divmod($I, $I)",
@@ -122,6 +139,10 @@ var templates = map[Type][]string{
 	Strs: {
 		"$S.split()", "$S.split($S)", "$S.split(',', 1)", "list($S)", "sorted($S)", "($W + $W)", "[$S, $S]", "$W[1:]",
 		"«[$S for %S in »$W]", "list(map(str, $L))",
+		"$S.split(maxsplit=$I % 3)", "$S.split(sep=',')", "$S.rsplit($S, $I % 3)", "sorted($W, key=len)",
+		"sorted($W, reverse=bool($B))", "sorted($W, key=«lambda %S: $S», reverse=bool($B))", "letters.findall($S)",
+		"sorted($W, key=«lambda %S: ($I, $S)»)", `re.findall(r'(\d)?,', $S)`, `re.split(r'[\s,]+', $S)`,
+		"letters.split($S, maxsplit=2)", "sorted(set($S))",
 	},
 	Loop: {
 		"range($I % 6)", "range($I % 4, 9, $I % 4 - 1)", "$T", "$T", "«($I for %I in »$L)", "«[$I for %I in »$L]",
@@ -132,12 +153,13 @@ var templates = map[Type][]string{
 		"«($I for %I, %I in »itertools.combinations($T, 2))", "«($I for %I, %I in »itertools.product($T, range(2)))",
 		"itertools.takewhile(«lambda %I: $B», $L)", "«[$I for %I, *_ in »[$T, $T]]", "sorted($L, key=«lambda %I: $I»)",
 		"itertools.accumulate($L)", "«($I for %I, %I in »itertools.pairwise($L))", "weights", "grid[$I % 3]",
-		"weights[1:]",
+		"weights[1:]", "sorted($L, reverse=bool($B))",
 		"[f() for f in «[lambda: $I for %I in »$L]]",
 	},
 	Any: {
 		"$I", "$F", "$B", "$S", "$T", "$W", "list($L)", "($A if $B else $A)", "($A or $A)", "($A, $A)", "[$A, $I]",
 		"{$S: $A}", "«{$I: $S for %I in »$L}", "($A + $A)", "$A[$I]", "«[$A for %I in »$L]",
+		"pair.findall($S)", "pair.split($S)", "collections.Counter($S).most_common($I % 4)",
 		"(lambda l: (lambda p: p[0] is p[1])([l, l]))(list($L))",
 	},
 }

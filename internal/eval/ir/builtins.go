@@ -156,10 +156,12 @@ func unbuiltLength(c *compiler, e *syntax.Call) operand {
 			return c.load(count)
 		}
 	case *syntax.Call:
-		_, named := arg.Func.(*syntax.Name)
-		if named && len(arg.Args) == 1 && len(arg.Keywords) == 0 && !isStarred(arg.Args[0]) &&
-			c.constantValue(arg.Func) == any(value.SetType) {
-			return c.distinct(c.iterable(arg.Args[0]))
+		if items, ok := c.setArgument(arg); ok {
+			return c.distinct(c.iterable(items))
+		}
+	case *syntax.Binary:
+		if chars, ok := c.combinedChars(arg); ok {
+			return c.countChars(chars)
 		}
 	}
 	return nil

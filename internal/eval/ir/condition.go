@@ -17,7 +17,14 @@ func (c *compiler) test(e syntax.Expr) *Instr {
 	case *syntax.Logical:
 		return c.connect(e.And, chain(e, e.And))
 	case *syntax.Compare:
+		if holds := c.compareChars(e); holds != nil {
+			return holds
+		}
 		return c.comparisons(e, 0, c.typed(e.Operands[0]))
+	case *syntax.Binary:
+		if chars, ok := c.combinedChars(e); ok {
+			return c.hasChars(chars)
+		}
 	}
 	return c.truth(c.expr(e))
 }

@@ -261,21 +261,30 @@ func isListComprehension(source syntax.Node) bool {
 }
 
 func sorted(c *compiler, call builtinCall) operand {
-	if !call.takes(1, 1) || has(call.values[0], boxedType) {
+	key, reverse := call.keyword("key"), call.keyword("reverse")
+	if reverse == nil {
+		reverse = constant(false)
+	}
+	if call.count() != 1 || !call.only("key", "reverse") || !has(reverse, boolType) {
 		return nil
 	}
-	items := c.collect(call.values[0], tupleKind)
-	item := itemType(items, intType)
-	if item != intType && item != strType {
-		call.values[0] = items
-		return nil
+	keyed := key != nil && !isNone(key)
+	if _, fixed := known(key); keyed && has(key, boxedType) && !fixed || !keyed && has(call.values[0], boxedType) {
+		return nil // Such a key may be None.
 	}
-	return c.sequenceOf(listKind, c.apply(primitive.Sorted(item.Sequence()), c.slice(items, item)))
+	all := c.collect(call.values[0], tupleKind)
+	items := c.slice(all, itemType(all, intType))
+	keys := items
+	if keyed {
+		keys = c.gather(false, func(body loopBody) {
+			c.each(c.sequenceOf(tupleKind, items), func(item operand) *Instr { return body(c.applied(key, item)) })
+		})
+	}
+	return c.sequenceOf(listKind, c.apply(primitive.Sorted(items.Type, keys.Type), items, keys, reverse.(*Instr)))
 }
 
 func counter(c *compiler, call builtinCall) operand {
-	if !call.takes(1, 1) ||
-		!isIterator(call.values[0]) && !isSequence(call.values[0]) && !has(call.values[0], strType) {
+	if !call.takes(1, 1) || !isIterator(call.values[0]) && !isSequence(call.values[0]) {
 		return nil
 	}
 	counts := c.genericCall(call.callee, arguments{})

@@ -120,14 +120,17 @@ func (c *compiler) callBuiltin(callee operand, b *value.Builtin, args arguments,
 	}
 	generic := func() operand { return c.genericCall(callee, args) }
 	switch intrinsic := b.Intrinsic.(type) {
-	case primitive.Forms:
+	case primitive.Forms, *CallingBack:
+		forms := formsOf(b)
 		// Other methods' forms serve several types, which a method that is named with its type must not.
-		if b.IsMethod() && intrinsic[0].Params[0] != strType {
+		if b.IsMethod() && forms[0].Params[0] != strType {
 			break
+		} else if result := c.callingBack(b, args); result != nil {
+			return result
 		}
 		function, _ := known(callee)
 		call := func(t *value.Thread, args []any) any { return value.ToCallable(function).Call(t, args, nil) }
-		return c.applyForms(intrinsic, b.Effect, primitive.Fallback{Func: call}, args, generic)
+		return c.applyForms(forms, b.Effect, primitive.Fallback{Func: call}, c.completed(b, args), generic)
 	case *Expansion:
 		if intrinsic.lazy && !drawn || b.IsMethod() {
 			break
@@ -174,12 +177,28 @@ func (c *compiler) pushed(it *iterator) *Instr {
 	return c.emit(&Instr{Op: Lazy, Blocks: []*Block{body}, Params: []*Instr{consumer}})
 }
 
+// completed gives an argument by position for each of a builtin's parameters, if only then is there a form for so many.
+func (c *compiler) completed(b *value.Builtin, args arguments) arguments {
+	hasForm := func(count int) bool {
+		return slices.ContainsFunc(formsOf(b), func(p *primitive.Primitive) bool { return len(p.Params) == count })
+	}
+	signature := b.Signature()
+	count := len(signature.Names)
+	if len(args.names) == 0 && hasForm(len(args.values)) || !signature.Fits(count) || !hasForm(count) {
+		return args
+	}
+	if params, fit := c.bind(signature, args, nil); fit {
+		return positional(params...)
+	}
+	return args
+}
+
 // applyForms uses the first form that fits. One that a boxed argument may fit is tried when it runs.
 func (c *compiler) applyForms(forms primitive.Forms, effect value.Effect, fallback primitive.Fallback, args arguments,
 	generic func() operand,
 ) operand {
 	forms = slices.DeleteFunc(slices.Clone(forms), func(p *primitive.Primitive) bool {
-		return len(args.names) > 0 || len(p.Params) != len(args.values)
+		return len(args.names) > 0 || len(p.Params) != len(args.values) || p.Guess && !c.speculates()
 	})
 	values := slices.Clone(args.values)
 	for i := range values {

@@ -8,8 +8,13 @@ import (
 	"marceau/internal/value"
 )
 
+var expectedTypes []*value.Type
+
+// Expect makes compiled code use the fast forms of some types' methods. Call it from an init function.
+func Expect(types ...*value.Type) { expectedTypes = append(expectedTypes, types...) }
+
 // likelyMethod gives the method that a receiver has, if its type is known, or else the one that it
-// has if it is of a core type. The fast forms of those check the receiver when they run.
+// has if it is of a core or an expected type. The fast forms of those check the receiver when they run.
 func likelyMethod(receiver operand, name string) (method *value.Builtin, certain bool) {
 	attachToTypes()
 	if in, ok := receiver.(*Instr); ok && in.Type != boxedType {
@@ -18,11 +23,15 @@ func likelyMethod(receiver operand, name string) (method *value.Builtin, certain
 		}[in.Type]
 		return typ.Method(name), typ.Method(name) != nil
 	}
+	if v, fixed := known(receiver); fixed && slices.Contains(expectedTypes, value.TypeOf(v)) {
+		method = value.TypeOf(v).Method(name)
+		return method, method != nil
+	}
 	if k, _ := kindOf(receiver); isSequence(receiver) {
 		method = map[kind]*value.Type{tupleKind: value.TupleType, listKind: value.ListType}[k].Method(name)
 		return method, method != nil
 	}
-	for _, typ := range append([]*value.Type{value.StrType}, containerTypes...) {
+	for _, typ := range slices.Concat([]*value.Type{value.StrType}, containerTypes, expectedTypes) {
 		method = typ.Method(name)
 		if method != nil && method.Intrinsic != nil {
 			return method, false
@@ -52,9 +61,15 @@ func (c *compiler) methodCall(e *syntax.Call, receiver operand, name *syntax.Nam
 			return result
 		}
 	} else if method != nil {
-		if forms, ok := method.Intrinsic.(primitive.Forms); ok {
+		if forms := formsOf(method); forms != nil {
 			return c.fieldOr(name.ID, args, func() operand {
-				return c.applyForms(forms, method.Effect, fallback, args, generic)
+				if !certain {
+					return c.applyForms(forms, method.Effect, fallback, args, generic)
+				} else if result := c.callingBack(method, args); result != nil {
+					return result
+				}
+				byPosition := primitive.Fallback{Method: name.ID, Lookup: fallback.Lookup}
+				return c.applyForms(forms, method.Effect, byPosition, c.completed(method, args), generic)
 			})
 		}
 	}

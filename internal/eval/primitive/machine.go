@@ -64,6 +64,8 @@ type Machine struct {
 	wide  any
 	boxes value.Boxes
 	texts texts
+	// slots is room for a hash table that lasts for one primitive.
+	slots []int
 	arenas
 	_ [CacheLine]byte
 }

@@ -39,6 +39,31 @@ func (a *Arena[T]) finish(start int) []T {
 	return items
 }
 
+// RoomForStrs is an empty slice for a primitive to append its result to, and give to KeepStrs.
+func (m *Machine) RoomForStrs() []string {
+	const usualParts = 32
+	if !m.makesStrs {
+		m.makesStrs = true
+		arenaOf[string](m)
+	}
+	a := &m.strs
+	if cap(a.block)-len(a.block) < usualParts {
+		a.block = make([]string, 0, max(smallestBlock, min(2*cap(a.block), largestBlock)))
+	}
+	return a.block[len(a.block):]
+}
+
+// KeepStrs makes a sequence of what was appended to RoomForStrs.
+func (m *Machine) KeepStrs(items []string) []string {
+	a := &m.strs
+	if used := len(a.block) + len(items); used <= cap(a.block) {
+		a.block = a.block[:used]
+	} else {
+		a.block = items
+	}
+	return items[:len(items):len(items)]
+}
+
 // Reset frees everything for reuse.
 func (a *Arena[T]) Reset() { a.block, a.pending = a.block[:0], a.pending[:0] }
 
@@ -48,6 +73,8 @@ type arenas struct {
 	strs   Arena[string]
 	items  Arena[any]
 	used   []interface{ Reset() }
+	// makesStrs is set once RoomForStrs has put strs among those.
+	makesStrs bool
 }
 
 // ResetArenas ends the life of every sequence that is not built.
@@ -107,9 +134,9 @@ func (x *texts) join(parts []string, separator string) string {
 	built := x.scratch
 	for i, part := range parts {
 		if i > 0 {
-			built = append(built, separator...)
+			built = value.AppendShort(built, separator)
 		}
-		built = append(built, part...)
+		built = value.AppendShort(built, part)
 	}
 	return x.of(built)
 }

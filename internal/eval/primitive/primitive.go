@@ -16,6 +16,8 @@ type Primitive struct {
 	Checked bool
 	// Safe is set if it can neither fail nor have an effect, so that it is dropped when unused.
 	Safe bool
+	// Guess is set if what it leaves to the Fallback may have any type, so that it is only for speculative code.
+	Guess bool
 	// List makes a sequence that it gives a list, rather than a tuple.
 	List bool
 	// Key is the position, from 1, of a parameter that takes a borrowed key: see BorrowTuple.
@@ -67,7 +69,8 @@ const (
 )
 
 // Forms is a builtin's fast forms. The first whose parameters fit the arguments is used, and an int
-// fits a float. A method's form that takes its receiver as a Value must be Checked, and check its type.
+// fits a float. A call that no form takes as it is written is tried with all the builtin's parameters, by position.
+// A method's form that takes its receiver as a Value must be Checked, and check its type.
 type Forms []*Primitive
 
 // IsIntrinsic implements value.Intrinsic.
@@ -89,7 +92,14 @@ func (p *Primitive) keyed(position int) *Primitive {
 	return p
 }
 
-func (p *Primitive) list() *Primitive {
+// Guessing sets Guess, for a Checked primitive.
+func (p *Primitive) Guessing() *Primitive {
+	p.Guess = true
+	return p
+}
+
+// AsList sets List.
+func (p *Primitive) AsList() *Primitive {
 	p.List = true
 	return p
 }
@@ -290,6 +300,34 @@ func Checked3[A, B, C, R any](f func(*Machine, A, B, C) (R, bool)) *Primitive {
 			return fall[R](c, a, b, third)
 		}
 	}, TypeFor[A](), TypeFor[B](), TypeFor[C]()).checked()
+}
+
+// Checked4 is Checked1 with four parameters.
+func Checked4[A, B, C, D, R any](f func(*Machine, A, B, C, D) (R, bool)) *Primitive {
+	return Custom(func(c *Call) func() R {
+		w, x, y, z := Arg[A](c, 0), Arg[B](c, 1), Arg[C](c, 2), Arg[D](c, 3)
+		return func() R {
+			a, b, third, fourth := w.Get(), x.Get(), y.Get(), z.Get()
+			if result, ok := f(c.enter(), a, b, third, fourth); ok {
+				return result
+			}
+			return fall[R](c, a, b, third, fourth)
+		}
+	}, TypeFor[A](), TypeFor[B](), TypeFor[C](), TypeFor[D]()).checked()
+}
+
+// Checked5 is Checked1 with five parameters.
+func Checked5[A, B, C, D, E, R any](f func(*Machine, A, B, C, D, E) (R, bool)) *Primitive {
+	return Custom(func(c *Call) func() R {
+		v, w, x, y, z := Arg[A](c, 0), Arg[B](c, 1), Arg[C](c, 2), Arg[D](c, 3), Arg[E](c, 4)
+		return func() R {
+			a, b, third, fourth, fifth := v.Get(), w.Get(), x.Get(), y.Get(), z.Get()
+			if result, ok := f(c.enter(), a, b, third, fourth, fifth); ok {
+				return result
+			}
+			return fall[R](c, a, b, third, fourth, fifth)
+		}
+	}, TypeFor[A](), TypeFor[B](), TypeFor[C](), TypeFor[D](), TypeFor[E]()).checked()
 }
 
 // perCall makes a primitive anew for each use, so that it can remember things.

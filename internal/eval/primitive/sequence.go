@@ -1,7 +1,6 @@
 package primitive
 
 import (
-	"cmp"
 	"math/bits"
 	"slices"
 
@@ -315,14 +314,14 @@ func DistinctInts(m *Machine, items []int) int {
 	if spread < 64 {
 		return bits.OnesCount(seen)
 	}
-	return distinct(m, items)
+	return distinct(m, items, value.HashInt)
 }
 
 func distinctStrings(m *Machine, items []string) int {
 	var seen [4]uint64
 	for _, s := range items {
 		if len(s) != 1 {
-			return distinct(m, items)
+			return distinct(m, items, value.HashString)
 		}
 		seen[s[0]>>6] |= 1 << (s[0] & 63)
 	}
@@ -330,48 +329,33 @@ func distinctStrings(m *Machine, items []string) int {
 }
 
 // fewItems is how many can be told apart faster by looking at each pair than by hashing.
-const fewItems = 24
+const fewItems = 12
 
-func distinct[T comparable](m *Machine, items []T) (n int) {
-	if len(items) > fewItems && m != nil {
-		seen := map[T]struct{}{}
-		for _, item := range items {
-			m.Spend(1)
-			seen[item] = struct{}{}
+func distinct[T comparable](m *Machine, items []T, hash func(T) int) (n int) {
+	if len(items) <= fewItems || m == nil {
+		for i, item := range items {
+			n += value.BoolToInt(!slices.Contains(items[:i], item))
 		}
-		return len(seen)
+		return n
 	}
+	// A slot holds the position of an item, plus one.
+	const goldenRatio = 0x9e3779b97f4a7c15
+	width := bits.Len(uint(2 * len(items)))
+	slots := slices.Grow(m.slots[:0], 1<<width)[:1<<width]
+	clear(slots)
 	for i, item := range items {
-		n += value.BoolToInt(!slices.Contains(items[:i], item))
+		m.Spend(1)
+		slot := uint64(hash(item)) * goldenRatio >> (64 - width)
+		for slots[slot] != 0 && items[slots[slot]-1] != item {
+			slot = (slot + 1) & (1<<width - 1)
+		}
+		n += value.BoolToInt(slots[slot] == 0)
+		slots[slot] = i + 1
+	}
+	if len(slots) <= largestBlock {
+		m.slots = slots
 	}
 	return n
-}
-
-// Sorted is sorted() for ints or strs.
-func Sorted(typ Type) *Primitive {
-	if typ == Ints {
-		return withArena(sorted[int])
-	}
-	return withArena(sorted[string])
-}
-
-// longestUninterrupted bounds a sort that does not poll.
-const longestUninterrupted = 1 << 18
-
-func sorted[T cmp.Ordered](memory *Arena[T]) *Primitive {
-	return Of1(func(m *Machine, items []T) []T {
-		result := memory.Take(len(items))
-		copy(result, items)
-		if len(items) <= longestUninterrupted {
-			slices.Sort(result)
-			return result
-		}
-		slices.SortFunc(result, func(a, b T) int {
-			m.Spend(1)
-			return cmp.Compare(a, b)
-		})
-		return result
-	})
 }
 
 // OpenItems is the guard that a Value is a tuple or a list, whose items it gives without a copy.

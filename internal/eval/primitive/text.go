@@ -2,9 +2,7 @@ package primitive
 
 import (
 	"math"
-	"slices"
 	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"marceau/internal/syntax"
@@ -61,7 +59,7 @@ func Percent() *Primitive {
 
 // TextContains is "part in text".
 func TextContains() *Primitive {
-	return Of2(func(_ *Machine, part, text string) bool { return strings.Contains(text, part) }).
+	return Of2(func(_ *Machine, part, text string) bool { return value.Index(text, part) >= 0 }).
 		comparison(syntax.In).safe()
 }
 
@@ -171,77 +169,6 @@ func FormatValue(conversion byte) *Primitive {
 	})
 }
 
-// TextMethods gives the fast forms of the methods of str, by name.
-func TextMethods() map[string]Forms {
-	return map[string]Forms{
-		"lower": {Plain(value.Lower)}, "upper": {Plain(value.Upper)}, "capitalize": {Plain(value.Capitalize)},
-		"strip": {Plain(value.Strip)}, "lstrip": {Plain(value.StripLeft)}, "rstrip": {Plain(value.StripRight)},
-		"isdigit":    {classTest(func(c byte) bool { return c-'0' <= 9 })},
-		"isalpha":    {classTest(func(c byte) bool { return (c|' ')-'a' < 26 })},
-		"isalnum":    {classTest(func(c byte) bool { return c-'0' <= 9 || (c|' ')-'a' < 26 })},
-		"zfill":      {Of2(func(_ *Machine, text string, width int) string { return value.ZeroFill(text, width) })},
-		"startswith": affixTest(strings.HasPrefix),
-		"endswith":   affixTest(strings.HasSuffix),
-		"count":      {Of2(func(_ *Machine, text, part string) int { return strings.Count(text, part) })},
-		"find": {
-			Of2(func(_ *Machine, text, part string) int { return value.Find(text, part) }),
-			Of3(func(_ *Machine, text, part string, start int) int { return value.FindFrom(text, part, start) }),
-		},
-		"replace": {Of3(func(_ *Machine, text, old, with string) string { return value.Replace(text, old, with, -1) })},
-		"split":   splitForms(),
-	}
-}
-
-// classTest answers for ASCII.
-func classTest(holds func(c byte) bool) *Primitive {
-	return Checked1(func(_ *Machine, text string) (result, ok bool) {
-		for i := range len(text) {
-			if !holds(text[i]) {
-				return false, text[i] < utf8.RuneSelf
-			}
-		}
-		return text != "", true
-	})
-}
-
-func affixTest(has func(text, affix string) bool) Forms {
-	return Forms{
-		Of2(func(_ *Machine, text, affix string) bool { return has(text, affix) }),
-		Of2(func(_ *Machine, text string, choices []string) bool {
-			return slices.ContainsFunc(choices, func(affix string) bool { return has(text, affix) })
-		}),
-	}
-}
-
-func splitForms() Forms {
-	finish := func(memory *Arena[string], pending []string) []string {
-		start := len(memory.pending)
-		memory.pending = pending
-		return memory.finish(start)
-	}
-	split := func(memory *Arena[string], text, separator string, limit int) ([]string, bool) {
-		if separator == "" {
-			return nil, false
-		}
-		return finish(memory, value.Split(memory.pending, text, separator, limit)), true
-	}
-	return Forms{
-		withArena(func(memory *Arena[string]) *Primitive {
-			return Of1(func(_ *Machine, text string) []string {
-				return finish(memory, value.SplitFields(memory.pending, text, -1))
-			})
-		}).list(),
-		withArena(func(memory *Arena[string]) *Primitive {
-			return Checked2(func(_ *Machine, text, at string) ([]string, bool) { return split(memory, text, at, -1) })
-		}).list(),
-		withArena(func(memory *Arena[string]) *Primitive {
-			return Checked3(func(_ *Machine, text, at string, limit int) ([]string, bool) {
-				return split(memory, text, at, limit)
-			})
-		}).list(),
-	}
-}
-
 // IntForms is int().
 func IntForms() Forms {
 	return append(RoundingForms(math.Trunc), Checked1(func(_ *Machine, text string) (int, bool) {
@@ -273,7 +200,9 @@ func RoundingForms(round func(float64) float64) Forms {
 
 // Chr is chr().
 func Chr(m *Machine, code int) (string, bool) {
-	if code != int(rune(code)) || !utf8.ValidRune(rune(code)) {
+	if uint(code) < utf8.RuneSelf {
+		return value.Chr(code), true
+	} else if code != int(rune(code)) || !utf8.ValidRune(rune(code)) {
 		return "", false
 	}
 	return m.Text(utf8.AppendRune(m.Scratch(), rune(code))), true
@@ -281,7 +210,9 @@ func Chr(m *Machine, code int) (string, bool) {
 
 // Ord is ord().
 func Ord(_ *Machine, text string) (int, bool) {
-	if text == "" || CharSize(text) != len(text) {
+	if len(text) == 1 && text[0] < utf8.RuneSelf {
+		return int(text[0]), true
+	} else if text == "" || CharSize(text) != len(text) {
 		return 0, false
 	}
 	char, _ := value.DecodeChar(text)

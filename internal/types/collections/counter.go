@@ -63,11 +63,11 @@ func defineCounter(m *value.Members) {
 		}),
 		value.Pure("most_common(self, n=None)", "The (item, count) pairs, commonest first.",
 			func(t *value.Thread, args []any) any {
-				pairs := args[0].(*Counter).mostCommon(t)
+				limit := math.MaxInt
 				if args[1] != nil {
-					pairs = pairs[:min(max(value.SliceBound(args[1]), 0), len(pairs))]
+					limit = max(value.SliceBound(args[1]), 0)
 				}
-				return &value.List{Items: pairs}
+				return &value.List{Items: args[0].(*Counter).mostCommon(t, limit)}
 			}),
 		value.Pure("elements(self)", "Each item, as many times as it counts.", func(t *value.Thread, args []any) any {
 			return args[0].(*Counter).elements(t)
@@ -77,6 +77,11 @@ func defineCounter(m *value.Members) {
 
 // tally is Counter(source, **named).
 func tally(t *value.Thread, source, named any) *Counter {
+	if text, ok := source.(string); ok && named.(*value.Dict).Len() == 0 {
+		if counts := value.CountChars(text); counts != nil {
+			return &Counter{counts}
+		}
+	}
 	c := &Counter{value.DictWithRoom(8)}
 	if _, isDict := value.AsDict(source); isDict || value.TypeOf(source) == ChainMapType {
 		c.Dict = value.NewDict(t, source, nil)
@@ -117,13 +122,15 @@ func (c *Counter) count(key any) any {
 	return 0
 }
 
-func (c *Counter) mostCommon(t *value.Thread) []any {
-	pairs := value.Collect(t, c.View(value.ItemsView))
-	counts := make([]any, len(pairs))
-	for i, pair := range pairs {
-		counts[i] = pair.(value.Tuple)[1]
+func (c *Counter) mostCommon(t *value.Thread, limit int) []any {
+	keys, counts := make([]any, 0, c.Len()), make([]any, 0, c.Len())
+	for key, count := range c.All() {
+		keys, counts = append(keys, key), append(counts, count)
 	}
-	value.SortByKeys(t, pairs, counts, true)
+	pairs := make([]any, min(limit, len(keys)))
+	for i, e := range value.OrderOf(t, nil, counts, true)[:len(pairs)] {
+		pairs[i] = value.Pair(keys[e.Index], counts[e.Index])
+	}
 	return pairs
 }
 
@@ -157,7 +164,7 @@ func (c *Counter) Repr(p *value.Printer) {
 	}
 	shown := c.Dict
 	// Counts that cannot be ordered are shown as they stand.
-	_ = value.Detached(func(t *value.Thread) { shown = value.NewDict(t, value.Tuple(c.mostCommon(t)), nil) })
+	_ = value.Detached(func(t *value.Thread) { shown = value.NewDict(t, value.Tuple(c.mostCommon(t, c.Len())), nil) })
 	p.Inside(c, "...", func() { p.Items("Counter(", []any{shown}, ")") })
 }
 
