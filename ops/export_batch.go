@@ -11,7 +11,10 @@ import (
 type exportTaker struct {
 	*export
 	encode format.Encoder
-	data   []byte
+	// shape is that of the rows as they were encoded.
+	shape stream.Shape
+	spare stream.Batch
+	data  []byte
 	// ends has where each row's data ends, after a zero. It is empty until the batch is encoded.
 	ends []int
 }
@@ -21,7 +24,7 @@ func (e *export) newTaker() op.Taker { return &exportTaker{export: e} }
 // Prepare implements op.Taker. The first batches come before the output is open, which settles how rows are encoded.
 func (t *exportTaker) Prepare(_ *value.Thread, b *stream.Batch) bool {
 	t.ends = t.ends[:0]
-	if b.Names() == nil && !b.HasFields() {
+	if b.Names() == nil && !b.HasFields() && b.Ragged() == nil {
 		return false
 	}
 	t.encodeAll(b)
@@ -36,6 +39,11 @@ func (t *exportTaker) encodeAll(b *stream.Batch) {
 	if t.encode == nil {
 		t.encode = (*writer).Encoder()
 	}
+	b = (*writer).Align(b, &t.spare)
+	if b == nil {
+		return
+	}
+	t.shape = b.Shape
 	data, ends := t.data[:0], t.ends[:0]
 	ends = append(ends, 0)
 	for row := range b.Len() {
@@ -54,7 +62,7 @@ func (t *exportTaker) Take(b *stream.Batch, from, to int) (taken int, err error)
 	if writer == nil || len(t.ends) == 0 {
 		return 0, nil
 	}
-	written, err := (*writer).WriteEncoded(b.Shape, t.data[t.ends[from]:t.ends[to]])
+	written, err := (*writer).WriteEncoded(t.shape, t.data[t.ends[from]:t.ends[to]])
 	if !written {
 		return 0, err
 	}

@@ -25,8 +25,8 @@ type Input interface {
 	Announce(columns []string)
 	// Emit sends on one value, usually a record. The line is zero if there is none.
 	Emit(line int, v any) error
-	// EmitChunk sends on rows that may be made on any core. A stream.ColumnChunk or a stream.SparseChunk is
-	// asked only for the columns in use.
+	// EmitChunk sends on rows that may be made on any core. A stream.ColumnChunk is asked only for the
+	// columns in use.
 	EmitChunk(chunk stream.Chunk) error
 	// Reject makes an error row, and the reading goes on.
 	Reject(line int, cause error) error

@@ -48,7 +48,9 @@ type Table interface {
 // BatchWriter is a Writer that is quicker with whole batches, once it has written a row.
 type BatchWriter interface {
 	Writer
-	// Encoder may be called on any goroutine.
+	// Align gives a batch as its Encoders are to have it, or nil. It may make that in another. Any goroutine may call
+	// it, and Encoder.
+	Align(b, spare *stream.Batch) *stream.Batch
 	Encoder() Encoder
 	// WriteEncoded writes what an Encoder made of some rows of one shape. It says no if they must go to Write instead.
 	WriteEncoded(shape stream.Shape, data []byte) (written bool, err error)

@@ -109,12 +109,6 @@ func (s *stage) countBatched(rows int) {
 
 // emit sends one row on in the ordinary way.
 func (g *segment) emit(w *worker, depth, i int) error {
-	if w.sparse && depth < g.readers {
-		g.keys = nil // Later chunks would probably be filled twice too.
-		if err := w.complete(g.readers - 1); err != nil {
-			return err
-		}
-	}
 	if g.counts {
 		position := i
 		for _, s := range slices.Backward(w.steps[:depth]) {

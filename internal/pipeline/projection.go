@@ -4,7 +4,6 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
 )
 
@@ -15,25 +14,14 @@ type projection struct {
 	// chunks counts those that were filled so, and refills those of which more was read after all.
 	chunks  int64
 	refills atomic.Int64
-	// keys, unless nil, is all that the steps read of a boxed record before one maps it
-	// to something else. Readers counts those steps. No other stage may see such a
-	// record, since nothing can tell that it lacks a key.
-	keys    *stream.KeyTree
-	readers int
 	// width and unread count the columns of the latest chunk, for --explain.
 	width, unread int
 }
 
 // project works back from the end of the pipeline to what its source must give.
 func (g *segment) project(later []*stage) {
-	if needed := needs(later); !needed.Whole {
+	if needed := needs(later); !needed.Whole || len(g.steps) > 0 || g.taker != nil {
 		g.columns = needed
-	}
-	mapper := slices.IndexFunc(g.steps, func(s *stage) bool { return s.Step.Kind != op.SelectStep })
-	if mapper >= 0 && g.steps[mapper].Step.Kind == op.MapStep {
-		if needed := needs(g.steps[:mapper+1]); !needed.Loose {
-			g.readers, g.keys = mapper+1, needed
-		}
 	}
 }
 
@@ -59,13 +47,17 @@ func (p *projection) assign(chunk stream.Chunk, plain bool) assignment {
 	if p.refills.Load() > grace+p.chunks/2 {
 		p.columns = nil
 	}
-	return assignment{chunk: chunk, columns: p.columns, keys: p.keys, refills: &p.refills}
+	return assignment{chunk: chunk, columns: p.columns, refills: &p.refills}
 }
 
 func (p *projection) noteColumns(b *stream.Batch) {
-	p.width, p.unread = len(b.Columns), 0
-	for j := range b.Columns {
-		if b.Columns[j].Kind == stream.Unread {
+	columns := b.Columns
+	if records := b.Ragged(); records != nil {
+		columns = records.Items
+	}
+	p.width, p.unread = len(columns), 0
+	for j := range columns {
+		if columns[j].Kind == stream.Unread {
 			p.unread++
 		}
 	}

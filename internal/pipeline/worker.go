@@ -18,6 +18,8 @@ type worker struct {
 	input stream.Batch
 	steps []stepRun
 	taker op.Taker // Nil unless the segment ends in a stage that has a NewTaker.
+	// hasTaker is also set for one that has a PushBatch.
+	hasTaker bool
 	// threads has one for each step, and then one for the taker.
 	threads []*value.Thread
 	cancels []context.CancelCauseFunc
@@ -25,8 +27,6 @@ type worker struct {
 	done    chan struct{}
 	rows    atomic.Int64 // The size of the input, odd rows included, once it is filled.
 
-	// sparse is set while the input is records that lack the keys that the steps do not read.
-	sparse bool
 	// passed counts the steps that have made something of the chunk.
 	passed int
 	// prepared is set if what the last step made is ready to be taken as a batch.
@@ -40,9 +40,9 @@ type worker struct {
 // assignment is what a worker is to do next.
 type assignment struct {
 	chunk stream.Chunk
-	// columns and keys, unless nil, are all that is expected to be read of a table's rows, and of boxed records.
-	columns, keys *stream.KeyTree
-	refills       *atomic.Int64
+	// columns, unless nil, is all that is expected to be read of a table's rows.
+	columns *stream.KeyTree
+	refills *atomic.Int64
 	// plain asks for the input alone.
 	plain bool
 }
@@ -57,7 +57,7 @@ type stepRun struct {
 }
 
 func (g *segment) newWorker() *worker {
-	w := &worker{steps: make([]stepRun, len(g.steps))}
+	w := &worker{steps: make([]stepRun, len(g.steps)), hasTaker: g.taker != nil}
 	for i, s := range g.steps {
 		w.steps[i].transform = s.NewTransform()
 	}
@@ -123,22 +123,28 @@ func (w *worker) work(filled func()) {
 		w.rows.Store(int64(w.input.Len() + len(w.input.Odd)))
 		filled()
 		w.runSteps()
+		w.fillErr = value.Try(w.build)
 	}
 	w.elapsed = time.Since(start)
 }
 
 func (w *worker) fill() {
-	records, isSparse := w.chunk.(stream.SparseChunk)
-	table, isTable := w.chunk.(stream.ColumnChunk)
-	w.sparse = false
-	switch {
-	case isTable && w.columns != nil:
+	if table, ok := w.chunk.(stream.ColumnChunk); ok && w.columns != nil {
 		stream.FillColumns(table, &w.input, w.columns, w.refills)
-	case isSparse && w.keys != nil:
-		w.sparse = true
-		records.FillOnly(&w.input, w.keys)
-	default:
+	} else {
 		w.chunk.Fill(&w.input)
+	}
+}
+
+// build spares the stages the slow boxing of rows that will reach them one at a time.
+func (w *worker) build() {
+	last := w.batch(w.passed)
+	if w.prepared && w.hasTaker || !last.IsUnbuilt() {
+		return
+	}
+	last.Box()
+	if w.passed == 0 && w.refills != nil {
+		w.refills.Add(1)
 	}
 }
 
@@ -175,20 +181,6 @@ func (s *stepRun) run(t *value.Thread, in *stream.Batch) bool {
 func speculate(t *value.Thread, work func() bool) (ok bool) {
 	raised := t.Speculate(func() { ok = t.Check() == nil && work() })
 	return ok && raised == nil
-}
-
-// complete fills a sparse input again, whole, along with what the first few steps, all selects, have kept of it.
-func (w *worker) complete(selects int) error {
-	w.keys = nil
-	if err := value.Try(w.fill); err != nil {
-		return err
-	}
-	for i := range min(selects, w.passed) {
-		s, kept := &w.steps[i], &stream.Batch{}
-		kept.Pick(w.batch(i), s.made.From)
-		s.rows.Columns = kept.Columns
-	}
-	return nil
 }
 
 var errAbandoned = errors.New("the work is no longer wanted")

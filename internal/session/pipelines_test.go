@@ -36,7 +36,8 @@ func (m pipelineMaker) writeTables(t *testing.T, dir string) {
 		fmt.Fprintf(&lines, `{"k": %s, "s": "%s", "x": %s, "more": {"n": [1, 2]}}`+"\n", k, s, x)
 		fmt.Fprintln(&text, strings.Join([]string{s, k, "the", s + k}[:m.IntN(5)], " "))
 	}
-	files := map[string]string{"t.csv": table.String(), "t.jsonl": lines.String(), "t.txt": text.String()}
+	files := map[string]string{"t.csv": table.String(), "t.jsonl": lines.String(), "t.txt": text.String(),
+		"e.jsonl": m.events(flaws)}
 	for name, content := range files {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
 			t.Fatal(err)
@@ -47,6 +48,7 @@ func (m pipelineMaker) writeTables(t *testing.T, dir string) {
 // records gives rows with the attributes k, s and x.
 func (m pipelineMaker) records() string {
 	stages := m.pick("from t.csv", "from t.csv", "read --jsonl t.jsonl", "from t.jsonl",
+		"from e.jsonl", "read --jsonl e.jsonl",
 		"read -ch t.csv | (r: o(k=int(r.k), s=r.s, x=float(r.x) if r.x else None))",
 		"gen 2000 | (n: o(k=n * 7 % 41, s='w' * (n % 5), x=n / 3 if n % 11 else None))")
 	for range m.IntN(3) {
@@ -88,7 +90,10 @@ func (m pipelineMaker) triples() string {
 }
 
 func (m pipelineMaker) command() string {
-	if m.IntN(4) == 0 {
+	switch m.IntN(5) {
+	case 0:
+		return m.documents()
+	case 1:
 		return m.records() + m.pick("", " | red count", " | write --csv --headings", " | write --jsonl",
 			" | write --json", " | to --csv", " | group k n=(count()) t=(sum(x)) m=(max(s))")
 	}

@@ -38,6 +38,43 @@ func (c *Column) Append(v any) {
 	c.PadNulls()
 }
 
+// AppendInt is Append without a box.
+func (c *Column) AppendInt(n int) {
+	if c.Kind != Ints {
+		c.Append(n)
+		return
+	}
+	c.Ints = append(c.Ints, n)
+	c.noteValue()
+}
+
+// AppendFloat is Append without a box.
+func (c *Column) AppendFloat(f float64) {
+	if c.Kind != Floats {
+		c.Append(f)
+		return
+	}
+	c.Floats = append(c.Floats, f)
+	c.noteValue()
+}
+
+// AppendStr is Append without a box, for a text that may be part of a large one.
+func (c *Column) AppendStr(text string) {
+	if c.Kind != Strs {
+		c.Append(strings.Clone(text))
+		return
+	}
+	c.Strs = append(c.Strs, text)
+	c.noteValue()
+}
+
+// noteValue keeps Nulls as long as the column, which has gained a value.
+func (c *Column) noteValue() {
+	if c.HasNulls() {
+		c.Nulls = append(c.Nulls, false)
+	}
+}
+
 // AppendNull adds None.
 func (c *Column) AppendNull() {
 	if !c.Kind.IsScalar() && !c.becomes(Ints) {

@@ -131,27 +131,7 @@ func (b *Batch) HasFields() bool {
 // Pick sets the batch to the rows of another at some positions, without their origins.
 func (b *Batch) Pick(from *Batch, positions []int) {
 	b.Reset(from.Shape, len(from.Columns), Values)
-	var unread *Column
-	for j := range b.Columns {
-		column, source := &b.Columns[j], &from.Columns[j]
-		if source.Kind == Unread && unread != nil && source.unread == unread.unread {
-			continue
-		}
-		column.Pick(source, positions)
-		if source.Kind == Unread {
-			unread = source
-			b.pickUnread(from, source.unread, column.unread)
-		}
-	}
-}
-
-// pickUnread gives one list of positions to all the unread columns that had one.
-func (b *Batch) pickUnread(from *Batch, old, picked *unreadRows) {
-	for j := range from.Columns {
-		if source := &from.Columns[j]; source.unread == old {
-			b.Columns[j].setUnread(picked, source.position)
-		}
-	}
+	pickColumns(b.Columns, from.Columns, positions)
 }
 
 // Origins is memory for the origins of a batch that shares its columns.

@@ -15,12 +15,6 @@ type Chunk interface {
 	Fill(b *Batch)
 }
 
-// SparseChunk is a Chunk of boxed records, which is quicker to fill with only some of their keys.
-type SparseChunk interface {
-	Chunk
-	FillOnly(b *Batch, wanted *KeyTree)
-}
-
 // Chunks gives a source's next chunk, or nil when it has none ready. A source
 // that can choose makes it about as many rows as are asked for, which is few
 // when each takes long.

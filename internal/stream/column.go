@@ -17,8 +17,10 @@ type Column struct {
 	Values []any
 	// StrLists holds lists of strings, such as split makes.
 	StrLists [][]string
-	// Items holds the items of tuples of one length, which is not zero.
+	// Items holds the items of tuples of one length, which is not zero, or the cells of records.
 	Items []Column
+	// Layouts has the keys of records. Codes says which each has.
+	Layouts *Layouts
 	// Nulls is empty, or else marks the values that are None, whose places hold
 	// zeros. Only a scalar kind has any.
 	Nulls []bool
@@ -42,9 +44,10 @@ const (
 	Floats
 	Strs
 	StrLists
-	Bools  // Held in Ints, as 0 and 1.
-	Tuples // Held in Items.
-	Unread // Not parsed, since no stage was expected to read it.
+	Bools   // Held in Ints, as 0 and 1.
+	Tuples  // Held in Items.
+	Records // Held in Items, and not all with the same keys.
+	Unread  // Not parsed, since no stage was expected to read it.
 )
 
 // IsScalar tells the kinds that hold numbers or text.
@@ -70,6 +73,8 @@ func (c *Column) Len() int {
 	switch {
 	case c.Kind == Tuples:
 		return c.Items[0].Len()
+	case c.Kind == Records:
+		return len(c.Codes)
 	case c.unread != nil:
 		return len(c.unread.at)
 	}
@@ -129,8 +134,10 @@ func (c *Column) Value(i int) any {
 		return &value.List{Items: items}
 	case Tuples:
 		return tupleAt(c.Items, i)
+	case Records:
+		return c.recordAt(i)
 	case Unread:
-		return c.unread.whole().Columns[c.position].Value(c.unread.at[i])
+		return c.unread.source.Cell(c.position, c.unread.at[i])
 	default:
 		return c.Values[i]
 	}
@@ -159,11 +166,13 @@ func (c *Column) Pick(from *Column, positions []int) {
 		c.Values = pick(c.Values, from.Values, positions)
 	case Tuples:
 		c.ResetTuples(len(from.Items))
-		for j := range c.Items {
-			c.Items[j].Pick(&from.Items[j], positions)
-		}
+		pickColumns(c.Items, from.Items, positions)
+	case Records:
+		c.ResetRecords(from.Layouts)
+		c.Codes = pick(c.Codes, from.Codes, positions)
+		pickColumns(c.Items, from.Items, positions)
 	case Unread:
-		c.setUnread(&unreadRows{from.unread.whole, pick(nil, from.unread.at, positions)}, from.position)
+		c.setUnread(&unreadRows{from.unread.source, pick(nil, from.unread.at, positions)}, from.position)
 	}
 }
 
@@ -195,13 +204,17 @@ func pick[T any](into, from []T, positions []int) []T {
 func (c *Column) cut(from, to int) {
 	c.Ints, c.Floats, c.Strs = part(c.Ints, from, to), part(c.Floats, from, to), part(c.Strs, from, to)
 	c.Values, c.StrLists, c.Nulls = part(c.Values, from, to), part(c.StrLists, from, to), part(c.Nulls, from, to)
-	c.Dictionary, c.Codes = nil, nil
+	if c.Kind == Records {
+		c.Codes = c.Codes[from:to:to]
+	} else {
+		c.Dictionary, c.Codes = nil, nil
+	}
 	c.Items = slices.Clone(c.Items)
 	for j := range c.Items {
 		c.Items[j].cut(from, to)
 	}
 	if c.unread != nil {
-		c.unread = &unreadRows{c.unread.whole, c.unread.at[from:to]}
+		c.unread = &unreadRows{c.unread.source, c.unread.at[from:to]}
 	}
 }
 

@@ -14,11 +14,24 @@ type ColumnChunk interface {
 	FillColumns(b *Batch, wanted *KeyTree)
 }
 
-// unreadRows is some rows of a chunk that has yet to be filled with all its columns.
-type unreadRows struct {
-	whole func() *Batch
-	at    []int
+// Source has the cells of Unread columns. Any goroutine may ask for one.
+type Source interface {
+	Cell(column, row int) any
 }
+
+// unreadRows is some rows of a source. The columns of a batch share it.
+type unreadRows struct {
+	source Source
+	at     []int
+}
+
+// laterBatch is a Source that is made when it is first needed.
+type laterBatch func() *Batch
+
+func (whole laterBatch) Cell(column, row int) any { return whole().Cell(column, row) }
+
+// Cell implements Source.
+func (b *Batch) Cell(column, row int) any { return b.Columns[column].Value(row) }
 
 // FillColumns fills a batch with the columns that are wanted. Any other is still
 // there for whoever asks, as the report of an error row does: the chunk is then
@@ -29,7 +42,7 @@ func FillColumns(chunk ColumnChunk, b *Batch, wanted *KeyTree, refills *atomic.I
 	for j := range b.Columns {
 		count = max(count, b.Columns[j].Len())
 	}
-	rows := &unreadRows{at: Positions(count), whole: sync.OnceValue(func() *Batch {
+	rows := &unreadRows{at: Positions(count), source: laterBatch(sync.OnceValue(func() *Batch {
 		refills.Add(1)
 		whole := &Batch{}
 		chunk.Fill(whole)
@@ -38,11 +51,19 @@ func FillColumns(chunk ColumnChunk, b *Batch, wanted *KeyTree, refills *atomic.I
 			panic(value.ValueError.New("%v", whole.Odd[len(whole.Odd)-1].Err))
 		}
 		return whole
-	})}
+	}))}
 	for j := range b.Columns {
-		if b.Columns[j].Kind == Unread {
-			b.Columns[j].setUnread(rows, j)
+		if column := &b.Columns[j]; column.Kind == Unread && column.unread == nil {
+			column.setUnread(rows, j)
 		}
+	}
+}
+
+// LeaveUnread makes some columns the first ones of a source that has so many rows.
+func LeaveUnread(columns []Column, source Source, count int) {
+	rows := &unreadRows{source, Positions(count)}
+	for j := range columns {
+		columns[j].setUnread(rows, j)
 	}
 }
 
@@ -51,8 +72,24 @@ func (c *Column) setUnread(rows *unreadRows, position int) {
 	c.unread, c.position = rows, position
 }
 
-// PickLater is Pick from a column of a batch that never changes, for a column that is not expected to be read.
+// PickLater is Pick from a column of a source that never changes, for a column that is not expected to be read.
 // It keeps the positions.
-func (c *Column) PickLater(from *Batch, column int, positions []int) {
-	c.setUnread(&unreadRows{func() *Batch { return from }, positions}, column)
+func (c *Column) PickLater(from Source, column int, positions []int) {
+	c.setUnread(&unreadRows{from, positions}, column)
+}
+
+// pickColumns is Pick for each column. Those that are unread go on sharing their rows.
+func pickColumns(columns, from []Column, positions []int) {
+	var old, picked *unreadRows
+	for j := range columns {
+		column, source := &columns[j], &from[j]
+		if source.Kind == Unread && source.unread == old {
+			column.setUnread(picked, source.position)
+			continue
+		}
+		column.Pick(source, positions)
+		if source.Kind == Unread {
+			old, picked = source.unread, column.unread
+		}
+	}
 }

@@ -8,7 +8,6 @@ import (
 	"math/rand/v2"
 	"strings"
 
-	"marceau/internal/stream"
 	"marceau/internal/value"
 )
 
@@ -73,7 +72,27 @@ const (
 
 // Decode decodes a text that holds one value. The error is an *Error, or what
 // Poll or a hook raised.
-func (d *Decoder) Decode(text string) (any, error) { return d.DecodeOnly(text, nil) }
+func (d *Decoder) Decode(text string) (v any, err error) {
+	defer d.finish(&err)
+	d.text, d.at, d.depth = text, 0, 0
+	if strings.HasPrefix(text, byteOrderMark) {
+		d.fail("Unexpected UTF-8 BOM (decode using utf-8-sig)", 0)
+	}
+	decoded := d.value()
+	d.peek()
+	if d.at < len(text) {
+		d.fail(ExtraData, d.at)
+	}
+	return decoded, nil
+}
+
+// DecodeFirst decodes the value that a text starts with, and gives what follows it.
+func (d *Decoder) DecodeFirst(text string) (v any, rest string, err error) {
+	defer d.finish(&err)
+	d.text, d.at, d.depth = text, 0, 0
+	decoded := d.value()
+	return decoded, text[d.at:], nil
+}
 
 func (d *Decoder) finish(err *error) {
 	d.text, d.items, d.members = "", d.items[:0], d.members[:0]
@@ -113,7 +132,7 @@ func (d *Decoder) value() any {
 	case isDigit(c) || c == '-' && isDigit(byteAt(d.text, d.at+1)):
 		return d.number()
 	case c == '{':
-		return d.object(nil)
+		return d.object()
 	case c == '[':
 		return d.array()
 	case d.skip("true"):
@@ -191,19 +210,11 @@ func (d *Decoder) array() any {
 	return list
 }
 
-func (d *Decoder) object(wanted *stream.KeyTree) any {
+func (d *Decoder) object() any {
 	start := len(d.members)
 	for known := d.nextKey('{'); known != nil; known = d.nextKey(',') {
 		name := known.key
-		var inner *stream.KeyTree
-		if wanted != nil {
-			inner = wanted.Key(name.boxed.(string))
-			if inner == nil {
-				d.pass()
-				continue
-			}
-		}
-		held := d.part(inner)
+		held := d.value()
 		d.members = append(d.members, value.NewDictEntry(name.boxed, name.hash, held))
 	}
 	members := d.members[start:]

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"marceau/internal/stream"
 	"marceau/internal/value"
@@ -20,7 +21,7 @@ func FuzzDecode(f *testing.F) {
 		`{"k": [0, -1, 12.5e3, {"k": "\n"}], "\u006b": 01}`,
 		"\"\\ud800\xf2\"", "\"\xed\xb2\x80\"",
 		`[1,]`, `{"a" 1}`, `{,}`, `01`, `-`, `1.`, `1e+`, `[NaN, -Infinity]`, `{} {}`, "\ufeff1", "[\x00]",
-		strings.Repeat("[", 1001),
+		strings.Repeat("[", 1001), `-0`, `[-0.0,1.50,0.00001,100.0]`, `[0.1, 0.0]`, `"\\u\/"`, `{ }`,
 	} {
 		f.Add(seed)
 	}
@@ -31,9 +32,8 @@ func FuzzDecode(f *testing.F) {
 		if err != nil && !isRefusal {
 			t.Fatalf("Decode(%q) raised %v", text, err)
 		}
-		if _, sparseErr := d.DecodeOnly(text, &stream.KeyTree{}); fmt.Sprint(sparseErr) != fmt.Sprint(err) {
-			t.Fatalf("Decode(%q) gave the error %v, but DecodeOnly %v", text, err, sparseErr)
-		}
+		checkTable(t, text)
+		checkTable(t, `{"cell": `+text+"}")
 		comparable := !strings.Contains(text, "NaN") && !strings.Contains(text, "Infinity") &&
 			(err == nil || refusal.Reason != TooDeep)
 		if valid := stdjson.Valid([]byte(text)); comparable && valid != (err == nil) {
@@ -62,7 +62,7 @@ func BenchmarkDecodeLine(b *testing.B) {
 	}
 }
 
-func TestDamagedTextFailsAlikeWhateverIsWanted(t *testing.T) {
+func TestDamagedTextFailsAlikeHoweverItIsRead(t *testing.T) {
 	const line = `{"id": -12.5e3, "who": {"name": "a long\tname \u00e9", "id":0},` +
 		` "tags": ["a", [], {}, null], "ok":true}`
 	const damage = "{}[]\",:\\ \t0-.eu\x01é"
@@ -76,10 +76,39 @@ func TestDamagedTextFailsAlikeWhateverIsWanted(t *testing.T) {
 			t.Fatalf("%q gave the error %v, but encoding/json says valid is %v", text, wantErr, valid)
 		}
 		got, err := seasoned.Decode(text)
-		_, sparseErr := seasoned.DecodeOnly(text, &stream.KeyTree{})
-		if !value.Same(got, want) || fmt.Sprint(err, sparseErr) != fmt.Sprint(wantErr, wantErr) {
-			t.Fatalf("%q gave %s, %v and %v; want %s, %v", text, value.Repr(got), err, sparseErr, value.Repr(want),
-				wantErr)
+		if !value.Same(got, want) || fmt.Sprint(err) != fmt.Sprint(wantErr) {
+			t.Fatalf("%q gave %s, %v; want %s, %v", text, value.Repr(got), err, value.Repr(want), wantErr)
+		}
+		checkTable(t, text)
+	}
+}
+
+// checkTable holds a Table's row, as text and once parsed, to what the decoder and the encoder make of a text.
+func checkTable(t *testing.T, text string) {
+	t.Helper()
+	if !utf8.ValidString(text) {
+		return
+	}
+	b := stream.Batch{Shape: stream.Shape{Single: true}, Columns: make([]stream.Column, 1)}
+	table := NewTable(text, 1, nil)
+	if added := table.Add(0, len(text)); !table.Finish(&b.Columns[0]) || !added {
+		return
+	}
+	decoded, err := (&Decoder{Records: true}).Decode(text)
+	if err != nil {
+		t.Fatalf("a table took %q, which has the error %v", text, err)
+	}
+	e := BatchEncoder{Encoder: Encoder{Rich: true, Unicode: true}}
+	want := string(e.Append(nil, decoded))
+	for range 2 {
+		copied, boxed := string(e.AppendRow(nil, &b, 0)), string(e.Append(nil, b.Value(0)))
+		if copied != want || boxed != want {
+			t.Fatalf("%q was written as %q, and once boxed as %q; want %q", text, copied, boxed, want)
+		}
+		for j := range b.Columns[0].Items {
+			if cell := &b.Columns[0].Items[j]; cell.IsDocuments() {
+				cell.Parse()
+			}
 		}
 	}
 }

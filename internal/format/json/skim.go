@@ -16,17 +16,26 @@ func skim(text string, i, depth int) int {
 	if i >= len(text) {
 		return len(text)
 	}
-	switch rest := text[i:]; {
-	case rest[0] == '"':
+	switch text[i] {
+	case '"':
 		return skimString(text, i)
-	case isDigit(rest[0]) || rest[0] == '-':
-		return skimNumber(text, i)
-	case rest[0] == '{' || rest[0] == '[':
+	case '{', '[':
 		return skimBrackets(text, i, depth)
-	case strings.HasPrefix(rest, "true") || strings.HasPrefix(rest, "null"):
-		return i + len("true")
-	case strings.HasPrefix(rest, "false"):
-		return i + len("false")
+	case 't':
+		return skimWord(text, i, "true")
+	case 'f':
+		return skimWord(text, i, "false")
+	case 'n':
+		return skimWord(text, i, "null")
+	case 'N':
+		return skimWord(text, i, "NaN")
+	}
+	return skimNumber(text, i)
+}
+
+func skimWord(text string, i int, word string) int {
+	if strings.HasPrefix(text[i:], word) {
+		return i + len(word)
 	}
 	return len(text)
 }
@@ -82,10 +91,13 @@ func skimKey(text string, i int) int {
 	return i + 1
 }
 
+// skimmedDigits is more than any identifier has, and far fewer than are too many for an int.
+const skimmedDigits = 100
+
 func skimNumber(text string, i int) int {
 	start := i + value.BoolToInt(text[i] == '-')
 	end := afterDigits(text, start)
-	if end == start || end-start > safeDigits || text[start] == '0' && end-start > 1 {
+	if end == start || end-start > skimmedDigits || text[start] == '0' && end-start > 1 {
 		return len(text)
 	}
 	return afterFraction(text, end)

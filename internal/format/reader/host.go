@@ -224,16 +224,6 @@ func (g *guarded) Fill(b *stream.Batch) {
 	g.made.Fill(b)
 }
 
-// FillOnly implements stream.SparseChunk.
-func (g *guarded) FillOnly(b *stream.Batch, wanted *stream.KeyTree) {
-	defer g.rescue(b)
-	if sparse, ok := g.made.(stream.SparseChunk); ok {
-		sparse.FillOnly(b, wanted)
-	} else {
-		g.made.Fill(b)
-	}
-}
-
 // FillColumns implements stream.ColumnChunk.
 func (g *guarded) FillColumns(b *stream.Batch, wanted *stream.KeyTree) {
 	defer g.rescue(b)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -95,7 +96,8 @@ var decoders = sync.Pool{New: func() any { return &json.Decoder{Records: true} }
 // jsonRows makes the rows of a chunk of JSON.
 type jsonRows struct {
 	*chunk
-	batch   *stream.Batch
+	batch *stream.Batch
+	// column is nil if the values are odd rows, beside those of a table.
 	column  *stream.Column
 	decoder *json.Decoder
 	// indent is how many characters of its first line stand before the text that is being decoded.
@@ -121,15 +123,6 @@ func (r jsonRows) close() {
 	r.decoder.Poll = nil
 	decoders.Put(r.decoder)
 	r.finish(r.batch)
-}
-
-// add makes a row of each value on a line, where there is usually one.
-func (r jsonRows) add(text string, line int, wanted *stream.KeyTree) {
-	if v, err := r.decoder.DecodeOnly(text, wanted); err == nil {
-		r.addValue(v, line)
-	} else {
-		r.addDocuments(text, line)
-	}
 }
 
 // addDocuments makes a row of each document. Each but the first starts with a
@@ -165,9 +158,12 @@ func endsDocument(rest string) bool {
 }
 
 func (r jsonRows) addValue(v any, line int) {
-	if list, ok := v.(*value.List); ok && r.source.input.Label != nil {
+	switch list, isList := v.(*value.List); {
+	case r.column == nil:
+		r.addOdd(r.batch, line, v, nil)
+	case isList && r.source.input.Label != nil:
 		r.addOdd(r.batch, line, append(r.newFields(len(list.Items)), list.Items...), nil)
-	} else {
+	default:
 		r.column.Values, r.batch.Lines = append(r.column.Values, v), append(r.batch.Lines, line)
 	}
 }
@@ -211,31 +207,53 @@ func (s *Source) jsonLines() (stream.Chunk, error) {
 	if err != nil {
 		return nil, err
 	}
-	lines := &jsonLines{chunk{block: next, source: s}}
-	return lines.asTable(lines), nil
+	return &jsonLines{chunk{block: next, source: s}}, nil
 }
 
 // Fill implements stream.Chunk.
-func (c *jsonLines) Fill(b *stream.Batch) { c.FillOnly(b, nil) }
-
-// FillOnly implements stream.SparseChunk.
-func (c *jsonLines) FillOnly(b *stream.Batch, wanted *stream.KeyTree) {
+func (c *jsonLines) Fill(b *stream.Batch) {
 	rows := c.startJSON(b)
 	defer rows.close()
 	text, suspect := c.decoded()
-	for number := c.line; text != ""; number++ {
-		var line string
-		line, text = c.cutLine(text)
-		// Files that were joined each bring their byte order mark.
-		line = strings.TrimPrefix(line, byteOrderMark)
-		switch {
-		case line == "" || line[0] <= ' ' && strings.Trim(line, jsonSpace) == "":
-		case suspect && !utf8.ValidString(line):
-			c.reject(b, number, c.errEncoding())
-		default:
-			// A copy, so that a value that is kept does not keep the whole block.
-			rows.add(strings.Clone(line), number, wanted)
+	for e := range c.lines(text) {
+		if suspect && !utf8.ValidString(e.text) {
+			c.reject(b, e.line, c.errEncoding())
+		} else {
+			c.add(rows, e)
 		}
+	}
+}
+
+// FillColumns implements stream.ColumnChunk.
+func (c *jsonLines) FillColumns(b *stream.Batch, wanted *stream.KeyTree) {
+	if !c.fillTable(b, wanted, c.lines(c.text), c.add) {
+		c.Fill(b)
+	}
+}
+
+// lines gives those that are not blank.
+func (c *jsonLines) lines(whole string) iter.Seq[element] {
+	return func(yield func(element) bool) {
+		for text, number := whole, c.line; text != ""; number++ {
+			// Files that were joined each bring their byte order mark.
+			text = strings.TrimPrefix(text, byteOrderMark)
+			e := element{at: len(whole) - len(text), line: number}
+			e.text, text = c.cutLine(text)
+			isBlank := e.text == "" || e.text[0] <= ' ' && strings.Trim(e.text, jsonSpace) == ""
+			if !isBlank && !yield(e) {
+				return
+			}
+		}
+	}
+}
+
+// add makes a row of each value on a line, where there is usually one.
+func (*jsonLines) add(rows jsonRows, e element) {
+	text := strings.Clone(e.text) // So that a value that is kept does not keep the whole block.
+	if v, err := rows.decoder.Decode(text); err == nil {
+		rows.addValue(v, e.line)
+	} else {
+		rows.addDocuments(text, e.line)
 	}
 }
 

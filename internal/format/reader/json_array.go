@@ -147,7 +147,7 @@ func (r *elementReader) emitWhole() error {
 	text := block{text: string(r.data[r.start:end]), line: position.line, transcoded: r.host.blocks.input.transcoded()}
 	elements := &jsonElements{chunk{block: text, source: r.host.Source}, r.ends, r.start, position.indent}
 	r.ends, r.start = nil, end+1
-	return r.host.send(elements.asTable(elements))
+	return r.host.send(elements)
 }
 
 // descend reads the value that is reached by some keys, and has an array at the rest of the path.

@@ -46,7 +46,6 @@ func (c *jsonElements) Fill(b *stream.Batch) {
 	for e := range c.elements() {
 		switch {
 		case valid || utf8.ValidString(e.text):
-			e.text = strings.Clone(e.text) // So that a value that is kept does not keep the whole block.
 		case c.transcoded:
 			c.reject(b, e.line, c.errEncoding())
 			continue
@@ -58,8 +57,15 @@ func (c *jsonElements) Fill(b *stream.Batch) {
 	}
 }
 
+// FillColumns implements stream.ColumnChunk.
+func (c *jsonElements) FillColumns(b *stream.Batch, wanted *stream.KeyTree) {
+	if !c.fillTable(b, wanted, c.elements(), c.add) {
+		c.Fill(b)
+	}
+}
+
 func (c *jsonElements) add(rows jsonRows, e element) {
-	v, err := rows.decoder.Decode(e.text)
+	v, err := rows.decoder.Decode(strings.Clone(e.text)) // A value that is kept would keep the whole block.
 	if err == nil {
 		rows.addValue(v, e.line)
 		return

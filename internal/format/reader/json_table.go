@@ -2,108 +2,44 @@ package reader
 
 import (
 	"iter"
-	"strings"
 	"unicode/utf8"
 
+	"marceau/internal/format/json"
 	"marceau/internal/stream"
-	"marceau/internal/value"
 )
 
-// mostJSONColumns tells a table's records from objects that are large maps.
-const mostJSONColumns = 500
-
-// jsonValues is a chunk of JSON values.
-type jsonValues interface {
-	stream.Chunk
-	// texts gives each value's line and text.
-	texts() iter.Seq2[int, string]
-}
-
-// jsonTable is a chunk of JSON for from. It makes columns of objects that all have the same keys, as most do.
-type jsonTable struct {
-	*chunk
-	boxed jsonValues
-}
-
-// asTable gives the chunk to emit for some values.
-func (c *chunk) asTable(boxed jsonValues) stream.Chunk {
-	if c.source.options.Records == nil {
-		return boxed
+// fillTable makes columns of JSON objects, and parses the wanted ones that hold no array or object. Whatever is no
+// object goes to add. It says no unless most of the elements are records with a few sets of keys.
+func (c *chunk) fillTable(b *stream.Batch, wanted *stream.KeyTree, elements iter.Seq[element],
+	add func(jsonRows, element)) bool {
+	const oddAtFirst = 4
+	if c.source.input.Label != nil || len(c.text) > json.LongestTable || !utf8.ValidString(c.text) {
+		return false
 	}
-	return jsonTable{c, boxed}
-}
-
-// Fill implements stream.Chunk.
-func (c jsonTable) Fill(b *stream.Batch) { c.FillColumns(b, nil) }
-
-// FillColumns implements stream.ColumnChunk.
-func (c jsonTable) FillColumns(b *stream.Batch, wanted *stream.KeyTree) {
-	if !utf8.ValidString(c.text) || !c.fillCells(b, wanted) {
-		c.boxed.Fill(b)
-	}
-}
-
-func (c jsonTable) fillCells(b *stream.Batch, wanted *stream.KeyTree) bool {
 	rows := c.startJSON(b)
 	defer rows.close()
-	copies := false
-	for line, text := range c.boxed.texts() {
-		if b.Record == nil {
-			first, _ := rows.decoder.Decode(text) // An error is met again when the values are boxed.
-			names, nested := columnsOf(first)
-			if names == nil {
-				return false
-			}
-			c.start(b, stream.RecordShape(names), len(names), stream.Values)
-			for i, read := range wanted.Columns(b.Shape) {
-				copies = copies || read && nested[i]
-				if !read {
-					b.Columns[i].Reset(stream.Unread)
-				}
-			}
+	records := rows.column
+	rows.column = nil
+	table, mostlyRecords := json.NewTable(c.text, c.count, rows.decoder.Hooks.Long), true
+	for e := range elements {
+		if table.Add(e.at, e.at+len(e.text)) {
+			b.Lines = append(b.Lines, e.line)
+			continue
 		}
-		if copies {
-			text = strings.Clone(text) // A nested value that is kept would keep the whole block.
+		mostlyRecords = !table.Overflowed() && len(b.Odd) < oddAtFirst+len(b.Lines)/8
+		if !mostlyRecords {
+			break
 		}
-		if !rows.decoder.DecodeCells(text, b.Record.Names, b.Columns) {
-			return false
-		}
-		b.Lines = append(b.Lines, line)
+		add(rows, e)
 	}
+	if !table.Finish(records) || !mostlyRecords || len(b.Lines) == 0 {
+		return false
+	}
+	for j, isWanted := range wanted.Columns(stream.Shape{Record: records.Layouts.Union}) {
+		if isWanted {
+			records.Items[j].Parse()
+		}
+	}
+	b.SpreadRecords()
 	return true
-}
-
-// columnsOf gives the keys of an object, and whether each has a value that may hold others.
-func columnsOf(v any) (names []string, nested []bool) {
-	object, ok := value.AsDict(v)
-	if !ok || object.Len() > mostJSONColumns {
-		return nil, nil
-	}
-	for key, cell := range object.All() {
-		_, isContainer := cell.(value.Iterable)
-		names, nested = append(names, strings.Clone(key.(string))), append(nested, isContainer || cell == nil)
-	}
-	return names, nested
-}
-
-func (c *jsonLines) texts() iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		for text, number := c.text, c.line; text != ""; number++ {
-			var line string
-			line, text = c.cutLine(text)
-			if line != "" && !yield(number, line) {
-				return
-			}
-		}
-	}
-}
-
-func (c *jsonElements) texts() iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		for element := range c.elements() {
-			if !yield(element.line, element.text) {
-				return
-			}
-		}
-	}
 }

@@ -54,8 +54,8 @@ func appendPlain(t *value.Thread, text []byte, b *stream.Batch, i int) ([]byte, 
 
 // jsonEncoder writes JSON Lines, or the elements of an array after its first.
 type jsonEncoder struct {
-	lines JSONLines
-	array *jsonArray
+	encoder json.BatchEncoder
+	array   *jsonArray
 }
 
 // NewEncoder implements Batched.
@@ -64,20 +64,20 @@ func (l *JSONLines) NewEncoder() Encoder { return newJSONEncoder(nil) }
 func (a *jsonArray) NewEncoder() Encoder { return newJSONEncoder(a) }
 
 func newJSONEncoder(array *jsonArray) Encoder {
-	return &jsonEncoder{JSONLines{encoder: json.Encoder{Rich: true, Unicode: true}}, array}
+	return &jsonEncoder{json.BatchEncoder{Encoder: json.Encoder{Rich: true, Unicode: true}}, array}
 }
 
 func (e *jsonEncoder) Fits(*stream.Batch) bool { return e.array == nil || e.array.begun }
 
 func (e *jsonEncoder) Append(t *value.Thread, text []byte, b *stream.Batch, i int) ([]byte, bool) {
-	encoder, row := &e.lines.encoder, stream.Of(b.Value(i))
+	encoder := &e.encoder
 	if i == 0 {
 		encoder.Poll, encoder.WroteNaN = t.Poll, false
 	}
 	if e.array == nil {
-		text = e.lines.Append(text, row)
+		text = append(encoder.AppendRow(text, b, i), '\n')
 	} else {
-		text = e.lines.appendValue(append(text, betweenElements...), row)
+		text = encoder.AppendRow(append(text, betweenElements...), b, i)
 	}
 	return text, !encoder.WroteNaN // The Format warns of that.
 }

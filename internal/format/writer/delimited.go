@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"sync/atomic"
 
 	"marceau/internal/format"
 	"marceau/internal/stream"
+	"marceau/internal/stream/record"
 	"marceau/internal/value"
 )
 
@@ -24,6 +26,8 @@ type delimited struct {
 	begun bool
 	held  heldLines
 	line  []byte
+	// columns is the keys of the union, for the workers.
+	columns atomic.Pointer[stream.Header]
 }
 
 // Delimited gives the way to start a table that has some separator, unless --delimiter gives another.
@@ -55,8 +59,36 @@ func (w *delimited) Write(row stream.Row) error {
 		return fmt.Errorf("a record has the column %s, which the file's headings lack",
 			value.Repr(w.union.headings[width]))
 	}
+	if !w.union.plain && len(cells) <= mostAligned && (len(cells) > width || w.columns.Load() == nil) {
+		w.columns.Store(stream.RecordShape(w.union.keys()).Record)
+	}
 	w.line = w.style.appendLine(w.line[:0], cells)
 	return w.writeLines(w.line)
+}
+
+// mostAligned is the most columns that the gaps in a batch are filled for.
+const mostAligned = 1000
+
+// Align implements format.BatchWriter. It gives records all the columns so far.
+func (w *delimited) Align(b, spare *stream.Batch) *stream.Batch {
+	all := w.columns.Load()
+	if b.Ragged() == nil && (all == nil || b.Names() == nil || slices.Equal(b.Names(), all.Names)) {
+		return b
+	}
+	var view record.View
+	if all == nil || !view.SetRagged(b) {
+		return nil
+	}
+	spare.Share(stream.Shape{Record: all})
+	found := 0
+	for _, name := range all.Names {
+		position := slices.Index(view.Columns.Keys(), name)
+		spare.Columns, found = append(spare.Columns, *view.Column(position)), found+value.BoolToInt(position >= 0)
+	}
+	if found < len(view.Columns.Keys()) || len(view.Misfits) > 0 || found == 0 {
+		return nil
+	}
+	return spare
 }
 
 // Encoder implements format.BatchWriter.

@@ -54,11 +54,7 @@ func (w *strictJSON) Write(row stream.Row) error {
 }
 
 func (w *strictJSON) appendRow(text []byte, row stream.Row) []byte {
-	// An array that was read with one element is still an array.
-	v := row.Value
-	if _, isList := v.(*value.List); !isList {
-		v = row.Whole()
-	}
+	v := json.RowValue(row)
 	before := byte('[')
 	if w.begun {
 		before = ','
@@ -75,41 +71,23 @@ func (w *strictJSON) appendRow(text []byte, row stream.Row) []byte {
 	return w.encoder.Append(append(append(text, before), "\n  "...), v)
 }
 
+// Align implements format.BatchWriter.
+func (*strictJSON) Align(b, _ *stream.Batch) *stream.Batch { return b }
+
 // Encoder implements format.BatchWriter.
 func (w *strictJSON) Encoder() format.Encoder {
 	own := newStrictJSON(w.out, w.isArray)
 	own.begun = true
-	var shape stream.Shape
-	var keys []string
+	encoder := &json.BatchEncoder{Encoder: own.encoder}
 	return func(text []byte, b *stream.Batch, row int) []byte {
-		if b.Names() == nil || own.encoder.Indented {
+		switch {
+		case encoder.Indented:
 			return own.appendRow(text, b.Row(row))
+		case own.isArray:
+			return encoder.AppendRow(append(text, betweenElements...), b, row)
 		}
-		if b.Shape != shape {
-			shape, keys = b.Shape, own.keysOf(b.Shape)
-		}
-		for i := range b.Columns {
-			text = own.encoder.Append(append(text, keys[i]...), b.Columns[i].Value(row))
-		}
-		text = append(text, '}')
-		if own.isArray {
-			return text
-		}
-		return append(text, own.out.LineEnd...)
+		return append(encoder.AppendRow(text, b, row), own.out.LineEnd...)
 	}
-}
-
-// keysOf gives what stands before each value of a record.
-func (w *strictJSON) keysOf(shape stream.Shape) (keys []string) {
-	before := "{"
-	if w.isArray {
-		before = ",\n  {"
-	}
-	for _, name := range shape.Names() {
-		keys = append(keys, before+string(w.encoder.Append(nil, name))+": ")
-		before = ", "
-	}
-	return keys
 }
 
 // WriteEncoded implements format.BatchWriter.

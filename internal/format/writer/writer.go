@@ -71,12 +71,7 @@ func (l *JSONLines) Append(text []byte, row stream.Row) []byte {
 func (*JSONLines) End() string { return "" }
 
 func (l *JSONLines) appendValue(text []byte, row stream.Row) []byte {
-	// An array that was read with one element is still an array.
-	if list, ok := row.Value.(*value.List); ok {
-		text = l.encoder.Append(text, list)
-	} else {
-		text = l.encoder.Append(text, row.Whole())
-	}
+	text = l.encoder.Append(text, json.RowValue(row))
 	if l.encoder.WroteNaN && l.warn != nil {
 		l.warn()
 		l.warn = nil

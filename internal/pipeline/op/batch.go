@@ -53,7 +53,7 @@ func PassesOn(later *stream.KeyTree) *stream.KeyTree { return later }
 func AddReads(tree *stream.KeyTree, f value.Callable) *stream.KeyTree {
 	switch f := f.(type) {
 	case *engine.Function:
-		tree.AddReader(f.Syntax())
+		addMembersRead(tree, f.Syntax())
 	case *ByName:
 		f.addReads(tree)
 	default:

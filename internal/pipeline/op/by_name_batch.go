@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"marceau/internal/eval/engine"
-	"marceau/internal/eval/kernel"
 	"marceau/internal/stream"
 	"marceau/internal/stream/record"
 	"marceau/internal/value"
@@ -18,7 +17,7 @@ type byNameStep struct {
 	selects  bool
 	view     record.View
 	bindings record.Plans[Binding]
-	kernels  map[*engine.Function]*kernel.Step
+	kernels  map[*engine.Function]*stepKernel
 
 	arguments, spare, out stream.Batch
 	loaded                []stream.Column
@@ -38,24 +37,29 @@ type batchPart struct {
 
 func (s *byNameStep) report() (total engine.KernelReport) {
 	for _, k := range s.kernels {
-		total = total.Plus(k.Report())
+		total = total.Plus(k.report())
 	}
 	return total
 }
 
 func (s *byNameStep) Run(t *value.Thread, in *stream.Batch, made *stream.Made) bool {
-	if !s.view.Set(in) {
+	if s.function.takesRecord() {
+		return s.runKernel(t, s.function.function, in, made)
+	}
+	if !s.view.SetRagged(in) || s.view.Ragged != nil && s.hasNews() {
 		return false
 	}
-	b := s.bindings.For(s.view.Columns, func(columns *record.Columns) Binding {
-		notice(s.function.named(), columns)
-		return s.function.Bind(columns)
+	notice(s.function.named(), s.view.Columns)
+	b := s.bindings.For(s.view.Columns, s.function.Bind)
+	s.view.Require(func(layout *record.Columns) bool {
+		own := s.bindings.For(layout, s.function.Bind)
+		return own.Function == b.Function && s.view.Agree(b.Arguments, layout, own.Arguments)
 	})
 	s.load(in, b.Arguments)
 	ok := true
 	switch {
 	case b.IsCell && !s.selects:
-		s.out.Share(stream.Shape{Single: true}, s.arguments.Columns[0])
+		s.out.Share(stream.Shape{Single: true}, *s.arguments.Columns[0].Built())
 		made.Out = &s.out
 		made.OneEach(in.Len())
 	case s.findNone():
@@ -72,6 +76,13 @@ func (s *byNameStep) Run(t *value.Thread, in *stream.Batch, made *stream.Made) b
 		made.Out = &s.out
 	}
 	return true
+}
+
+// hasNews says whether a name first means a column in this batch, which changes what it means in the rows after that.
+func (s *byNameStep) hasNews() bool {
+	return slices.ContainsFunc(s.function.named(), func(variable *Column) bool {
+		return !variable.found() && variable.In(s.view.Columns) >= 0
+	})
 }
 
 // load sets the batch of arguments.
@@ -109,6 +120,11 @@ func (s *byNameStep) findNone() (found bool) {
 				s.hasNone[i], found = true, true
 			}
 		}
+		for i := 0; column.IsDocuments() && i < len(s.hasNone); i++ {
+			if text := column.Text(i); text == "" || text == "null" {
+				s.hasNone[i], found = true, true
+			}
+		}
 	}
 	return found
 }
@@ -116,16 +132,10 @@ func (s *byNameStep) findNone() (found bool) {
 func (s *byNameStep) runKernel(t *value.Thread, f *engine.Function, arguments *stream.Batch, made *stream.Made) bool {
 	k := s.kernels[f]
 	if k == nil {
-		k = kernel.NewStep(f, s.selects)
+		k = s.function.call.newStepKernel(f, s.selects)
 		s.kernels[f] = k
 	}
-	if !k.Run(t, arguments) {
-		return false
-	}
-	made.Out = &k.Out
-	made.From = append(made.From[:0], k.From...)
-	made.Failed = append(made.Failed[:0], k.Failed...)
-	return true
+	return k.Run(t, arguments, made)
 }
 
 func (s *byNameStep) runInParts(t *value.Thread, b Binding, made *stream.Made) bool {

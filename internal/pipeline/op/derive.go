@@ -177,9 +177,8 @@ func isUndefined(cell *engine.Cell) bool {
 
 // addReads adds the columns that the function may name.
 func (f *ByName) addReads(tree *stream.KeyTree) {
-	tree.Loose = true
 	if f.takesRecord() {
-		tree.AddReader(f.function.Syntax())
+		addMembersRead(tree, f.function.Syntax())
 		return
 	}
 	replaceReferences(f.function.Syntax(), func(ref reference, at syntax.Span) syntax.Expr {

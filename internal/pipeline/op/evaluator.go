@@ -4,42 +4,29 @@ import (
 	"slices"
 
 	"marceau/internal/eval/engine"
-	"marceau/internal/eval/kernel"
 	"marceau/internal/stream"
 	"marceau/internal/value"
 )
 
-// stepKernel is the Transform of a map or a select.
-type stepKernel struct {
-	// step is nil for a function that no kernel can run.
-	step *kernel.Step
-}
-
 // NewStep makes one worker's Transform for a map or a select.
 func (c *Call) NewStep(step Step) Transform {
-	if named, ok := step.Function.(*ByName); ok {
-		s := &byNameStep{function: named, selects: step.Kind == SelectStep,
-			kernels: map[*engine.Function]*kernel.Step{}}
+	switch f := step.Function.(type) {
+	case *ByName:
+		s := &byNameStep{function: f, selects: step.Kind == SelectStep, kernels: map[*engine.Function]*stepKernel{}}
 		c.kernels = append(c.kernels, s)
 		return s
-	}
-	k := &stepKernel{}
-	if written, ok := step.Function.(*engine.Function); ok {
-		k.step = kernel.NewStep(written, step.Kind == SelectStep)
+	case *engine.Function:
+		k := c.newStepKernel(f, step.Kind == SelectStep)
 		c.kernels = append(c.kernels, k)
+		return k
 	}
-	return k
+	return noKernel{}
 }
 
-func (k *stepKernel) Run(t *value.Thread, in *stream.Batch, made *stream.Made) bool {
-	if k.step == nil || !k.step.Run(t, in) {
-		return false
-	}
-	*made = stream.Made{Out: &k.step.Out, From: k.step.From, Failed: k.step.Failed}
-	return true
-}
+// noKernel is the Transform of a function that is not written in the shell.
+type noKernel struct{}
 
-func (k *stepKernel) report() engine.KernelReport { return k.step.Report() }
+func (noKernel) Run(*value.Thread, *stream.Batch, *stream.Made) bool { return false }
 
 // reporter is a Transform that has kernels.
 type reporter interface{ report() engine.KernelReport }

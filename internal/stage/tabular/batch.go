@@ -17,19 +17,42 @@ type reshaping struct {
 	out, spare stream.Batch
 }
 
-// begin says whether a batch is one of records.
-func (r *reshaping) begin(in *stream.Batch) bool {
-	ok := r.view.Set(in)
+// begin follows view.SetRagged. Fits is for view.Require.
+func (r *reshaping) begin(fits func(layout *record.Columns) bool) {
+	r.view.Require(fits)
 	r.columns, r.failed = r.columns[:0], append(r.failed[:0], r.view.Misfits...)
-	return ok
 }
 
-func (r *reshaping) finish(shape stream.Shape, made *stream.Made) bool {
+// share makes out of the columns. If the input is ragged, shapeFor gives the shape that each of its layouts takes.
+func (r *reshaping) share(shape stream.Shape, shapeFor func(layout *record.Columns) stream.Shape) {
 	r.out.Share(shape, r.columns...)
+	if records := r.view.Ragged; records != nil && len(r.columns) > 0 {
+		makeRagged(&r.out, records.Layouts, records.Codes, shapeFor)
+	}
+}
+
+func (r *reshaping) finish(made *stream.Made) bool {
 	made.Out = &r.out
 	made.OneEach(r.view.Len())
 	made.Without(r.failed, &r.spare)
 	return len(r.columns) > 0
+}
+
+// makeRagged leaves each row of a shared batch of records only the keys that shapeFor gives for its old layout.
+func makeRagged(b *stream.Batch, old *stream.Layouts, codes []int32,
+	shapeFor func(layout *record.Columns) stream.Shape) {
+	layouts := &stream.Layouts{Union: b.Record}
+	for _, before := range old.Each {
+		layout := stream.Layout{Header: shapeFor(before.Columns()).Record}
+		for j := 0; layout.Header != nil && j < len(layout.Names); j++ {
+			layout.Positions = append(layout.Positions, slices.Index(b.Record.Names, layout.Names[j]))
+		}
+		if layout.Header == nil || slices.Contains(layout.Positions, -1) { // Its rows are misfits.
+			layout = stream.Layout{Header: b.Record, Positions: stream.Positions(len(b.Columns))}
+		}
+		layouts.Each = append(layouts.Each, layout)
+	}
+	b.ShareRecords(layouts, codes, slices.Clone(b.Columns))
 }
 
 func shapeOf(columns *record.Columns) stream.Shape { return stream.RecordShape(columns.Keys()) }
@@ -56,15 +79,19 @@ func (ts *terms) newBatch(c *op.Call) termBatch {
 
 // read sets a column for each term.
 func (b *termBatch) read(t *value.Thread, in *stream.Batch) bool {
-	if !b.view.Set(in) {
+	if !b.view.SetRagged(in) {
 		return false
 	}
+	positions := b.plans.For(b.view.Columns, b.positions)
+	b.view.Require(func(layout *record.Columns) bool {
+		return b.view.Agree(positions, layout, b.plans.For(layout, b.positions))
+	})
 	b.columns, b.failed = b.columns[:0], append(b.failed[:0], b.view.Misfits...)
-	for i, position := range b.plans.For(b.view.Columns, b.positions) {
+	for i, position := range positions {
 		e := b.evaluators[i]
 		switch {
 		case e == nil:
-			b.columns = append(b.columns, b.view.Column(position))
+			b.columns = append(b.columns, b.view.Column(position).Built())
 		case e.Run(t, in):
 			b.columns, b.failed = append(b.columns, e.Column()), record.Merged(b.failed, e.Failed)
 		default:

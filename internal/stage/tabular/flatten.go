@@ -2,7 +2,6 @@ package tabular
 
 import (
 	"marceau/internal/pipeline/op"
-	"marceau/internal/stream"
 	"marceau/internal/stream/record"
 	"marceau/internal/value"
 )
@@ -57,60 +56,4 @@ func (f *flattener) add(t *value.Thread, depth int, prefix string, columns *reco
 		}
 	}
 	t.Leave()
-}
-
-// flatBatch is the op.Transform of flatten. It gives every record the columns that the first comes out with.
-type flatBatch struct {
-	reshaping
-	names []string
-	// views has one for each column that holds records, of which so many are in use.
-	views  []*record.View
-	used   int
-	reader record.Reader
-}
-
-func (f *flatBatch) Run(t *value.Thread, in *stream.Batch, made *stream.Made) bool {
-	if !f.begin(in) {
-		return false
-	}
-	f.names, f.used = f.names[:0], 0
-	f.add(t, "", &f.view)
-	return f.finish(shapeOf(record.Distinct(f.names)), made)
-}
-
-func (f *flatBatch) add(t *value.Thread, prefix string, records *record.View) {
-	t.Poll()
-	t.Enter()
-	for j, name := range records.Columns.Keys() {
-		column := records.Column(j)
-		if column.Kind == stream.Unread {
-			column = mapped(column, func(v any) any { return v })
-		}
-		if inner := f.viewOf(column); inner != nil {
-			f.failed = record.Merged(f.failed, inner.Misfits)
-			f.add(t, prefix+name+".", inner)
-			continue
-		}
-		var nested []int
-		for i, cell := range column.Values {
-			if _, cells, _ := f.reader.ReadValue(cell); len(cells) > 0 {
-				nested = append(nested, i)
-			}
-		}
-		f.names, f.columns = value.Append(f.names, prefix+name), append(f.columns, *column)
-		f.failed = record.Merged(f.failed, nested)
-	}
-	t.Leave()
-}
-
-// viewOf gives nil unless a column starts with a record.
-func (f *flatBatch) viewOf(column *stream.Column) *record.View {
-	if f.used == len(f.views) {
-		f.views = append(f.views, &record.View{})
-	}
-	if !f.views[f.used].Set(&stream.Batch{Shape: stream.Shape{Single: true}, Columns: []stream.Column{*column}}) {
-		return nil
-	}
-	f.used++
-	return f.views[f.used-1]
 }

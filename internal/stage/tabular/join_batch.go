@@ -25,7 +25,7 @@ type keyBatch struct {
 func (k *keyBatch) set(positions []int) {
 	k.columns = k.columns[:0]
 	for _, position := range positions {
-		k.columns = append(k.columns, asKeys(k.view.Column(position)))
+		k.columns = append(k.columns, asKeys(k.view.Column(position).Built()))
 	}
 	k.keys.Set(k.columns...)
 }
@@ -95,13 +95,14 @@ type probe struct {
 	plans record.Plans[joinPlan]
 	// pairs has the row of theirs in each record that is made.
 	pairs            []int
+	codes            []int32
 	picks, rest, out stream.Batch
 	made             stream.Made
 	origins          stream.Origins
 }
 
 func (p *probe) Run(_ *value.Thread, in *stream.Batch, made *stream.Made) bool {
-	if !p.ready.Load() || !p.view.Set(in) {
+	if !p.ready.Load() || !p.setView(in) {
 		return false
 	}
 	plan := p.plans.For(p.view.Columns, p.plan)
@@ -119,7 +120,31 @@ func (p *probe) Run(_ *value.Thread, in *stream.Batch, made *stream.Made) bool {
 	}
 	p.pickTheirs(plan)
 	p.out.Columns = append(p.out.Columns, p.rest.Columns...)
+	if records := p.view.Ragged; records != nil {
+		p.codes = p.codes[:0]
+		for _, row := range made.From {
+			p.codes = append(p.codes, records.Codes[row])
+		}
+		makeRagged(&p.out, records.Layouts, p.codes, func(layout *record.Columns) stream.Shape {
+			return p.plans.For(layout, p.plan).shape
+		})
+	}
 	made.Out = &p.out
+	return true
+}
+
+// setView takes ragged records as they are, unless the join renames a column, or must learn their order.
+func (p *probe) setView(in *stream.Batch) bool {
+	if ok := p.view.SetRagged(in); !ok || p.view.Ragged == nil {
+		return ok
+	}
+	union := p.plans.For(p.view.Columns, p.plan)
+	if p.KeepTheirs || !slices.Equal(union.columns.Keys()[len(p.view.Columns.Keys()):], p.theirs.rest.Names()) {
+		return p.view.Set(in)
+	}
+	p.view.Require(func(layout *record.Columns) bool {
+		return p.view.Agree(union.key, layout, p.plans.For(layout, p.plan).key)
+	})
 	return true
 }
 

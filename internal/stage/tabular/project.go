@@ -1,6 +1,8 @@
 package tabular
 
 import (
+	"slices"
+
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
 	"marceau/internal/stream/record"
@@ -37,14 +39,35 @@ func Project(c *op.Call, plan func(*record.Columns) Projection) op.Stage {
 }
 
 func (p *projector) Run(_ *value.Thread, in *stream.Batch, made *stream.Made) bool {
-	if !p.begin(in) {
+	if !p.view.SetRagged(in) {
 		return false
 	}
-	projection := p.plans.For(p.view.Columns, p.plan)
-	for _, position := range projection.Positions {
+	union := p.plans.For(p.view.Columns, p.plan)
+	if union.Err != nil {
+		return false
+	}
+	p.begin(func(layout *record.Columns) bool {
+		own := p.plans.For(layout, p.plan)
+		return own.Err == nil && p.fits(union, layout, own)
+	})
+	for _, position := range union.Positions {
 		p.columns = append(p.columns, *p.view.Column(position))
 	}
-	return p.finish(projection.shape, made)
+	p.share(union.shape, func(layout *record.Columns) stream.Shape { return p.plans.For(layout, p.plan).shape })
+	return p.finish(made)
+}
+
+// fits says whether a layout's own projection is a part of the union's.
+func (p *projector) fits(union Projection, layout *record.Columns, own Projection) bool {
+	sources := slices.Repeat([]int{op.Lacking}, len(union.Positions))
+	for j, name := range own.Columns.Keys() {
+		i := slices.Index(union.Columns.Keys(), name)
+		if i < 0 {
+			return false
+		}
+		sources[i] = own.Positions[j]
+	}
+	return p.view.Agree(union.Positions, layout, sources)
 }
 
 // needs gives the columns of the input from which later stages' are made.

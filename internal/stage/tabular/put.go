@@ -114,12 +114,17 @@ func (p *put) newTransform() op.Transform {
 }
 
 func (p *putBatch) Run(t *value.Thread, in *stream.Batch, made *stream.Made) bool {
-	if !p.begin(in) {
+	if !p.view.SetRagged(in) {
 		return false
 	}
-	p.columns = p.view.All(p.columns)
 	plans := p.plans.For(p.view.Columns, p.plan)
-	p.out.Share(plans[0].input, p.columns...)
+	p.begin(func(layout *record.Columns) bool {
+		return slices.EqualFunc(plans, p.plans.For(layout, p.plan), func(a, b settingPlan) bool {
+			return a.columns.Keys()[a.position] == b.columns.Keys()[b.position]
+		})
+	})
+	p.columns = p.view.All(p.columns)
+	p.share(plans[0].input, func(layout *record.Columns) stream.Shape { return p.plans.For(layout, p.plan)[0].input })
 	for i, plan := range plans {
 		e := p.evaluators[i]
 		if !e.Run(t, &p.out) {
@@ -129,7 +134,7 @@ func (p *putBatch) Run(t *value.Thread, in *stream.Batch, made *stream.Made) boo
 			p.columns = append(p.columns, stream.Column{})
 		}
 		p.columns[plan.position], p.failed = *e.Column(), record.Merged(p.failed, e.Failed)
-		p.out.Share(plan.output, p.columns...)
+		p.share(plan.output, func(layout *record.Columns) stream.Shape { return p.plans.For(layout, p.plan)[i].output })
 	}
-	return p.finish(p.out.Shape, made)
+	return p.finish(made)
 }

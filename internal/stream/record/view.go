@@ -11,6 +11,8 @@ type View struct {
 	Columns *Columns
 	// Misfits lists the rows that are no records, or that have other columns. Their places hold those of a row that fits.
 	Misfits []int
+	// Ragged has the records, if Columns is the union of theirs.
+	Ragged *stream.Column
 
 	batch  *stream.Batch
 	reader Reader
@@ -20,9 +22,48 @@ type View struct {
 	blank    stream.Column
 }
 
+// SetRagged is Set, but gives records with different keys the union of their columns, with None in the gaps.
+// Require must follow.
+func (v *View) SetRagged(b *stream.Batch) bool {
+	records := b.Ragged()
+	if records == nil || len(records.Items) == 0 {
+		return v.Set(b)
+	}
+	v.batch, v.Misfits, v.Ragged, v.Columns = b, v.Misfits[:0], records, records.Layouts.Union.Columns()
+	return true
+}
+
+// Require makes misfits of the records of a ragged batch for whose own columns the union cannot stand.
+func (v *View) Require(fits func(layout *Columns) bool) {
+	if v.Ragged == nil {
+		return
+	}
+	var unfit []int32
+	for code, layout := range v.Ragged.Layouts.Each {
+		if !fits(layout.Columns()) {
+			unfit = append(unfit, int32(code))
+		}
+	}
+	for i := 0; unfit != nil && i < v.Len(); i++ {
+		if _, found := slices.BinarySearch(unfit, v.Ragged.Codes[i]); found {
+			v.Misfits = append(v.Misfits, i)
+		}
+	}
+}
+
+// Agree says whether some positions in the union have the same cells as some in a layout.
+func (v *View) Agree(positions []int, layout *Columns, own []int) bool {
+	return slices.EqualFunc(positions, own, func(position, own int) bool {
+		if position < 0 {
+			return own == position
+		}
+		return own == slices.Index(layout.Keys(), v.Columns.Keys()[position])
+	})
+}
+
 // Set says whether a batch that is not empty starts with a record.
 func (v *View) Set(b *stream.Batch) bool {
-	v.batch, v.Misfits = b, v.Misfits[:0]
+	v.batch, v.Misfits, v.Ragged = b, v.Misfits[:0], nil
 	switch {
 	case b.Record != nil:
 		v.Columns = b.Record.Columns()
@@ -30,8 +71,8 @@ func (v *View) Set(b *stream.Batch) bool {
 		v.Columns = b.Class
 	case b.Class != nil:
 		v.Columns = v.reader.Columns(b.Class.Fields)
-	case b.Single && b.Columns[0].Kind == stream.Values:
-		return v.takeApart(b.Columns[0].Values)
+	case b.Single && b.Columns[0].Kind == stream.Values, b.Ragged() != nil:
+		return v.takeApart(b.Columns[0].Built().Values)
 	default:
 		return false
 	}
@@ -68,7 +109,9 @@ func (v *View) Column(position int) *stream.Column {
 		}
 		return &v.blank
 	}
-	if !v.batch.Single {
+	if v.Ragged != nil {
+		return &v.Ragged.Items[position]
+	} else if !v.batch.Single {
 		return &v.batch.Columns[position]
 	}
 	column := &v.gathered.Columns[position]
