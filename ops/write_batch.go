@@ -7,42 +7,7 @@ import (
 	"marceau/internal/format/writer"
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
-	"marceau/internal/value"
 )
-
-// mostText bounds the text that is made of one batch ahead of time.
-const mostText = 8 << 20
-
-// textTaker is the op.Taker of a stage that writes its rows: the workers make the text.
-type textTaker struct {
-	encoder writer.Encoder
-	// take is Take for rows that fit the encoder. It is given the text of any range of them.
-	take func(b *stream.Batch, from, to int, text textOfRows) (taken int, err error)
-	text []byte
-	// starts has where each row's text starts, and then where the last ends.
-	starts []int
-}
-
-type textOfRows = func(from, to int) []byte
-
-func (w *textTaker) Prepare(t *value.Thread, b *stream.Batch) (ok bool) {
-	w.text, w.starts = w.text[:0], append(w.starts[:0], 0)
-	for i := range b.Len() {
-		w.text, ok = w.encoder.Append(t, w.text, b, i)
-		if !ok || len(w.text) > mostText {
-			return false
-		}
-		w.starts = append(w.starts, len(w.text))
-	}
-	return true
-}
-
-func (w *textTaker) Take(b *stream.Batch, from, to int) (int, error) {
-	if !w.encoder.Fits(b) {
-		return 0, nil
-	}
-	return w.take(b, from, to, func(from, to int) []byte { return w.text[w.starts[from]:w.starts[to]] })
-}
 
 // newTaker gives the stage's NewTaker, or nil.
 func (w *writing) newTaker() func() op.Taker {
@@ -50,13 +15,13 @@ func (w *writing) newTaker() func() op.Taker {
 	if !ok || w.passesOn() && (!w.Has("FILE") || w.Has("append")) {
 		return nil
 	}
-	return func() op.Taker { return &textTaker{encoder: format.NewEncoder(), take: w.take} }
+	return func() op.Taker { return writer.NewTaker(format.NewEncoder(), w.take) }
 }
 
 func (w *writing) passesOn() bool { return !w.Last && !w.feeds }
 
 // take leaves the first row, which opens the file, to push.
-func (w *writing) take(b *stream.Batch, from, to int, text textOfRows) (taken int, err error) {
+func (w *writing) take(b *stream.Batch, from, to int, text writer.TextOfRows) (taken int, err error) {
 	if w.target == nil || w.file != nil && (w.file.NoRows || w.file.Converts()) {
 		return 0, nil
 	}
@@ -88,9 +53,9 @@ func (w *writing) passOn(b *stream.Batch, from, to int) (taken int, err error) {
 }
 
 func printTaker(c *op.Call) op.Taker {
-	take := func(_ *stream.Batch, from, to int, text textOfRows) (int, error) {
+	take := func(_ *stream.Batch, from, to int, text writer.TextOfRows) (int, error) {
 		_, err := c.Shell.Output().Write(text(from, to))
 		return to - from, err
 	}
-	return &textTaker{encoder: writer.TextEncoder(), take: take}
+	return writer.NewTaker(writer.TextEncoder(), take)
 }

@@ -48,6 +48,11 @@ func (o *Output) IsTerminal() bool { return o.File() != nil && term.IsTerminal(i
 func (o *Output) Write(text []byte) (int, error) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
+	if len(text) >= outputBufferSize/2 { // It is not worth copying.
+		o.drain()
+		o.send(text)
+		return len(text), o.takeError()
+	}
 	if len(o.buffer) == 0 {
 		o.startTimer()
 	}
@@ -83,10 +88,14 @@ func (o *Output) startTimer() {
 }
 
 func (o *Output) drain() {
-	if len(o.buffer) > 0 && o.err == nil {
-		_, o.err = o.target.Write(o.buffer)
-	}
+	o.send(o.buffer)
 	o.buffer = o.buffer[:0]
+}
+
+func (o *Output) send(text []byte) {
+	if len(text) > 0 && o.err == nil {
+		_, o.err = o.target.Write(text)
+	}
 }
 
 func (o *Output) takeError() error {

@@ -40,10 +40,14 @@ type sorter struct {
 // called on several cores. An interrupt leaves the entries in some order.
 func SortTexts(t *Thread, entries []SortEntry, text func(index int) string, prefetch func([]SortEntry),
 	descending bool) {
-	of := func(index int) (string, bool) { return text(index), true }
 	runSorter(t, entries, descending, func(s *sorter, all span) {
-		s.prefetch = prefetch
-		s.byText(all, of, 0, func(span) {})
+		texts := textSorter{s, text}
+		if texts.hasTrend(all.entries) {
+			texts.byMerging(all)
+		} else {
+			s.prefetch = prefetch
+			texts.byRadix(all)
+		}
 	})
 }
 
@@ -110,7 +114,7 @@ func (s *sorter) distribute(all span, onTie func(span)) {
 		return
 	}
 	start := 0
-	for _, end := range all.bucket(max(bits.Len64(differing)-8, 0)) {
+	for _, end := range all.bucket(digitOf(differing)) {
 		if end-start > largeSpan {
 			s.share(all.slice(start, end), onTie)
 		} else if end-start > 1 {
@@ -136,17 +140,38 @@ func (s *sorter) share(large span, onTie func(span)) {
 	}
 }
 
-// bucket orders the entries by one byte of their ranks, and gives where each byte's entries end.
-func (s span) bucket(shift int) (ends [256]int) {
+// digit picks eight bits of a rank, in two fields. Those between the fields are the same in all
+// ranks, as the upper halves of decimal digits are.
+type digit struct {
+	highShift, lowShift int
+	highMask, lowMask   byte
+}
+
+// digitOf gives the digit that has the first of some bits.
+func digitOf(differing uint64) digit {
+	top := bits.Len64(differing)
+	width := min(bits.LeadingZeros64(^(differing << (64 - top))), 8)
+	nextTop := bits.Len64(differing & (1<<(top-width) - 1))
+	nextWidth := min(8-width, nextTop)
+	lowMask := byte(1<<nextWidth - 1)
+	return digit{top - width - nextWidth, nextTop - nextWidth, byte(1<<(width+nextWidth)-1) &^ lowMask, lowMask}
+}
+
+func (d digit) of(rank uint64) byte {
+	return byte(rank>>(d.highShift&63))&d.highMask | byte(rank>>(d.lowShift&63))&d.lowMask
+}
+
+// bucket orders the entries by one digit of their ranks, and gives where each value's entries end.
+func (s span) bucket(by digit) (ends [256]int) {
 	for _, e := range s.entries {
-		ends[byte(e.rank>>shift)]++
+		ends[by.of(e.rank)]++
 	}
 	start := 0
-	for i, count := range ends {
+	for i, count := range &ends {
 		ends[i], start = start, start+count
 	}
 	for _, e := range s.entries {
-		end := &ends[byte(e.rank>>shift)]
+		end := &ends[by.of(e.rank)]
 		s.spare[*end] = e
 		*end++
 	}

@@ -92,7 +92,9 @@ func (s *sorter) byText(all span, of textOf, offset int, onTie func(span)) bool 
 		if s.prefetch != nil {
 			s.prefetch(tied.entries[:min(len(tied.entries), prefetchLength)])
 		}
-		if shared, same := sharedPrefix(tied, of, offset); same {
+		if first, _ := of(tied.entries[0].Index); len(first)-offset <= textStep {
+			onTie(tied)
+		} else if shared, same := sharedPrefix(tied, of, offset+textStep); same {
 			onTie(tied)
 		} else {
 			s.byText(tied, of, shared, onTie)
@@ -101,29 +103,33 @@ func (s *sorter) byText(all span, of textOf, offset int, onTie func(span)) bool 
 	return true
 }
 
-// sharedPrefix gives how many bytes all the strings start with, or fewer if that
-// is quicker, and whether they are the same throughout.
-func sharedPrefix(tied span, of textOf, offset int) (shared int, same bool) {
+// sharedPrefix gives how many bytes all the strings start with, which is known to be some
+// number at least, and whether they are the same throughout.
+func sharedPrefix(tied span, of textOf, least int) (shared int, same bool) {
 	first, _ := of(tied.entries[0].Index)
-	if len(first)-offset <= textStep {
-		return len(first), true
-	}
 	shared, same = len(first), true
 	for _, e := range tied.entries[1:] {
 		text, _ := of(e.Index)
-		if text == first {
-			continue
-		}
-		end := offset + textStep
-		for end < min(shared, len(text)) && text[end] == first[end] {
-			end++
-		}
-		shared, same = end, false
-		if shared == offset+textStep {
+		shared = least + commonPrefix(first[least:shared], text[least:])
+		same = same && shared == len(first) && shared == len(text)
+		if !same && shared == least {
 			break
 		}
 	}
 	return shared, same
+}
+
+func commonPrefix(a, b string) int {
+	size, at := min(len(a), len(b)), 0
+	for ; at+8 <= size; at += 8 {
+		if differing := Word(a[at:]) ^ Word(b[at:]); differing != 0 {
+			return at + bits.TrailingZeros64(differing)/8
+		}
+	}
+	for at < size && a[at] == b[at] {
+		at++
+	}
+	return at
 }
 
 func tupleItems(v any) ([]any, bool) { return AsTuple(v) }

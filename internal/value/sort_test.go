@@ -22,7 +22,7 @@ func TestSortByKeysAgreesWithAPlainStableSort(t *testing.T) {
 		"lists":  func() any { return &List{[]any{random.IntN(99)}} },
 	}
 	for _, name := range slices.Sorted(maps.Keys(makers)) {
-		for _, size := range []int{0, 1, 2, 13, 127, 1000} {
+		for _, size := range []int{0, 1, 2, 13, FewKeys, 127, 1000} {
 			keys := make([]any, size)
 			for i := range keys {
 				keys[i] = makers[name]()
@@ -32,6 +32,29 @@ func TestSortByKeysAgreesWithAPlainStableSort(t *testing.T) {
 					t.Errorf("%d %s with reverse=%v are out of order", size, name, reverse)
 				}
 			}
+		}
+	}
+}
+
+func TestTextsWithATrendSortStably(t *testing.T) {
+	const size = 5 * largeSpan
+	var random *rand.Rand
+	for name, text := range map[string]func(i int) string{
+		"in order":     func(i int) string { return fmt.Sprintf("at %06d", i/3) },
+		"backwards":    func(i int) string { return fmt.Sprintf("at %06d", (size-i)/3) },
+		"a little off": func(i int) string { return fmt.Sprintf("at %06d", i/2+random.IntN(2)) },
+		"far off":      func(i int) string { return fmt.Sprintf("at %06d", i+random.IntN(500)) },
+		"with strays":  func(i int) string { return fmt.Sprintf("at %06d", []int{i, 7}[random.IntN(50)/49]) },
+		"in two runs":  func(i int) string { return fmt.Sprintf("at %06d", i%(size-300)) },
+		"all the same": func(int) string { return "the very same text" },
+	} {
+		random = rand.New(rand.NewPCG(1, 2))
+		keys := make([]any, size)
+		for i := range keys {
+			keys[i] = text(i)
+		}
+		if !sortsStably(t, keys, false) || !sortsStably(t, keys, true) {
+			t.Errorf("texts %s are out of order", name)
 		}
 	}
 }

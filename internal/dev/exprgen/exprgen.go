@@ -98,7 +98,7 @@ var templates = map[Type][]string{
 	Float: {
 		"($F + $F)", "($F - $I)", "(+$I * +$F)", "($F / $F)", "($I / $I)", "($F // $F)", "($F % $F)", "(-$F)",
 		"abs($F)",
-		"math.hypot($F, $I)", "points[$I % 2][$I % 2]", "sum(«$F for %I in range(1, 4) if $B»)", "float($I)",
+		"math.hypot($F, $I % 999)", "points[$I % 2][$I % 2]", "sum(«$F for %I in range(1, 4) if $B»)", "float($I)",
 		"float($S)", "math.sqrt($I)", "(($F) ** 2)", "sum(«$F for %I in »$L)", "max($F, $F)", "min($F, $I)",
 		"functools.reduce(«lambda %F, %I: $F», $L, 0)", "($F if $B else $I)",
 	},

@@ -32,7 +32,7 @@ func NewFeed(ctx context.Context, input Input, options Options) *Feed {
 }
 
 // Add takes the next bytes. Next must give nil before data changes.
-func (f *Feed) Add(data []byte, last bool) { f.arrived = handed{data, last} }
+func (f *Feed) Add(data []byte, last bool) { f.arrived = handed{data: data, last: last} }
 
 // Close stops the reading.
 func (f *Feed) Close() {

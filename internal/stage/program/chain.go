@@ -12,6 +12,7 @@ import (
 	"sync"
 	"syscall"
 
+	"marceau/internal/format/writer"
 	"marceau/internal/pipeline"
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stage/outfile"
@@ -35,8 +36,9 @@ type chain struct {
 	input    *feeder
 	line     []byte
 	// output is our end of the last program's output, unless it writes to a file itself.
-	output *os.File
-	file   *outfile.File
+	output   *os.File
+	received traffic
+	file     *outfile.File
 	// helpers counts the goroutines that cut programs off and copy their stderr.
 	helpers sync.WaitGroup
 	// life ends with an interrupt or abort, which ends the programs, unless disarmed.
@@ -80,6 +82,7 @@ func Start(c *op.Call, invocation Invocation) (stage op.Stage, err error) {
 		stage = (op.Stage{Run: ch.run, Close: ch.close})
 		if !c.First {
 			stage = op.Stage{Push: ch.push, End: ch.end, Close: ch.close, TakeBytes: ch.takeBytes}
+			stage.NewTaker = func() op.Taker { return writer.NewTaker(writer.TextEncoder(), ch.take) }
 		}
 	}
 	ch.members = append(ch.members, m)
@@ -148,6 +151,14 @@ func (ch *chain) push(row stream.Row) error {
 		return err
 	}
 	return ch.feed(ch.line)
+}
+
+// take leaves to push the first row, which launches the programs, and any that may be a file's content.
+func (ch *chain) take(_ *stream.Batch, from, to int, text writer.TextOfRows) (int, error) {
+	if before := ch.head.Before; !ch.launched || ch.over || before != nil && before.EmitsContent {
+		return 0, nil
+	}
+	return to - from, ch.feed(text(from, to))
 }
 
 func (ch *chain) takeBytes() (op.ByteSink, error) {

@@ -23,9 +23,10 @@ type feeder struct {
 	pending []byte
 	err     error
 
-	// writing is held for the whole of a write, and guards spare.
+	// writing is held for the whole of a write, and guards the rest.
 	writing sync.Mutex
 	spare   []byte
+	written traffic
 }
 
 func newFeeder(pipe *os.File) *feeder {
@@ -55,6 +56,7 @@ func (f *feeder) flush() {
 	if len(f.spare) == 0 {
 		return
 	}
+	f.written.add(f.pipe, len(f.spare))
 	if _, err := f.pipe.Write(f.spare); err != nil {
 		f.mutex.Lock()
 		defer f.mutex.Unlock()

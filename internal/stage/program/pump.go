@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 	"slices"
 	"time"
 
@@ -22,7 +23,19 @@ func WantBytes(c *op.Call) {
 	}
 }
 
-const manyReads, widePipe = 8, 1 << 20
+const widePipe = 1 << 20
+
+// traffic counts the bytes that have passed through a pipe.
+type traffic int
+
+// add widens a pipe once it has proved busy, so that the processes at its ends seldom wait for each other.
+func (n *traffic) add(pipe *os.File, size int) {
+	const busy = widePipe / 2
+	if *n < busy && *n+traffic(size) >= busy {
+		process.WidenPipe(pipe, widePipe)
+	}
+	*n += traffic(size)
+}
 
 // pump passes on the last program's output as it arrives, until it ends.
 func (ch *chain) pump() error {
@@ -36,9 +49,8 @@ func (ch *chain) pump() error {
 		raw = ch.tail.Shell.Output()
 	}
 	t, block := ch.tail.Thread, make([]byte, blockSize)
-	lines := reader.NewLines(t.Context(), "<output of "+ch.members[len(ch.members)-1].spec.Args[0]+">")
+	lines := reader.NewLines(t.Context(), "<output of "+ch.members[len(ch.members)-1].spec.Args[0]+">", ch.readArrived)
 	var passBytes op.ByteSink
-	fullReads := 0
 	for asked := false; ; asked = true {
 		var n int
 		var data []byte
@@ -75,15 +87,18 @@ func (ch *chain) pump() error {
 		} else if readErr != nil {
 			return readErr
 		}
-		// A program that keeps the pipe full gets a larger one, so that each read has work for all cores.
-		if n == blockSize {
-			fullReads++
-		}
-		if fullReads == manyReads && len(block) == blockSize && ch.emitsRows() {
-			block = make([]byte, widePipe)
-			process.WidenPipe(ch.output, widePipe)
-		}
+		ch.received.add(ch.output, n)
 	}
+}
+
+// readArrived reads only what need not be waited for, which keeps the workers busy from one read to the next.
+// It leaves any error for pump to meet.
+func (ch *chain) readArrived(into []byte) (n int) {
+	if process.HasInput(ch.output) {
+		n, _ = ch.output.Read(into)
+		ch.received.add(ch.output, n)
+	}
+	return n
 }
 
 // headTime is how long a program's first bytes wait for more.

@@ -1,6 +1,7 @@
 package extsort
 
 import (
+	"encoding/binary"
 	"slices"
 
 	"marceau/internal/stream"
@@ -15,7 +16,6 @@ type Packer struct {
 	// in the encoder's data. Without one, it has where each row starts in the block.
 	block   *block
 	offsets []int
-	scratch []byte
 	// number is the block's place in Rows, if it is there yet.
 	number int
 }
@@ -53,16 +53,19 @@ func (p *Packer) Prepare(b *stream.Batch, keys *stream.Column) bool {
 
 func (p *Packer) pack(b *stream.Batch, keys *stream.Column) bool {
 	e, inKey := &p.encoder, p.rows.comparesFields() && keyHoldsRow(b)
-	k := &block{shape: b.Shape, width: len(b.Columns), data: p.scratch[:0]}
+	k := &block{shape: b.Shape, width: len(b.Columns), data: e.data}
 	for i := range b.Len() {
-		e.data, p.offsets = e.data[:0], append(p.offsets, len(k.data))
+		// The key is encoded in its place, after its length.
+		start := len(k.data)
+		e.data, p.offsets = append(k.data, 0, 0, 0, 0), append(p.offsets, start)
 		if !p.rows.Unsorted && !e.row(b, keys, i) {
 			return false
 		}
-		k.addKey(e.data)
+		k.data = e.data
+		binary.LittleEndian.PutUint32(k.data[start:], uint32(len(k.data)-start-4))
 		k.addCells(b, i, inKey)
 	}
-	p.scratch, k.data, p.block = k.data, slices.Clone(k.data), k
+	e.data, k.data, p.block = k.data, slices.Clone(k.data), k
 	return true
 }
 

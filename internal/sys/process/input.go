@@ -37,6 +37,14 @@ func AwaitInput(ctx context.Context, input io.Reader) error {
 	return err
 }
 
+// HasInput says whether reading a pipe would not have to wait.
+func HasInput(pipe *os.File) (ready bool) {
+	if raw, err := pipe.SyscallConn(); err == nil {
+		_ = raw.Control(func(fd uintptr) { ready, _ = readable(int(fd), 0) })
+	}
+	return ready
+}
+
 func readable(fd int, timeout time.Duration) (bool, error) {
 	count, err := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, int(timeout.Milliseconds()))
 	if errors.Is(err, unix.EINTR) {
