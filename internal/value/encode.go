@@ -40,6 +40,10 @@ func Encode(s, encodingName, errors string) Bytes {
 	}
 	data := append(make([]byte, 0, len(s)), encoding.Mark...)
 	for offset, char := range Chars(s) {
+		if char < utf8.RuneSelf && encoding.KeepsASCII {
+			data = append(data, byte(char))
+			continue
+		}
 		CheckSize(len(data), 1)
 		var ok bool
 		data, ok = encoding.AppendChar(data, char)

@@ -2,6 +2,7 @@ package value
 
 import (
 	"cmp"
+	"math"
 	"math/bits"
 	"strings"
 	"unicode/utf8"
@@ -22,6 +23,14 @@ func DecodeChar(s string) (char rune, size int) {
 		return escapedBytes + rune(s[0]), 1
 	}
 	return char, size
+}
+
+// decodeNarrow decodes a character of one byte or two, and gives the size zero for any other. It has no
+// branch, which in a text with accents would often be guessed wrong.
+func decodeNarrow(first, second byte) (char rune, size int) {
+	isPair := BoolToInt(first-0xc2 < 0xe0-0xc2) & BoolToInt(second>>6 == 2)
+	extra := rune(first&0x1f)<<6 + rune(second&0x3f) - rune(first)
+	return rune(first) + extra*rune(isPair), 2*isPair + BoolToInt(first < utf8.RuneSelf)
 }
 
 // highBits are those of a Word that ASCII leaves clear, and lowBits has a one in each byte.
@@ -105,14 +114,31 @@ func countChars(s string) int {
 	if IsASCII(s) {
 		return len(s)
 	}
-	count := 0
-	for s != "" {
+	count, size := countNarrow(s, math.MaxInt)
+	for s = s[size:]; s != ""; {
 		run := asciiRun(s)
 		_, size := utf8.DecodeRuneInString(s[run:])
 		count += run + min(size, 1)
 		s = s[run+size:]
 	}
 	return count
+}
+
+// countNarrow passes over some characters of one or two bytes, a Word at a time, but not over more than a number.
+func countNarrow(s string, most int) (count, size int) {
+	for ; size < len(s) && count+8 <= most; size += 8 {
+		word := wordAt(s, size)
+		// C0 and C1 start nothing.
+		leads := word & (word << 1) &^ (word << 2) & (word&(0x1e*lowBits) + 0x7f*lowBits) & highBits
+		tails := word &^ (word << 1) & highBits
+		if leads|tails != word&highBits || tails != leads<<8 {
+			break
+		}
+		cut := int(leads >> 63) // The last character goes on past the word.
+		count += min(len(s)-size, 8) - cut - bits.OnesCount64(tails)
+		size -= cut
+	}
+	return count, min(size, len(s))
 }
 
 // asciiRun counts the ASCII characters that s starts with.
@@ -144,9 +170,11 @@ func StrOffset(s string, position int) int {
 }
 
 func skipChars(s string, count int) int {
-	for offset := range s {
+	passed, start := countNarrow(s, count)
+	count -= passed
+	for offset := range s[start:] {
 		if count == 0 {
-			return offset
+			return start + offset
 		}
 		count--
 	}
@@ -221,23 +249,32 @@ func SliceStr(s string, positions Range) string {
 	return pickChars(s, positions.Step)
 }
 
-// pickChars gives the character at one end of s, and one for each step from there.
+// pickChars gives the character at one end of s, and one for each step from there. It must end at one.
 func pickChars(s string, step int) string {
-	picked := make([]byte, 0, 2*shortText)
-	for skipped := 0; s != ""; skipped-- {
-		var char string
-		if step > 0 {
-			char = firstChar(s)
-			s = s[len(char):]
-		} else {
-			_, size := utf8.DecodeLastRuneInString(s)
-			s, char = s[:len(s)-size], s[len(s)-size:]
+	picked := make([]byte, len(s))
+	from, to := 0, len(s) // What is still free.
+	for at, skipped := 0, 0; at < len(s); skipped-- {
+		_, size := decodeNarrow(s[at], s[min(at+1, len(s)-1)])
+		if size == 0 {
+			_, size = utf8.DecodeRuneInString(s[at:])
 		}
 		if skipped == 0 {
-			picked, skipped = AppendShort(picked, char), max(step, -step)
+			place := from
+			if step < 0 {
+				to -= size
+				place = to
+			} else {
+				from += size
+			}
+			picked[place], picked[place+size-1] = s[at], s[at+size-1]
+			if size > 2 {
+				copy(picked[place:], s[at:at+size])
+			}
+			skipped = max(step, -step)
 		}
+		at += size
 	}
-	return string(picked)
+	return string(picked[:from]) + string(picked[to:])
 }
 
 func pickBytes(s string, positions Range) string {

@@ -10,15 +10,18 @@ import (
 // Casing is a way to change the case of a text.
 type Casing uint8
 
-// The casings. Those up to Folded are simple: they treat every character alike.
+// The casings. The first few are simple: they treat every character alike.
 const (
-	Lowered Casing = iota
+	unchanged Casing = iota
+	Lowered
 	Raised
 	titled
 	Folded
 	Capitalized
 	EachWordCapitalized
 	Swapped
+
+	simpleCasings = Capitalized
 )
 
 func (k textKind) defineCases(m *Members) {
@@ -51,37 +54,58 @@ func (c Casing) Append(text []byte, s string) []byte {
 		c.changeASCII(text[len(text)-len(s):])
 		return text
 	}
-	inWord := false
+	next, afterCased, afterOther := c.sequence()
 	for at := 0; at < len(s); {
-		char, size := utf8.DecodeRuneInString(s[at:])
-		own := propertiesOf(char)
-		switch wanted := c.choose(own.classes, at == 0, inWord); {
-		case own.cases == nil || wanted > Folded:
-			text = AppendShort(text, s[at:at+size])
-		case char == 'Σ' && wanted == Lowered && endsWord(s[:at], s[at+size:]):
+		char, size := decodeNarrow(s[at], s[min(at+1, len(s)-1)])
+		if size == 0 {
+			char, size = DecodeChar(s[at:])
+		}
+		page := charPages[uint32(char)/charsPerPage].Load()
+		if page == nil {
+			page = fillPageOf(char)
+		}
+		classes := page.classes[char&(charsPerPage-1)]
+		if c == Swapped {
+			next = opposite(classes)
+		}
+		switch {
+		case page.cases == nil:
+			text = append(text, s[at:at+size]...)
+		case char == 'Σ' && next == Lowered && endsWord(s[:at], s[at+size:]):
 			text = append(text, "ς"...)
 		default:
-			text = AppendShort(text, own.cases[wanted])
+			changed := page.cases[char&(charsPerPage-1)][next]
+			text = binary.LittleEndian.AppendUint64(text, uint64(changed))[:len(text)+int(changed>>56)]
 		}
-		inWord = own.classes&cased != 0
+		next = afterOther
+		if classes&cased != 0 {
+			next = afterCased
+		}
 		at += size
 	}
 	return text
 }
 
-// choose gives the simple casing of one character, or else c if it is to stay as it is.
-func (c Casing) choose(classes CharClass, first, inWord bool) Casing {
+// sequence gives the simple casings of a text's first character, and of those after others.
+func (c Casing) sequence() (first, afterCased, afterOther Casing) {
+	switch c {
+	case Capitalized:
+		return titled, Lowered, Lowered
+	case EachWordCapitalized:
+		return titled, Lowered, titled
+	default:
+		return c, c, c
+	}
+}
+
+func opposite(classes CharClass) Casing {
 	switch {
-	case c <= Folded:
-		return c
-	case c == Capitalized && first, c == EachWordCapitalized && !inWord:
-		return titled
-	case c != Swapped || classes&upperCase != 0:
+	case classes&upperCase != 0:
 		return Lowered
 	case classes&lowerCase != 0:
 		return Raised
 	}
-	return c
+	return unchanged
 }
 
 const (

@@ -64,7 +64,7 @@ func IsUpper(s string) bool { return casesIn(s) == upperCase }
 
 func casesIn(s string) (classes CharClass) {
 	for _, char := range s {
-		classes |= propertiesOf(char).classes
+		classes |= pageOf(char).classes[char%charsPerPage]
 	}
 	return classes & cased
 }

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"slices"
 	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
@@ -24,51 +25,58 @@ const (
 	cased = lowerCase | upperCase | titleCase
 )
 
-// charProperties is what Unicode says of a character.
-type charProperties struct {
-	classes CharClass
-	// cases has its text in each of the simple Casings. It is nil if none changes it.
-	cases *[Folded + 1]string
-}
-
 const charsPerPage = 128
 
-type propertyPage [charsPerPage]charProperties
+// charPage is what Unicode says of some neighbouring characters.
+type charPage struct {
+	classes [charsPerPage]CharClass
+	// cases has each character in each simple Casing. It is nil if none is cased.
+	cases *[charsPerPage][simpleCasings]shortString
+}
 
-// propertyPages are filled when first wanted. They spare a search of Unicode's tables for every character.
-var propertyPages [(unicode.MaxRune + 1) / charsPerPage]atomic.Pointer[propertyPage]
+// shortString is a Word of up to seven bytes, and their count in the eighth.
+type shortString uint64
 
-func propertiesOf(char rune) *charProperties {
-	page := propertyPages[char/charsPerPage].Load()
-	if page == nil {
-		page = fillPropertyPage(char / charsPerPage)
+func shortStringOf(s string) shortString { return shortString(shortWord(s) | uint64(len(s))<<56) }
+
+// charPages are filled when first wanted. They spare a search of Unicode's tables for every character.
+var charPages [(unicode.MaxRune + 1) / charsPerPage]atomic.Pointer[charPage]
+
+func pageOf(char rune) *charPage {
+	if page := charPages[uint32(char)/charsPerPage].Load(); page != nil {
+		return page
 	}
-	return &page[char%charsPerPage]
+	return fillPageOf(char)
 }
 
 // Has says whether a character is in any of the classes.
-func (c CharClass) Has(char rune) bool { return propertiesOf(char).classes&c != 0 }
+func (c CharClass) Has(char rune) bool { return pageOf(char).classes[char&(charsPerPage-1)]&c != 0 }
 
 // HasAll says whether a text has characters, each in one of the classes.
 func (c CharClass) HasAll(s string) bool {
+	ascii := pageOf(0)
 	for _, char := range s {
-		if !c.Has(char) {
+		if char < charsPerPage && ascii.classes[char]&c == 0 || char >= charsPerPage && !c.Has(char) {
 			return false
 		}
 	}
 	return s != ""
 }
 
-func fillPropertyPage(number rune) *propertyPage {
-	page := new(propertyPage)
-	for i := range page {
-		char := number*charsPerPage + rune(i)
-		page[i].classes = classesOf(char)
-		if page[i].classes&cased != 0 {
-			page[i].cases = casesOf(char)
+func fillPageOf(member rune) *charPage {
+	page, first := new(charPage), member&^(charsPerPage-1)
+	for i := range page.classes {
+		page.classes[i] = classesOf(first + rune(i))
+	}
+	if slices.ContainsFunc(page.classes[:], func(classes CharClass) bool { return classes&cased != 0 }) {
+		page.cases = new([charsPerPage][simpleCasings]shortString)
+		for i := range page.cases {
+			for casing, text := range casesOf(first + rune(i)) {
+				page.cases[i][casing] = shortStringOf(text)
+			}
 		}
 	}
-	propertyPages[number].Store(page)
+	charPages[member/charsPerPage].Store(page)
 	return page
 }
 
@@ -84,10 +92,11 @@ func classesOf(char rune) (classes CharClass) {
 	return classes
 }
 
-func casesOf(char rune) *[Folded + 1]string {
+func casesOf(char rune) [simpleCasings]string {
 	text := string(char)
-	forms := &[...]string{
-		Lowered: string(unicode.ToLower(char)), Raised: string(unicode.ToUpper(char)),
+	forms := [...]string{
+		unchanged: text,
+		Lowered:   string(unicode.ToLower(char)), Raised: string(unicode.ToUpper(char)),
 		titled: string(unicode.ToTitle(char)), Folded: string(unicode.ToLower(char)),
 	}
 	if mayExpand(char) {

@@ -10,13 +10,6 @@ import (
 // usualParts is how many parts of a split are gathered on the stack.
 const usualParts = 32
 
-func appendPart(parts []string, part string) []string {
-	if len(parts) == cap(parts) {
-		CheckSize(len(parts)+1, ItemSize)
-	}
-	return append(parts, part)
-}
-
 // SplitFields appends s.split(None, maxSplits).
 func SplitFields(into []string, s string, maxSplits int) []string {
 	if !IsASCII(s) && hasWideSpace(s) {
@@ -28,10 +21,10 @@ func SplitFields(into []string, s string, maxSplits int) []string {
 		for edges := visible ^ (visible<<1 | uint64(BoolToInt(start >= 0))); edges != 0; edges &= edges - 1 {
 			switch at := base + bits.TrailingZeros64(edges); {
 			case start >= 0:
-				into, start = appendPart(into, s[start:at]), -1
+				into, start = Append(into, s[start:at]), -1
 				maxSplits--
 			case maxSplits == 0:
-				return appendPart(into, s[at:])
+				return Append(into, s[at:])
 			default:
 				start = at
 			}
@@ -73,9 +66,9 @@ func splitAtSpace(into []string, s string, maxSplits int, isSpace func(rune) boo
 	for s = strings.TrimLeftFunc(s, isSpace); s != ""; maxSplits-- {
 		end := strings.IndexFunc(s, isSpace)
 		if end < 0 || maxSplits == 0 {
-			return appendPart(into, s)
+			return Append(into, s)
 		}
-		into = appendPart(into, s[:end])
+		into = Append(into, s[:end])
 		s = strings.TrimLeftFunc(s[end:], isSpace)
 	}
 	return into
@@ -84,10 +77,10 @@ func splitAtSpace(into []string, s string, maxSplits int, isSpace func(rune) boo
 func splitAtSpaceBackwards(into []string, s string, maxSplits int, isSpace func(rune) bool) []string {
 	for s = strings.TrimRightFunc(s, isSpace); s != ""; maxSplits-- {
 		if maxSplits == 0 {
-			return appendPart(into, s)
+			return Append(into, s)
 		}
 		before := strings.TrimRightFunc(s, func(char rune) bool { return !isSpace(char) })
-		into = appendPart(into, s[len(before):])
+		into = Append(into, s[len(before):])
 		s = strings.TrimRightFunc(before, isSpace)
 	}
 	return into
@@ -107,9 +100,9 @@ func Split(into []string, s, separator string, maxSplits int) []string {
 		if end < 0 {
 			break
 		}
-		into, s = appendPart(into, s[:end]), s[end+len(separator):]
+		into, s = Append(into, s[:end]), s[end+len(separator):]
 	}
-	return appendPart(into, s)
+	return Append(into, s)
 }
 
 // SplitFromRight appends s.rsplit(separator, maxSplits).
@@ -121,9 +114,9 @@ func SplitFromRight(into []string, s, separator string, maxSplits int) []string 
 		if start < 0 {
 			break
 		}
-		into, s = appendPart(into, s[start+len(separator):]), s[:start]
+		into, s = Append(into, s[start+len(separator):]), s[:start]
 	}
-	into = appendPart(into, s)
+	into = Append(into, s)
 	slices.Reverse(into[first:])
 	return into
 }
@@ -143,14 +136,14 @@ func splitLines(s, lineEnds string, keepEnds bool) []string {
 		}
 		end := plain + strings.IndexFunc(s[plain:], isEnd)
 		if end < plain {
-			return appendPart(lines, s)
+			return Append(lines, s)
 		}
 		_, size := utf8.DecodeRuneInString(s[end:])
 		next := end + size + BoolToInt(strings.HasPrefix(s[end:], "\r\n"))
 		if keepEnds {
 			end = next
 		}
-		lines, s = appendPart(lines, s[:end]), s[next:]
+		lines, s = Append(lines, s[:end]), s[next:]
 	}
 	return lines
 }

@@ -35,15 +35,16 @@ func newCharTable(set *charSet, isBytes bool) *charTable {
 	return table
 }
 
-// step gives the offset after the character at an offset, or -1 unless that is inside.
-func (c *charTable) step(text string, at int) int {
-	if at < len(text) && c.bytes[text[at]] == inside {
-		return at + 1
-	}
-	return c.stepWide(text, at)
+// hasByteAt says whether an offset has a character that is inside, and is one byte. It costs no call, as step does.
+func (c *charTable) hasByteAt(text string, at int) bool {
+	return at < len(text) && c.bytes[text[at]] == inside
 }
 
-func (c *charTable) stepWide(text string, at int) int {
+// step gives the offset after the character at an offset, or -1 unless that is inside.
+func (c *charTable) step(text string, at int) int {
+	if c.hasByteAt(text, at) {
+		return at + 1
+	}
 	if at >= len(text) || c.bytes[text[at]] == outside {
 		return -1
 	}
@@ -77,13 +78,13 @@ func (c *charTable) skipAll(text string, at int) int {
 		return len(text)
 	}
 	for {
-		for at < len(text) && c.bytes[text[at]] == inside {
+		for c.hasByteAt(text, at) {
 			at++
 		}
 		if at == len(text) || c.bytes[text[at]] == outside {
 			return at
 		}
-		next := c.stepWide(text, at)
+		next := c.step(text, at)
 		if next < 0 {
 			return at
 		}

@@ -142,7 +142,7 @@ func defineMatchMethods(members *value.Members) {
 		func(t *value.Thread, m *match, absent any) any {
 			named := value.DictWithRoom(m.pattern.names.Len())
 			for name, number := range m.pattern.names.All() {
-				named.Set(name, m.captured(t, m.spans, number.(int), absent))
+				*named.InsertNew(name, value.HashString(name.(string))) = m.captured(t, m.spans, number.(int), absent)
 			}
 			return named
 		})

@@ -85,10 +85,15 @@ func (m *matcher) growTrail() {
 // set changes a register. With no choice to come back to, its old value is of no use.
 func (m *matcher) set(register, to int) {
 	if len(m.trail) > 0 {
-		m.push(^register, m.values[register], 0)
+		m.save(register)
 	}
 	m.values[register] = to
 }
+
+// save is a call so that set is none.
+//
+//go:noinline
+func (m *matcher) save(register int) { m.push(^register, m.values[register], 0) }
 
 // run matches from an instruction and an offset, and gives the offset where the match stops.
 func (m *matcher) run(address, at int) int {
@@ -107,7 +112,11 @@ func (m *matcher) run(address, at int) int {
 		case opLiteral:
 			at = afterLiteral(text, at, in.literal)
 		case opChar:
-			at = in.table.step(text, at)
+			if in.table.hasByteAt(text, at) {
+				at++
+			} else {
+				at = in.table.step(text, at)
+			}
 		case opWholeRun:
 			start := at
 			at = in.table.skipAll(text, at)
@@ -207,10 +216,17 @@ func afterLiteral(text string, at int, literal string) int {
 
 func (m *matcher) startRun(in *instruction, address, at int) int {
 	for range in.times.min {
+		if in.table.hasByteAt(m.text, at) {
+			at++
+			continue
+		}
 		at = in.table.step(m.text, at)
 		if at == failed {
 			return failed
 		}
+	}
+	if in.times.min == in.times.max {
+		return at
 	}
 	spare := unbounded
 	if in.times.max != unbounded {
@@ -363,6 +379,9 @@ func (m *matcher) holds(assertion *node, at int) bool {
 	case lineEnd:
 		return rest == "" || rest[0] == '\n'
 	}
+	if text := m.text; 0 < at && at < len(text) && text[at-1]|text[at] < utf8.RuneSelf {
+		return isWordByte(text[at-1]) != isWordByte(text[at]) == (assertion.anchor == wordEdge)
+	}
 	isEdge := m.isWordAt(m.before(at), assertion.asciiOnly) != m.isWordAt(at, assertion.asciiOnly)
 	return m.text != "" && isEdge == (assertion.anchor == wordEdge)
 }
@@ -386,6 +405,13 @@ func (m *matcher) afterRepeatedGroup(reference *node, at int) int {
 	for from, stop := groups.of(reference.number); from < stop; {
 		if at == len(m.text) {
 			return failed
+		}
+		if a, b := m.text[from], m.text[at]; a|b < utf8.RuneSelf && (a == b || !reference.folds) {
+			if a != b {
+				return failed
+			}
+			from, at = from+1, at+1
+			continue
 		}
 		wanted, wantedSize := m.charAt(from)
 		char, size := m.charAt(at)

@@ -98,8 +98,8 @@ func (c *compiler) textBinary(op syntax.BinaryOp, text *Instr, y operand) operan
 	switch {
 	case op == syntax.Add && has(y, strType):
 		return c.apply(primitive.ConcatText(), text, in)
-	case op == syntax.Mul && has(y, intType):
-		return c.apply(primitive.RepeatText(), text, in)
+	case op == syntax.Mul && (has(y, intType) || has(y, boolType)):
+		return c.apply(primitive.RepeatText(), text, c.asInt(y))
 	case op == syntax.Mod && in != nil && in.Type.IsScalar():
 		return c.apply(primitive.Percent(), text, c.slice(c.tupleOf(y), boxedType))
 	case op == syntax.Mod && isTuple && items.kind == tupleKind && items.class == nil:

@@ -128,6 +128,9 @@ func (x *texts) join(parts []string, separator string) string {
 	for _, part := range parts {
 		size += len(part)
 	}
+	if len(parts) == 2 && (size == len(parts[0]) || size == len(parts[1])) {
+		return parts[0] + parts[1] // Go gives the one that is not empty.
+	}
 	if size > textBlock {
 		return value.Join(parts, separator)
 	}

@@ -47,7 +47,12 @@ func JoinText() *Primitive {
 
 // RepeatText is text * count.
 func RepeatText() *Primitive {
-	return Of2(func(_ *Machine, text string, count int) string { return value.Repeat(text, count) })
+	return Of2(func(_ *Machine, text string, count int) string {
+		if count <= 1 {
+			return text[:len(text)*max(count, 0)]
+		}
+		return value.Repeat(text, count)
+	})
 }
 
 // Percent is template % items, for a tuple.

@@ -87,7 +87,13 @@ func tally(t *value.Thread, source, named any) *Counter {
 		c.Dict = value.NewDict(t, source, nil)
 	} else if source != nil {
 		for item := range value.Each(t, source) {
-			place, _ := c.Insert(item)
+			place := c.Find(item)
+			if text, ok := item.(string); ok && place == nil {
+				item = t.Boxes.Str(text) // Keys are compared sooner if they lie together, not all over a long text.
+			}
+			if place == nil {
+				place, _ = c.Insert(item)
+			}
 			count, _ := (*place).(int)
 			*place = t.Boxes.Int(count + 1)
 		}
