@@ -1,11 +1,6 @@
 package ops
 
-import (
-	"marceau/internal/pipeline/op"
-	"marceau/internal/stream"
-	"marceau/internal/stream/record"
-	"marceau/internal/value"
-)
+import "marceau/internal/pipeline/op"
 
 func init() {
 	declare(op.Op{
@@ -19,19 +14,4 @@ func init() {
 	})
 }
 
-func startDifference(c *op.Call) (op.Stage, error) {
-	var keys record.Keys
-	var counts value.Table[int]
-	learn := func(_ int, row stream.Row) error {
-		count, _ := counts.Insert(keys.Of(row))
-		*count++
-		return nil
-	}
-	return startMatching(c, learn, func(row stream.Row) error {
-		if count := counts.Find(keys.Of(row)); count != nil && *count > 0 {
-			*count--
-			return nil
-		}
-		return c.Emit(row)
-	})
-}
+func startDifference(c *op.Call) (op.Stage, error) { return startTally(c, false) }

@@ -33,8 +33,9 @@ func init() {
 func startFilter(c *op.Call) (op.Stage, error) {
 	f := &filtering{call: c, keyOf: c.Function("compare"), discard: c.Has("discard")}
 	f.known.Thread = c.Thread
+	learner := op.Stage{Push: f.learn, NewTaker: func() op.Taker { return &filterBatch{filtering: f} }}
 	return startProbing(c,
-		op.Stage{Push: f.learn, NewTaker: func() op.Taker { return &filterBatch{filtering: f} }},
+		func(int) op.Stage { return learner },
 		op.Stage{Push: f.match, NewTransform: f.newTransform, Needs: f.needs})
 }
 

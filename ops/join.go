@@ -43,8 +43,9 @@ func startJoin(c *op.Call) (op.Stage, error) {
 	}
 	j := &joining{call: c, pad: c.Has("pad"), keep: c.Has("pad") || c.Has("keep")}
 	j.index.Thread = c.Thread
+	learner := op.Stage{Push: j.learn, NewTaker: func() op.Taker { return &joinBatch{joining: j} }}
 	return startProbing(c,
-		op.Stage{Push: j.learn, NewTaker: func() op.Taker { return &joinBatch{joining: j} }},
+		func(int) op.Stage { return learner },
 		op.Stage{Push: j.match, NewTransform: func() op.Transform { return &joinBatch{joining: j} }})
 }
 
@@ -55,7 +56,7 @@ type joining struct {
 	index     keys.Index
 	// rests has the fields after the first of the other stream's rows, and widths how many each
 	// has. A row that is narrower than others has None in the last columns.
-	rests  []stream.Column
+	rests  []stream.Pile
 	widths []int32
 	ragged bool
 }
@@ -71,7 +72,7 @@ func (j *joining) learn(row stream.Row) error {
 		if i+1 < len(fields) {
 			j.rests[i].Append(fields[i+1])
 		} else {
-			j.rests[i].AppendNull()
+			j.rests[i].Append(nil)
 		}
 	}
 	j.link(key, len(fields)-1)
@@ -81,9 +82,9 @@ func (j *joining) learn(row stream.Row) error {
 func (j *joining) widen(width int) {
 	j.ragged = j.ragged || len(j.widths) > 0 && width != len(j.rests)
 	for len(j.rests) < width {
-		var column stream.Column
+		var column stream.Pile
 		for range j.widths {
-			column.AppendNull()
+			column.Append(nil)
 		}
 		j.rests = append(j.rests, column)
 	}
@@ -91,7 +92,7 @@ func (j *joining) widen(width int) {
 
 func (j *joining) link(key, width int) {
 	j.index.Link(key)
-	j.widths = append(j.widths, int32(width))
+	j.widths = value.Append(j.widths, int32(width))
 }
 
 func (j *joining) match(row stream.Row) error {

@@ -35,9 +35,7 @@ func (j *joinBatch) Take(_ *stream.Batch, from, to int) (int, error) {
 	}
 	j.numbers = j.index.Insert(&j.keys, from, to, j.numbers[:0])
 	for i, column := range rests {
-		for row := range j.numbers {
-			j.rests[i].AppendFrom(column, from+row)
-		}
+		j.rests[i].AppendRange(column, from, from+len(j.numbers))
 	}
 	for _, key := range j.numbers {
 		j.link(int(key), len(rests))
@@ -46,7 +44,7 @@ func (j *joinBatch) Take(_ *stream.Batch, from, to int) (int, error) {
 }
 
 func (j *joinBatch) Run(t *value.Thread, in *stream.Batch, made *stream.Made) bool {
-	if j.ragged || !j.Prepare(t, in) {
+	if j.ragged || slices.ContainsFunc(j.rests, isUnread) || !j.Prepare(t, in) {
 		return false
 	}
 	j.numbers = j.index.Find(&j.keys, 0, in.Len(), j.numbers[:0])
@@ -56,7 +54,7 @@ func (j *joinBatch) Run(t *value.Thread, in *stream.Batch, made *stream.Made) bo
 	j.pair(made)
 	j.picks.Reset(stream.Shape{}, len(j.fields)+len(j.rests), stream.Values)
 	for i := range j.rests {
-		j.picks.Columns[len(j.fields)+i].PickOrNull(&j.rests[i], j.others)
+		j.rests[i].PickInto(&j.picks.Columns[len(j.fields)+i], j.others)
 	}
 	j.out.Share(stream.Shape{}, j.picks.Columns...)
 	oneEach := slices.Equal(made.From, stream.Positions(in.Len()))
@@ -70,6 +68,8 @@ func (j *joinBatch) Run(t *value.Thread, in *stream.Batch, made *stream.Made) bo
 	made.Out = &j.out
 	return true
 }
+
+func isUnread(rest stream.Pile) bool { return !rest.IsFlat() }
 
 func (j *joinBatch) pair(made *stream.Made) {
 	j.others = j.others[:0]

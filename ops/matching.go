@@ -37,22 +37,6 @@ func refuseParametersOf(written syntax.Arg, p *engine.Pipeline) error {
 	return nil
 }
 
-// startMatching starts an operator that learns the rows of its pipelines, which
-// are numbered from 0, before it matches its own first row.
-func startMatching(c *op.Call, learn func(pipeline int, row stream.Row) error, match stream.Sink) (op.Stage, error) {
-	unread := c.All("PIPELINE")
-	return op.Stage{Push: func(row stream.Row) error {
-		for i, argument := range unread {
-			learner := op.Stage{Push: func(other stream.Row) error { return learn(i, other) }}
-			if err := learnFrom(c, argument, learner); err != nil {
-				return err
-			}
-		}
-		unread = nil
-		return match(row)
-	}}, refuseParameters(c)
-}
-
 func learnFrom(c *op.Call, pipeline op.Argument, learner op.Stage) error {
 	push := learner.Push
 	learner.Push = func(other stream.Row) (err error) {
@@ -65,29 +49,21 @@ func learnFrom(c *op.Call, pipeline op.Argument, learner op.Stage) error {
 	return c.RunInto(pipeline.Value.(*engine.Pipeline), learner)
 }
 
-// startProbing is startMatching for one pipeline, with stages that may work on batches.
-// The prober's Transforms run only once the learner has ended, and may then read what it has kept.
-func startProbing(c *op.Call, learner, prober op.Stage) (op.Stage, error) {
+// startProbing starts an operator that learns the rows of its pipelines, which are numbered from 0, before it
+// matches its own first row. The prober's workers run only after that, and may then read what was learnt.
+func startProbing(c *op.Call, learner func(pipeline int) op.Stage, prober op.Stage) (op.Stage, error) {
 	var learnt atomic.Bool
 	stage := prober
 	stage.Push = func(row stream.Row) error {
 		if !learnt.Load() {
-			if err := learnFrom(c, c.Arg("PIPELINE"), learner); err != nil {
-				return err
+			for i, pipeline := range c.All("PIPELINE") {
+				if err := learnFrom(c, pipeline, learner(i)); err != nil {
+					return err
+				}
 			}
 			learnt.Store(true)
 		}
 		return prober.Push(row)
 	}
-	stage.NewTransform = func() op.Transform { return probe{prober.NewTransform(), &learnt} }
-	return stage, refuseParameters(c)
-}
-
-type probe struct {
-	op.Transform
-	learnt *atomic.Bool
-}
-
-func (p probe) Run(t *value.Thread, in *stream.Batch, made *stream.Made) bool {
-	return p.learnt.Load() && p.Transform.Run(t, in, made)
+	return op.Gated(stage, learnt.Load), refuseParameters(c)
 }

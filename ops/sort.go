@@ -54,6 +54,13 @@ func startSort(c *op.Call) (op.Stage, error) {
 			limit()
 			return newHolder(c, rows, keyOf)
 		},
+		Needs: func(later *stream.KeyTree) *stream.KeyTree {
+			// Rows are held whole, which with a short head few are.
+			if c.Wanted == 0 || c.Wanted > op.FewRows {
+				return &stream.KeyTree{Whole: true}
+			}
+			return op.AddReads(&stream.KeyTree{}, keyOf)
+		},
 		Keyed: op.Keyed{
 			Key:    keyOf,
 			Cutoff: rows.Cutoff,

@@ -29,12 +29,15 @@ func startTail(c *op.Call) (op.Stage, error) {
 	}
 	last := &lastRows{size: n}
 	if drops {
-		return op.Stage{Push: func(row stream.Row) error {
-			if older, full := last.add(row); full {
-				return c.Emit(older)
-			}
-			return nil
-		}}, nil
+		return op.Stage{
+			Push: func(row stream.Row) error {
+				if older, full := last.add(row); full {
+					return c.Emit(older)
+				}
+				return nil
+			},
+			PushBatch: func(b *stream.Batch, from, to int) (int, error) { return last.delay(c, b, from, to) },
+		}, nil
 	}
 	return op.Stage{
 		Push: func(row stream.Row) error {
@@ -77,4 +80,23 @@ func (l *lastRows) add(row stream.Row) (older stream.Row, full bool) {
 		l.oldest = 0
 	}
 	return older, true
+}
+
+// delay is the PushBatch of tail --drop. Once the ring has only rows of the batch, those go on from the batch itself.
+func (l *lastRows) delay(c *op.Call, b *stream.Batch, from, to int) (taken int, err error) {
+	changed := false
+	defer c.Thread.InterpreterLock().BeforeChange(func() { changed = true })()
+	for ; taken < min(l.size, to-from) && err == nil && !changed; taken++ {
+		if older, full := l.add(b.Row(from + taken)); full {
+			err = c.Emit(older)
+		}
+	}
+	if err != nil || changed || taken == to-from {
+		return taken, err
+	}
+	emitted, err := c.EmitBatch(b, from, to-l.size)
+	for i := max(emitted, l.size); i < emitted+l.size; i++ {
+		l.add(b.Row(from + i))
+	}
+	return l.size + emitted, err
 }

@@ -20,17 +20,15 @@ func init() {
 
 func startUnion(c *op.Call) (op.Stage, error) {
 	c.MayAddColumns = true
-	return op.Stage{
-		Push:      c.Emit,
-		PushBatch: c.EmitBatch,
-		Needs:     op.PassesOn,
-		End: func() error {
-			for _, argument := range c.All("PIPELINE") {
-				if err := c.Run(argument.Value.(*engine.Pipeline), nil, c.Emit); err != nil {
-					return err
-				}
+	passing := op.Stage{Push: c.Emit, PushBatch: c.EmitBatch, Needs: op.PassesOn}
+	stage := passing
+	stage.End = func() error {
+		for _, argument := range c.All("PIPELINE") {
+			if err := c.RunInto(argument.Value.(*engine.Pipeline), passing); err != nil {
+				return err
 			}
-			return nil
-		},
-	}, refuseParameters(c)
+		}
+		return nil
+	}
+	return stage, refuseParameters(c)
 }

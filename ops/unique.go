@@ -1,8 +1,6 @@
 package ops
 
 import (
-	"slices"
-
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
 	"marceau/internal/stream/keys"
@@ -34,7 +32,7 @@ func startUnique(c *op.Call) (op.Stage, error) {
 	u := &uniqueness{call: c, keyOf: c.Function("KEY"), consecutive: c.Has("consecutive"), previous: value.Absent}
 	u.seen.Thread = c.Thread
 	if u.consecutive {
-		return op.Stage{Push: u.push}, nil
+		return op.Stage{Push: u.push, NewTaker: u.newRepeatTaker, Needs: u.needs}, nil
 	}
 	return op.Stage{Push: u.push, NewTaker: u.newTaker, Needs: u.needs}, nil
 }
@@ -81,48 +79,4 @@ func (u *uniqueness) add(key any) (isNew bool) {
 
 func (u *uniqueness) needs(later *stream.KeyTree) *stream.KeyTree {
 	return op.AddReads(later.Clone(), u.keyOf)
-}
-
-func (u *uniqueness) newTaker() op.Taker {
-	if u.keyOf == nil {
-		return &uniqueTaker{uniqueness: u}
-	}
-	return &uniqueTaker{uniqueness: u, function: u.call.NewEvaluator(u.keyOf)}
-}
-
-// uniqueTaker keeps the rows of a batch whose keys are new.
-type uniqueTaker struct {
-	*uniqueness
-	function *op.Evaluator
-	keys     keys.Batch
-	numbers  []int32
-	kept     []int
-}
-
-func (u *uniqueTaker) Prepare(t *value.Thread, b *stream.Batch) bool {
-	if u.function == nil {
-		return u.rows.Set(&u.keys, b)
-	}
-	if !u.function.Run(t, b) {
-		return false
-	}
-	u.keys.Set(u.function.Column())
-	return true
-}
-
-func (u *uniqueTaker) Take(b *stream.Batch, from, to int) (int, error) {
-	if u.function != nil {
-		to = u.function.Until(from, to)
-	}
-	known := u.seen.Len()
-	u.numbers, u.kept = u.seen.Insert(&u.keys, from, to, u.numbers[:0]), u.kept[:0]
-	for i, number := range u.numbers {
-		if int(number) == known+len(u.kept) {
-			u.kept = append(u.kept, from+i)
-		}
-	}
-	taken, err := u.call.EmitKept(b, u.kept, from, from+len(u.numbers))
-	emitted, _ := slices.BinarySearch(u.kept, from+taken)
-	u.seen.Truncate(known + emitted)
-	return taken, err
 }

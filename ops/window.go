@@ -44,7 +44,11 @@ func startWindow(c *op.Call) (op.Stage, error) {
 		return op.Stage{}, diag.At(c.Arg("overlap").Syntax, "N must be at least 1")
 	}
 	value.CheckSize(w.size, value.ItemSize)
-	return op.Stage{Push: w.push, End: w.end}, nil
+	stage := op.Stage{Push: w.push, End: w.end}
+	if 0 < w.size && w.size <= widestBatchedWindow {
+		stage.NewTaker = func() op.Taker { return &windowTaker{window: w} }
+	}
+	return stage, nil
 }
 
 type window struct {

@@ -56,7 +56,10 @@ func (m pipelineMaker) records() string {
 			"head --drop 300", "tail 900", "unique", "unique (r: (r.k, r.s))", "unique (s)", "sort (r: r.x)",
 			"sort -r (s, k)", "sort (r: (r.x, r.s)) | head 400", "reverse", "put x=(x * 2) y=(100 // k)", "cols x s k",
 			"filter -c (r: r.k) (| gen 20 |)", "(r: o(x=r.x, s=r.s.upper(), k=r.k + weights[0]))",
-			"join --keep --on k (| gen 60 | (n: o(k=n % 25, z=str(n))) |)", "group k s x=(sum(x))")
+			"join --keep --on k (| gen 60 | (n: o(k=n % 25, z=str(n))) |)", "group k s x=(sum(x))",
+			"join --full --on k (| from t.csv | head 60 |)", "join --on s (| from e.jsonl | head 9 |)", "unique -c",
+			"put d=(date(2025, 1, 1 + k % 9)) | sort (d) | group k s=(last(s)) x=(first(x)) d=(max(d))",
+			"sort -r (k, s) | head 90")
 	}
 	return stages
 }
@@ -79,6 +82,12 @@ func (m pipelineMaker) triples() string {
 			"sort (k, s, x: (s, -k))", "sort -r (k, s, x: x) | head 300", "reverse", "red . . +", "red . max min",
 			"red . . count", "filter -d -c (k, s, x: k) (| gen 9 |)", "write copy.txt",
 			"write --csv copy.csv | head 800",
+			"unique -c (k, s, x: k // 4)", "red . last first", "red . min max", "sort (k, s, x: (-k, s)) | head 40",
+			"difference (| gen 900 | (n: (n % 37, str(n % 7), n % 300 * 0.1)) |)",
+			"(k, s, x: k) | intersect (| gen 900 | (n: n % 30) |) (| gen 700 | (n: n % 25) |) | (k: (k, 'i', k))",
+			"window -o 2 | (a, b: (a[0], b[1], b[2]))", "(k, s, x: x) | window -d 3 | (a, b, c: (1, str(b), a))",
+			"(k, s, x: k) | window -o 3 | (a, b, c: (a, str(b), c))",
+			"union (| read -ch t.csv | (r: (int(r.k), r.s, 1)) |)",
 			"cast int str float", "union (| gen 3 | (n: (n, 'u', n)) |)",
 			"join (| gen 50 | (n: (n % 30, n)) |) | (k, s, x, n: (n, s, x))",
 			"join --pad (| read -ch t.csv | head 30 | (r: (int(r.k), r.s)) |) | (k, s, x, t: (k, t or s, x))",
@@ -107,6 +116,9 @@ func (m pipelineMaker) command() string {
 // runIn gives everything that a script prints, errors included, and its status.
 func runIn(t *testing.T, dir, script, kernels string) string {
 	t.Helper()
+	for _, written := range []string{"out", "copy.txt", "copy.csv", "all.txt"} {
+		_ = os.Remove(filepath.Join(dir, written)) // A failure says whether the file was there before.
+	}
 	var output strings.Builder
 	s := New(Config{Stdin: strings.NewReader(""), Stdout: &output, Stderr: &output, Dir: dir,
 		Environ: []string{kernelsVariable + "=" + kernels}})
@@ -120,7 +132,8 @@ func runIn(t *testing.T, dir, script, kernels string) string {
 // Run it with -cpu 1,2,8 to vary the number of cores.
 func TestPipelinesAgree(t *testing.T) {
 	const preamble = "weights = ([0, 1, 5])\n" +
-		"import decimal Decimal\nodd = ((1, 2, 1.0, True, 2.5, None, 3, Decimal('2.5'), -0.0, 0, 2 ** 70, 2.0 ** 70))\n"
+		"import datetime date\nimport decimal Decimal\n" +
+		"odd = ((1, 2, 1.0, True, 2.5, None, 3, Decimal('2.5'), -0.0, 0, 2 ** 70, 2.0 ** 70))\n"
 	for seed := range *pipelineSeeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()

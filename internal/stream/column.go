@@ -184,9 +184,14 @@ func (c *Column) PickOrNull(from *Column, positions []int) {
 	}
 	c.Reset(from.Kind)
 	for _, position := range positions {
-		if position < 0 {
+		switch {
+		case position < 0 || from.IsNull(position):
 			c.AppendNull()
-		} else {
+		case from.Kind == Ints:
+			c.AppendInt(from.Ints[position])
+		case from.Kind == Floats:
+			c.AppendFloat(from.Floats[position])
+		default:
 			c.AppendRange(from, position, position+1)
 		}
 	}

@@ -1,6 +1,9 @@
 package stream
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // KeyTree is the keys that are read of a row, if it is a record.
 type KeyTree struct {
@@ -18,6 +21,15 @@ func (t *KeyTree) AddColumn(name string) {
 
 // Clone makes a copy that can be added to.
 func (t *KeyTree) Clone() *KeyTree { return &KeyTree{Whole: t.Whole, names: slices.Clone(t.names)} }
+
+// WithOriginals makes a copy that has x for each x_2 too, since a join may have renamed it.
+func (t *KeyTree) WithOriginals() *KeyTree {
+	clone := t.Clone()
+	for _, name := range t.names {
+		clone.AddColumn(strings.TrimSuffix(name, "_2"))
+	}
+	return clone
+}
 
 // Columns says of each column of a shape with names whether it is read.
 func (t *KeyTree) Columns(shape Shape) []bool {

@@ -19,7 +19,7 @@ type Source interface {
 	Cell(column, row int) any
 }
 
-// unreadRows is some rows of a source. The columns of a batch share it.
+// unreadRows is some rows of a source. The columns of a batch share it, and it never changes.
 type unreadRows struct {
 	source Source
 	at     []int
@@ -28,10 +28,7 @@ type unreadRows struct {
 // laterBatch is a Source that is made when it is first needed.
 type laterBatch func() *Batch
 
-func (whole laterBatch) Cell(column, row int) any { return whole().Cell(column, row) }
-
-// Cell implements Source.
-func (b *Batch) Cell(column, row int) any { return b.Columns[column].Value(row) }
+func (whole laterBatch) Cell(column, row int) any { return whole().Columns[column].Value(row) }
 
 // FillColumns fills a batch with the columns that are wanted. Any other is still
 // there for whoever asks, as the report of an error row does: the chunk is then

@@ -15,6 +15,8 @@ const (
 	sum
 	greatest
 	least
+	earliest
+	latest
 )
 
 var shortCuts = map[string]shortCut{"+": sum, "max": greatest, "min": least}
@@ -27,7 +29,10 @@ const (
 	boxed
 	anInt
 	aFloat
-	aDate // Only a cell holds one unboxed.
+	// Only a cell holds these unboxed.
+	aDate
+	aMoment
+	aWord
 	aText
 	someBytes
 )
@@ -128,6 +133,9 @@ func (a *fold) AddInt(n int) bool {
 		a.n = max(a.n, n)
 	case least:
 		a.n = min(a.n, n)
+	case latest:
+		a.n = n
+	case earliest:
 	case none:
 		return false
 	}
@@ -140,7 +148,7 @@ func (a *fold) AddFloat(f float64) bool {
 		return false
 	case a.shortCut == sum:
 		a.f += f
-	case a.shortCut == greatest && f > a.f, a.shortCut == least && f < a.f:
+	case a.shortCut == greatest && f > a.f, a.shortCut == least && f < a.f, a.shortCut == latest:
 		a.f = f
 	}
 	return true

@@ -14,6 +14,11 @@ type folds interface {
 	result(t *value.Thread, group int) any
 }
 
+// unboxedResults is folds that can add most results to a column as they are.
+type unboxedResults interface {
+	appendResult(column *stream.Column, group int) bool
+}
+
 // batchRows is one field of some rows of a batch.
 type batchRows struct {
 	column   *stream.Column
@@ -50,8 +55,6 @@ func newFolds(r Reducer) folds {
 		return &allMoments{empty: *sample}
 	case *distinct:
 		return &distincts{}
-	case *first:
-		return &firsts{accumulators{reducer: r}}
 	case *fold:
 		if sample.shortCut != none {
 			return &numbers{empty: *sample}
@@ -92,6 +95,11 @@ type counts struct{ rows []int }
 func (c *counts) addGroup()                             { c.rows = value.Append(c.rows, 0) }
 func (c *counts) add(_ *value.Thread, group int, _ any) { c.rows[group]++ }
 func (c *counts) result(_ *value.Thread, group int) any { return c.rows[group] }
+
+func (c *counts) appendResult(column *stream.Column, group int) bool {
+	column.AppendInt(c.rows[group])
+	return true
+}
 
 func (c *counts) addUnboxed(rows batchRows) int {
 	if rows.groups == nil {

@@ -19,7 +19,7 @@ type Groups struct {
 	keyFields []int
 	table     keys.Table
 	// keys has each group's key as it first came, by field.
-	keys  []stream.Column
+	keys  []stream.Pile
 	count int
 
 	key     []any
@@ -35,7 +35,7 @@ type Failure struct {
 // NewGroups takes a reducer for each field, with nil for a field of the key.
 // Without a key there is always one group.
 func NewGroups(reducers []Reducer) *Groups {
-	g := &Groups{folds: make([]folds, len(reducers)), keys: make([]stream.Column, len(reducers))}
+	g := &Groups{folds: make([]folds, len(reducers)), keys: make([]stream.Pile, len(reducers))}
 	for j, r := range reducers {
 		if r == nil {
 			g.keyFields = append(g.keyFields, j)
@@ -213,11 +213,18 @@ func (g *Groups) Row(t *value.Thread, group int) value.Tuple {
 // Batch gives every group's Row. It may raise.
 func (g *Groups) Batch(t *value.Thread) *stream.Batch {
 	b := &stream.Batch{}
-	b.Share(stream.Shape{}, g.keys...)
+	b.Share(stream.Shape{}, make([]stream.Column, len(g.folds))...)
 	for j, f := range g.folds {
-		for group := 0; f != nil && group < g.count; group++ {
+		if f == nil {
+			b.Columns[j] = g.keys[j].Column()
+			continue
+		}
+		unboxed, _ := f.(unboxedResults)
+		for group := range g.count {
 			t.Poll()
-			b.Columns[j].Append(f.result(t, group))
+			if unboxed == nil || !unboxed.appendResult(&b.Columns[j], group) {
+				b.Columns[j].Append(f.result(t, group))
+			}
 		}
 	}
 	return b

@@ -5,19 +5,21 @@ import (
 	"math"
 
 	"marceau/internal/stream"
-	"marceau/internal/types/datetime"
 	"marceau/internal/value"
 )
 
-// numbers is the sums, maxima or minima of every group, in memory without pointers.
-// Only a group whose result is no int, float or date has a fold of its own.
+// numbers is the sums, maxima, minima, first or last values of every group, in memory without pointers.
+// Only a group whose result is no int, float, date or short text has a fold of its own.
 type numbers struct {
 	empty  fold
 	cells  []cell
 	others []*fold
+	// words has, by group, the texts that are longer than their cells show.
+	words [][]byte
 }
 
-// cell is one group's result: None, an int, the bits of a float, the ordinal of a date, or a position in others.
+// cell is one group's result: None, an int, the bits of a float, the ordinal of a date, the microseconds of a
+// datetime, the start of a text, or a position in others.
 type cell struct {
 	holds holding
 	n     int
@@ -35,22 +37,20 @@ func (s *numbers) add(t *value.Thread, group int, v any) {
 		return
 	}
 	a := s.empty
-	if c.holds == aDate {
-		a.Add(t, datetime.Date{Ordinal: c.n})
-	} else {
-		a.holds, a.n, a.f = c.holds, c.n, c.float()
-	}
+	a.Add(t, s.result(t, group))
 	a.Add(t, v)
-	if date, ok := a.result.(datetime.Date); ok && a.holds == boxed {
-		*c = cell{aDate, date.Ordinal}
+	if moment, ok := momentCell(a.result); ok && a.holds == boxed {
+		*c = moment
 		return
 	}
-	switch a.holds {
-	case nothing:
-	case anInt:
+	switch text, isText := a.result.(string); {
+	case a.holds == nothing:
+	case a.holds == anInt:
 		*c = cell{anInt, a.n}
-	case aFloat:
+	case a.holds == aFloat:
 		*c = floatCell(a.f)
+	case a.holds == boxed && isText && len(text) <= longestWord:
+		s.setWord(group, text)
 	default:
 		*c = cell{boxed, len(s.others)}
 		s.others = append(s.others, new(a))
@@ -65,11 +65,25 @@ func (s *numbers) result(t *value.Thread, group int) any {
 		return c.n
 	case aFloat:
 		return c.float()
-	case aDate:
-		return datetime.Date{Ordinal: c.n}
+	case aDate, aMoment:
+		return c.moment()
+	case aWord:
+		return s.word(group)
 	default:
 		return s.others[c.n].Result(t)
 	}
+}
+
+func (s *numbers) appendResult(column *stream.Column, group int) bool {
+	switch c := s.cells[group]; c.holds {
+	case anInt:
+		column.AppendInt(c.n)
+	case aFloat:
+		column.AppendFloat(c.float())
+	default:
+		return false
+	}
+	return true
 }
 
 func (s *numbers) addUnboxed(rows batchRows) int {
@@ -83,28 +97,17 @@ func (s *numbers) addUnboxed(rows batchRows) int {
 		return s.addFloats(rows)
 	case isSum:
 		return rows.from
+	case kind == stream.Strs:
+		rows = rows.starting(s.addWords(rows))
+	case kind == stream.Values:
+		rows = rows.starting(s.addMoments(rows))
 	}
-	return s.passOver(rows.starting(s.addDates(rows)))
+	return s.passOver(rows)
 }
 
-// addDates is for a maximum or a minimum.
-func (s *numbers) addDates(rows batchRows) (reached int) {
-	if rows.column.Kind != stream.Values {
-		return rows.from
-	}
-	for i := rows.from; i < rows.to; i++ {
-		c := &s.cells[rows.group(i)]
-		date, isDate := rows.column.Values[i].(datetime.Date)
-		switch {
-		case !isDate || c.holds != aDate:
-			return i
-		case s.empty.shortCut == greatest:
-			c.n = max(c.n, date.Ordinal)
-		default:
-			c.n = min(c.n, date.Ordinal)
-		}
-	}
-	return rows.to
+// prefers says whether a value replaces the result, given how it compares with that.
+func (s shortCut) prefers(order int) bool {
+	return s == latest || s == greatest && order > 0 || s == least && order < 0
 }
 
 func (c *cell) sumInts(rows batchRows) (reached int) {
@@ -139,8 +142,10 @@ func (s *numbers) addInts(rows batchRows) (reached int) {
 			c.n = total
 		case shortCut == greatest:
 			c.n = max(c.n, n)
-		default:
+		case shortCut == least:
 			c.n = min(c.n, n)
+		case shortCut == latest:
+			c.n = n
 		}
 	}
 	return rows.to
@@ -158,25 +163,24 @@ func (s *numbers) addFloats(rows batchRows) (reached int) {
 			return i
 		case shortCut == sum:
 			*c = floatCell(c.float() + f)
-		case shortCut == greatest && f > c.float(), shortCut == least && f < c.float():
+		case shortCut == greatest && f > c.float(), shortCut == least && f < c.float(), shortCut == latest:
 			*c = floatCell(f)
 		}
 	}
 	return rows.to
 }
 
-// passOver skips the texts and tuples that are sure not to replace a maximum or a minimum.
+// passOver skips the values that are sure not to replace a boxed result.
 func (s *numbers) passOver(rows batchRows) (reached int) {
-	wins := 1
-	if s.empty.shortCut == least {
-		wins = -1
-	}
 	for i := rows.from; i < rows.to; i++ {
 		c := s.cells[rows.group(i)]
+		if s.empty.shortCut == earliest && c.holds != nothing {
+			continue
+		}
 		if c.holds != boxed || s.others[c.n].holds != boxed {
 			return i
 		}
-		if order, known := compareCell(rows.column, i, s.others[c.n].result); !known || order == wins {
+		if order, known := compareCell(rows.column, i, s.others[c.n].result); !known || s.empty.shortCut.prefers(order) {
 			return i
 		}
 	}

@@ -15,8 +15,8 @@ var summaries = map[string]Reducer{
 	"mean":     func() Accumulator { return &moments{Moments: stats.Moments{MeanOnly: true}} },
 	"stdev":    func() Accumulator { return new(moments) },
 	"median":   func() Accumulator { return &ordered{pick: stats.MedianOf} },
-	"first":    func() Accumulator { return new(first) },
-	"last":     func() Accumulator { return new(last) },
+	"first":    picking(earliest),
+	"last":     picking(latest),
 	"distinct": newDistinct,
 }
 
@@ -29,6 +29,12 @@ func Summary(name string) Reducer {
 	}
 	pick := func(count int, ranked func(int) any) any { return stats.Percentile(count, ranked, percent) }
 	return func() Accumulator { return &ordered{pick: pick} }
+}
+
+// picking makes first or last.
+func picking(which shortCut) Reducer {
+	next := choose(func(_, _ any) bool { return which == latest })
+	return func() Accumulator { return &fold{next: next, shortCut: which} }
 }
 
 // isNumber says whether v is a number rather than None. It raises for anything else.
@@ -89,33 +95,4 @@ func (a *allMoments) addUnboxed(rows batchRows) int {
 		}
 	}
 	return rows.to
-}
-
-type last struct{ kept any }
-
-func (l *last) Add(_ *value.Thread, v any) {
-	if v != nil {
-		l.kept = v
-	}
-}
-
-func (l *last) Result(*value.Thread) any { return l.kept }
-
-type first struct{ last }
-
-func (f *first) Add(_ *value.Thread, v any) {
-	if f.kept == nil {
-		f.kept = v
-	}
-}
-
-// firsts boxes only the values that are kept.
-type firsts struct{ accumulators }
-
-func (f *firsts) addUnboxed(rows batchRows) int {
-	i := rows.from
-	for i < rows.to && (rows.column.IsNull(i) || f.all[rows.group(i)].(*first).kept != nil) {
-		i++
-	}
-	return i
 }

@@ -32,6 +32,10 @@ func (t Type) Convert(column *stream.Column) (misfit int, cell string) {
 	var dates dateCache
 	for i := t.appendQuickly(column, cells, 0); i < len(cells); i = t.appendQuickly(column, cells, i+1) {
 		text := cells[i]
+		if text == "" {
+			column.AppendNull()
+			continue
+		}
 		v, fits := dates.parse(t, text)
 		column.Append(v)
 		if !fits && misfit < 0 {
@@ -59,6 +63,9 @@ func (t Type) appendQuickly(column *stream.Column, cells []string, i int) int {
 		floats := column.Floats
 		for ; i < len(cells); i++ {
 			f, ok := quickFloat(cells[i], t.mark)
+			if !ok {
+				f, ok = longFloat(cells[i], t.mark)
+			}
 			if !ok {
 				break
 			}

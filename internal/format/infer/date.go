@@ -34,7 +34,7 @@ func quickMoment(cell string) (any, bool) {
 	}
 	date := datetime.NewDate(century*100+year, month, day)
 	if len(cell) == len(time.DateOnly) {
-		return date, true
+		return date.Boxed(), true
 	}
 	hour := twoDigits(cell, 11)
 	minute := twoDigits(cell, 14)

@@ -98,6 +98,16 @@ func quickFloat(cell string, mark byte) (float64, bool) {
 	return sign * float64(digits) / powersOfTen[max(places, 0)], true
 }
 
+// longFloat is quickFloat for the likes of 0.30000000000000004, which programs write.
+func longFloat(cell string, mark byte) (float64, bool) {
+	whole, fraction, _ := strings.Cut(strings.TrimPrefix(cell, "-"), ".")
+	if mark != '.' || fraction == "" || whole == "" || whole[0] == '0' && len(whole) > 1 ||
+		!isDigits(whole) || !isDigits(fraction) {
+		return 0, false
+	}
+	return ExactFloat(cell)
+}
+
 // normalise rewrites a number that has some decimal mark as Python would write it.
 func normalise(cell string, mark byte) (string, bool) {
 	sign, rest := cutSign(cell)

@@ -45,6 +45,11 @@ type Encoder struct {
 type (
 	// Dated is a date or a time, and is written as a string.
 	Dated interface{ ISO() string }
+	// Moment is a Dated that is quicker to write.
+	Moment interface {
+		Dated
+		AppendISO(text []byte) []byte
+	}
 	// Numeric is a number whose text is that of a JSON number, NaN or Infinity.
 	Numeric interface{ JSONNumber() string }
 )

@@ -85,9 +85,13 @@ func (e *BatchEncoder) appendCell(text []byte, column *stream.Column, i int) []b
 			return copied
 		}
 	}
+	cell := column.Value(i)
+	if moment, ok := cell.(Moment); ok {
+		return append(moment.AppendISO(append(text, '"')), '"')
+	}
 	// The row itself counts towards the limit on depth.
 	e.text, e.open, e.level = text, append(e.open[:0], nil), 0
-	e.value(column.Value(i))
+	e.value(cell)
 	return e.text
 }
 

@@ -172,7 +172,7 @@ func twosComplement(bigEndian string) *big.Int {
 
 func date(days int, doubt *string) any {
 	if ordinal := days + epochOrdinal; ordinal >= 1 && ordinal <= datetime.MaxOrdinal {
-		return datetime.Date{Ordinal: ordinal}
+		return datetime.Date{Ordinal: ordinal}.Boxed()
 	}
 	*doubt = doubtOfRange
 	if days == math.MaxInt32 || days == -math.MaxInt32 {

@@ -7,7 +7,6 @@ import (
 
 	"marceau/internal/format/json"
 	"marceau/internal/stream"
-	"marceau/internal/types/datetime"
 	"marceau/internal/value"
 )
 
@@ -98,9 +97,9 @@ func (s *cellStyle) appendCell(text []byte, cell any) []byte {
 		return s.appendText(text, strconv.FormatBool(cell))
 	case *big.Int, value.Real:
 		return s.guardNumber(value.AppendStr(text, cell), len(text))
-	case datetime.Date:
+	case json.Moment:
 		if !s.guardsNumbers {
-			return appendDate(text, cell)
+			return cell.AppendISO(text)
 		}
 		return s.appendText(text, cell.ISO())
 	case json.Dated:
@@ -112,13 +111,6 @@ func (s *cellStyle) appendCell(text []byte, cell any) []byte {
 		return s.appendText(text, string(encoder.Append(nil, cell)))
 	}
 	return s.appendText(text, value.Str(cell))
-}
-
-func appendDate(text []byte, date datetime.Date) []byte {
-	year, month, day := date.GoTime().Date()
-	digit := func(n int) byte { return '0' + byte(n%10) }
-	return append(text, digit(year/1000), digit(year/100), digit(year/10), digit(year), '-',
-		digit(int(month)/10), digit(int(month)), '-', digit(day/10), digit(day))
 }
 
 func isNested(cell any) bool {

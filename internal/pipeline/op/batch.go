@@ -69,3 +69,33 @@ func (s Step) Needs(later *stream.KeyTree) *stream.KeyTree {
 	}
 	return AddReads(&stream.KeyTree{}, s.Function)
 }
+
+// Gated gives a stage whose workers do nothing until it is open, which any goroutine may ask.
+func Gated(stage Stage, isOpen func() bool) Stage {
+	if newTransform := stage.NewTransform; newTransform != nil {
+		stage.NewTransform = func() Transform { return gatedTransform{newTransform(), isOpen} }
+	}
+	if newTaker := stage.NewTaker; newTaker != nil {
+		stage.NewTaker = func() Taker { return gatedTaker{newTaker(), isOpen} }
+	}
+	return stage
+}
+
+type (
+	gatedTransform struct {
+		Transform
+		isOpen func() bool
+	}
+	gatedTaker struct {
+		Taker
+		isOpen func() bool
+	}
+)
+
+func (g gatedTransform) Run(t *value.Thread, in *stream.Batch, made *stream.Made) bool {
+	return g.isOpen() && g.Transform.Run(t, in, made)
+}
+
+func (g gatedTaker) Prepare(t *value.Thread, b *stream.Batch) bool {
+	return g.isOpen() && g.Taker.Prepare(t, b)
+}

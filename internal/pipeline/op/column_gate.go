@@ -7,7 +7,6 @@ import (
 
 	"marceau/internal/stream"
 	"marceau/internal/stream/record"
-	"marceau/internal/value"
 )
 
 // How long rows wait for a record that has a column, before the name is taken for a slip.
@@ -38,13 +37,13 @@ func (c *Call) AwaitColumns(stage Stage) Stage {
 	if stage.NewTransform != nil {
 		stage.NewTransform = func() Transform {
 			g.noticeAnnounced()
-			return gatedTransform{g.stage.NewTransform(), g}
+			return g.stage.NewTransform()
 		}
 	}
 	if stage.NewTaker != nil {
 		stage.NewTaker = func() Taker {
 			g.noticeAnnounced()
-			return gatedTaker{g.stage.NewTaker(), g}
+			return g.stage.NewTaker()
 		}
 	}
 	if stage.Keyed.Push != nil {
@@ -53,27 +52,8 @@ func (c *Call) AwaitColumns(stage Stage) Stage {
 	if stage.PushBatch != nil {
 		stage.PushBatch = g.pushBatch
 	}
-	return stage
-}
-
-// Until the gate is open, no batch may pass the rows that it holds.
-type (
-	gatedTransform struct {
-		Transform
-		gate *columnGate
-	}
-	gatedTaker struct {
-		Taker
-		gate *columnGate
-	}
-)
-
-func (g gatedTransform) Run(t *value.Thread, in *stream.Batch, made *stream.Made) bool {
-	return g.gate.open.Load() && g.Transform.Run(t, in, made)
-}
-
-func (g gatedTaker) Prepare(t *value.Thread, b *stream.Batch) bool {
-	return g.gate.open.Load() && g.Taker.Prepare(t, b)
+	// No batch may pass the rows that the gate holds.
+	return Gated(stage, g.open.Load)
 }
 
 func (g *columnGate) pushBatch(b *stream.Batch, from, to int) (int, error) {

@@ -52,7 +52,7 @@ type joinPlan struct {
 // Join is the stage of join --on.
 func Join(c *op.Call, options JoinOptions) (op.Stage, error) {
 	j := &join{JoinOptions: options, call: c, key: columnsIn(options.On)}
-	j.theirs, j.judged = newJoinSide(columnsIn(options.To)), make([]bool, len(j.key))
+	j.theirs, j.judged = newJoinSide(columnsIn(options.To), options.KeepTheirs), make([]bool, len(j.key))
 	if len(j.key) != len(j.theirs.key) {
 		return op.Stage{}, diag.At(options.To.Syntax, "--to must name as many columns as --on, which is %d",
 			len(j.key))
@@ -97,7 +97,7 @@ func (j *join) load() error {
 	if j.loaded {
 		return nil
 	}
-	err := j.theirs.load(j.call, j.Other)
+	err := j.theirs.load(j.call, j.Other, j.later.Load())
 	j.loaded = true
 	return err
 }

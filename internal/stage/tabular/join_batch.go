@@ -2,7 +2,6 @@ package tabular
 
 import (
 	"slices"
-	"strings"
 
 	"marceau/internal/stream"
 	"marceau/internal/stream/keys"
@@ -55,28 +54,20 @@ func (s *sideTaker) Take(_ *stream.Batch, from, to int) (int, error) {
 	s.numbers = s.index.Insert(&s.keys, from, record.Until(s.view.Misfits, from, to), s.numbers[:0])
 	to = from + len(s.numbers)
 	for i, position := range plan.positions {
-		column := s.view.Column(position)
-		if plan.places[i] < len(s.key) {
-			s.samples[plan.places[i]].addColumn(column, from, to)
+		if i < len(s.key) {
+			column := s.columns[i]
+			s.samples[i].addColumn(s.view.Column(position), from, to)
+			s.hasNoneKey = s.hasNoneKey || column.HasNulls() || slices.Contains(column.Values, nil)
 		}
-		kept := &s.cells[plan.places[i]]
-		known := len(kept.Strs)
-		kept.AppendRange(column, from, to)
-		gatherTexts(kept.Strs[min(known, len(kept.Strs)):])
+		if s.keeps(plan.places[i]) {
+			s.cells[plan.places[i]].AppendRange(s.view.Column(position), from, to)
+		}
 	}
 	for _, number := range s.numbers {
 		s.index.Link(int(number))
 	}
 	s.grow(len(s.numbers))
 	return len(s.numbers), nil
-}
-
-// gatherTexts copies some texts to one place, so that a column of them fits in the cache, and keeps no other text.
-func gatherTexts(texts []string) {
-	all := strings.Join(texts, "")
-	for i, text := range texts {
-		texts[i], all = all[:len(text)], all[len(text):]
-	}
 }
 
 func (s *keySample) addColumn(column *stream.Column, from, to int) {
@@ -150,16 +141,19 @@ func (p *probe) setView(in *stream.Batch) bool {
 
 // pickTheirs sets the columns that the pairs have from their rows.
 func (p *probe) pickTheirs(plan joinPlan) {
-	theirs, first := &stream.Batch{Columns: p.theirs.cells}, len(plan.key)
-	p.rest.Reset(stream.Shape{}, len(theirs.Columns)-first, stream.Values)
+	theirs := p.theirs.cells[len(plan.key):]
+	p.rest.Reset(stream.Shape{}, len(theirs), stream.Values)
 	isRead := p.later.Load().Columns(plan.shape)[len(p.out.Columns):]
-	hasGaps := p.KeepOurs && slices.Contains(p.pairs, keys.Absent)
-	for j := range p.rest.Columns {
-		if isRead[j] || hasGaps {
-			p.rest.Columns[j].PickOrNull(&theirs.Columns[first+j], p.pairs)
-		} else {
-			p.rest.Columns[j].PickLater(theirs, first+j, p.pairs)
+	var pairs []int
+	for j := range theirs {
+		if isRead[j] && theirs[j].IsFlat() {
+			theirs[j].PickInto(&p.rest.Columns[j], p.pairs)
+			continue
 		}
+		if pairs == nil {
+			pairs = slices.Clone(p.pairs)
+		}
+		p.rest.Columns[j].PickLater(theirs, j, pairs)
 	}
 }
 

@@ -1,6 +1,7 @@
 package tabular
 
 import (
+	"cmp"
 	"slices"
 
 	"marceau/internal/eval/engine"
@@ -19,11 +20,12 @@ type joinSide struct {
 	all, rest record.Union
 	plans     record.Plans[sidePlan]
 	samples   []keySample
-	// cells has the key's columns, and then the rest.
-	cells   []stream.Column
-	matched []bool
-	index   keys.Index
-	// hasNoneKey is set, once all are there, if any row has None in its key.
+	// cells has the key's columns, which are empty unless keepsKey is set, and then the rest.
+	cells    stream.Piles
+	keepsKey bool
+	matched  []bool
+	index    keys.Index
+	// hasNoneKey is set if any row has None in its key.
 	hasNoneKey bool
 	fields     []any
 }
@@ -54,11 +56,19 @@ func (s keySample) excludes(cell any) bool {
 	return s.first != nil && (isText && !s.hasText || !isText && !s.hasOther)
 }
 
-func newJoinSide(key []*op.Column) *joinSide {
-	return &joinSide{key: key, samples: make([]keySample, len(key)), cells: make([]stream.Column, len(key))}
+func newJoinSide(key []*op.Column, keepsKey bool) *joinSide {
+	return &joinSide{key: key, keepsKey: keepsKey, samples: make([]keySample, len(key)),
+		cells: make(stream.Piles, len(key))}
 }
 
-func (s *joinSide) load(c *op.Call, p *engine.Pipeline) error {
+func (s *joinSide) keeps(place int) bool { return s.keepsKey || place >= len(s.key) }
+
+// load takes what later stages expect to read of the joined records, or nil.
+func (s *joinSide) load(c *op.Call, p *engine.Pipeline, later *stream.KeyTree) error {
+	needed := cmp.Or(later, &stream.KeyTree{Whole: true}).WithOriginals()
+	for _, column := range s.key {
+		needed.AddColumn(column.Name)
+	}
 	add := EachRecord(c, s.add)
 	err := c.RunInto(p, op.Stage{
 		Push: func(row stream.Row) (err error) {
@@ -69,6 +79,7 @@ func (s *joinSide) load(c *op.Call, p *engine.Pipeline) error {
 			return err
 		},
 		NewTaker: func() op.Taker { return &sideTaker{joinSide: s} },
+		Needs:    func(*stream.KeyTree) *stream.KeyTree { return needed },
 	})
 	if names := c.InnerColumns(); names != nil && !s.all.HasAny() {
 		s.plan(value.NewTableClass(names))
@@ -77,11 +88,10 @@ func (s *joinSide) load(c *op.Call, p *engine.Pipeline) error {
 		return err
 	}
 	columns := s.all.Columns()
-	for i, column := range s.key {
+	for _, column := range s.key {
 		if column.In(columns) < 0 {
 			return column.Missing(columns)
 		}
-		s.hasNoneKey = s.hasNoneKey || s.cells[i].HasNulls() || slices.Contains(s.cells[i].Values, nil)
 	}
 	return nil
 }
@@ -94,7 +104,7 @@ func (s *joinSide) plan(columns *record.Columns) sidePlan {
 	for _, place := range s.rest.Add(value.NewTableClass(namesAt(columns, rest))) {
 		plan.places = append(plan.places, len(key)+place)
 	}
-	s.cells = append(s.cells, make([]stream.Column, len(key)+len(s.rest.Names())-len(s.cells))...)
+	s.cells = append(s.cells, make(stream.Piles, len(key)+len(s.rest.Names())-len(s.cells))...)
 	s.grow(0)
 	return plan
 }
@@ -103,8 +113,11 @@ func (s *joinSide) add(r Record) error {
 	plan := s.plans.For(r.Columns, s.plan)
 	s.fields = pick(s.fields[:0], r.Cells, plan.positions)
 	for i, cell := range s.fields {
-		s.cells[plan.places[i]].Append(cell)
+		if s.keeps(plan.places[i]) {
+			s.cells[plan.places[i]].Append(cell)
+		}
 	}
+	s.hasNoneKey = s.hasNoneKey || slices.Contains(s.fields[:len(s.key)], nil)
 	for i := range s.key {
 		s.samples[i].add(s.fields[i])
 	}
@@ -119,8 +132,8 @@ func (s *joinSide) grow(rows int) {
 	s.matched = append(s.matched, make([]bool, rows)...)
 	value.CheckSize(len(s.matched)*len(s.cells), value.ItemSize)
 	for j := range s.cells {
-		for range len(s.matched) - s.cells[j].Len() {
-			s.cells[j].AppendNull()
+		for s.keeps(j) && s.cells[j].Len() < len(s.matched) {
+			s.cells[j].Append(nil)
 		}
 	}
 }
@@ -142,11 +155,7 @@ func (s *joinSide) noteMatch(row int) {
 // appendRest appends the cells that are not in a row's key, which are all None for keys.Absent.
 func (s *joinSide) appendRest(cells []any, row int) []any {
 	for j := len(s.key); j < len(s.cells); j++ {
-		if row == keys.Absent {
-			cells = append(cells, nil)
-		} else {
-			cells = append(cells, s.cells[j].Value(row))
-		}
+		cells = append(cells, s.cells.Cell(j, row))
 	}
 	return cells
 }

@@ -16,6 +16,10 @@ type Packer struct {
 	// in the encoder's data. Without one, it has where each row starts in the block.
 	block   *block
 	offsets []int
+	// encoded lists the rows whose keys are made, out of keys.
+	encoded    []int
+	keys       *stream.Column
+	contenders contenders
 	// number is the block's place in Rows, if it is there yet.
 	number int
 }
@@ -39,16 +43,24 @@ func (p *Packer) Prepare(b *stream.Batch, keys *stream.Column) bool {
 	e.types = e.types[:0]
 	p.offsets = p.offsets[:0]
 	if r.Limit > 0 {
-		for i := range b.Len() {
-			p.offsets = append(p.offsets, len(e.data))
-			if !e.row(b, keys, i) {
-				return false
-			}
-		}
-		p.offsets = append(p.offsets, len(e.data))
-		return true
+		p.keys = keys
+		return p.encodeKeys(b, p.contenders.of(b, keys, r.Order))
 	}
 	return p.pack(b, keys)
+}
+
+// encodeKeys makes those of some rows.
+func (p *Packer) encodeKeys(b *stream.Batch, rows []int) bool {
+	e := &p.encoder
+	p.encoded, p.offsets, e.data = rows, p.offsets[:0], e.data[:0]
+	for _, i := range rows {
+		p.offsets = append(p.offsets, len(e.data))
+		if !e.row(b, p.keys, i) {
+			return false
+		}
+	}
+	p.offsets = append(p.offsets, len(e.data))
+	return true
 }
 
 func (p *Packer) pack(b *stream.Batch, keys *stream.Column) bool {
@@ -72,6 +84,10 @@ func (p *Packer) pack(b *stream.Batch, keys *stream.Column) bool {
 // Take adds some rows of the batch that was last prepared. If it takes none, the next must go to Add.
 func (p *Packer) Take(t *value.Thread, b *stream.Batch, from, to int) (taken int, err error) {
 	r := p.rows
+	// A row that beats others may not be among those taken.
+	if r.Limit > 0 && to-from < b.Len() && len(p.encoded) < b.Len() {
+		p.encodeKeys(b, stream.Positions(b.Len()))
+	}
 	if from == to || !p.Packs() || !r.packed.types.agree(p.encoder.types) {
 		return 0, nil
 	}
@@ -94,8 +110,9 @@ func (p *Packer) Take(t *value.Thread, b *stream.Batch, from, to int) (taken int
 
 func (p *Packer) takeBest(t *value.Thread, b *stream.Batch, from, to int) (taken int, err error) {
 	r := p.rows
-	for i := from; i < to && err == nil; i++ {
-		key := p.encoder.data[p.offsets[i]:p.offsets[i+1]]
+	first, _ := slices.BinarySearch(p.encoded, from)
+	for n := first; n < len(p.encoded) && p.encoded[n] < to && err == nil; n++ {
+		i, key := p.encoded[n], p.encoder.data[p.offsets[n]:p.offsets[n+1]]
 		if r.isBeaten(key) {
 			continue
 		}

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"marceau/internal/stream"
+	"marceau/internal/types/datetime"
 	"marceau/internal/value"
 )
 
@@ -75,9 +76,27 @@ func (k *block) addCells(b *stream.Batch, i int, inKey bool) {
 		case column.Kind == stream.Floats:
 			k.data = appendFloat(k.data, column.Floats[i])
 		default:
-			k.addAside(column.Value(i))
+			k.addValue(column.Value(i))
 		}
 	}
+}
+
+// addValue gives a cell to what can have one, which spares a miss of the cache when the rows come out.
+func (k *block) addValue(v any) {
+	switch v := v.(type) {
+	case bool:
+		k.data = append(k.data, byte(falseTag+value.BoolToInt(v)))
+		return
+	case datetime.Date:
+		k.data = appendInt(append(k.data, dateTag), v.Ordinal)
+		return
+	case datetime.DateTime:
+		if v.Time.Zone == nil && !v.Time.Fold {
+			k.data = appendInt(appendInt(append(k.data, timeTag), v.Date.Ordinal), v.Time.Micros)
+			return
+		}
+	}
+	k.addAside(v)
 }
 
 // keyHoldsRow says whether a batch's rows, as their own keys, can be had back from those.

@@ -106,7 +106,7 @@ func cutValue(data string, aside []any) (v any, rest string) {
 		return cutItems(data[1:])
 	case dateTag:
 		ordinal, rest := cutInt(data[1:])
-		return datetime.Date{Ordinal: ordinal}, rest
+		return datetime.Date{Ordinal: ordinal}.Boxed(), rest
 	case timeTag:
 		ordinal, rest := cutInt(data[1:])
 		micros, rest := cutInt(rest)
@@ -130,22 +130,21 @@ func cutItems(data string) (items value.Tuple, rest string) {
 // cutInto is cutValue for a cell that goes at the end of a column.
 func cutInto(column *stream.Column, data string, aside []any) (rest string) {
 	switch tag := data[0]; {
-	case column.HasNulls():
 	case column.Kind == stream.Strs && tag == countedTextTag:
 		text, rest := cutCountedText(data)
-		column.Strs = append(column.Strs, text)
+		column.AppendStr(text)
 		return rest
 	case column.Kind == stream.Strs && tag == textTag:
 		text, rest := cutText(data)
-		column.Strs = append(column.Strs, text)
+		column.AppendStr(text)
 		return rest
-	case column.Kind == stream.Ints && tag > asideTag && tag != noneLastTag:
+	case tag > asideTag && tag != noneLastTag:
 		n, rest := cutInt(data)
-		column.Ints = append(column.Ints, n)
+		column.AppendInt(n)
 		return rest
-	case column.Kind == stream.Floats && tag == floatTag:
+	case tag == floatTag:
 		f, rest := cutFloat(data)
-		column.Floats = append(column.Floats, f)
+		column.AppendFloat(f)
 		return rest
 	}
 	v, rest := cutValue(data, aside)

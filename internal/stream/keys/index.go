@@ -14,7 +14,7 @@ func (x *Index) Link(key int) {
 	row := int32(len(x.next))
 	x.next = value.Append(x.next, Absent)
 	if key == len(x.first) {
-		x.first, x.last = append(x.first, row), append(x.last, row)
+		x.first, x.last = value.Append(x.first, row), value.Append(x.last, row)
 	} else {
 		x.next[x.last[key]], x.last[key] = row, row
 	}

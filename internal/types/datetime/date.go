@@ -142,7 +142,7 @@ func (d Date) plus(days int) Date {
 }
 
 // ISO is isoformat().
-func (d Date) ISO() string { return d.GoTime().Format(time.DateOnly) }
+func (d Date) ISO() string { return string(d.AppendISO(make([]byte, 0, len(time.DateOnly)))) }
 
 // Type implements value.Object.
 func (d Date) Type() *value.Type { return DateType }
