@@ -15,6 +15,7 @@ func init() {
 			{Name: "KEY", Kind: op.Written, Many: true, Help: "A column's name, or an expression."},
 			{Name: "BLOCK", Kind: op.Pipeline, Help: "A pipeline, or a block of commands."},
 		},
+		KeepsManyRuns: true,
 		Examples: []op.Example{{
 			Run:  "gen 6 | (n: o(odd=n % 2, n=n)) | by odd (| sort -r (n) | head 2 |) | (n)",
 			Want: "4\n2\n5\n3\n",

@@ -58,9 +58,11 @@ func startCase(c *op.Call) (op.Stage, error) {
 		}
 	}
 	return op.Stage{
-		Push:  func(row stream.Row) error { return branches.push(c, row) },
-		End:   branches.end,
-		Close: branches.close,
+		Push:     func(row stream.Row) error { return branches.push(c, row) },
+		End:      branches.end,
+		Close:    branches.close,
+		NewTaker: func() op.Taker { return newCaseTaker(c, branches) },
+		Needs:    branches.needs,
 	}, nil
 }
 

@@ -19,6 +19,7 @@ func init() {
 		Exclusive: [][]string{{"drop", "rename"}},
 		Operands: []op.Operand{{Name: "NAME", Kind: op.Written, Many: true,
 			Help: "A column, a pattern with wildcards, or `new=old` to rename one."}},
+		Stateless: true,
 		Examples: []op.Example{
 			{Run: "(o(id=7, q1=3, q2=4)) | cols q* key=id", Want: "{'q1': 3, 'q2': 4, 'key': 7}\n"},
 			{Run: "(o(id=7, q1=3, q2=4)) | cols --drop q1", Want: "{'id': 7, 'q2': 4}\n"},

@@ -34,7 +34,7 @@ func init() {
 func startSort(c *op.Call) (op.Stage, error) {
 	keyOf := c.Function("KEY")
 	order := extsort.Order{Keyed: keyOf != nil, Descending: c.Has("reverse")}
-	order.Frugal = c.Outer != nil && c.Outer.Op.Name == "by"
+	order.Frugal = c.Outer != nil && c.Outer.Op.KeepsManyRuns
 	rows, err := extsort.New(order, c.Shell.Environ())
 	// What the next stage wants is known only once all have started.
 	limit := sync.OnceFunc(func() { rows.Limit = c.Wanted })
@@ -54,9 +54,13 @@ func startSort(c *op.Call) (op.Stage, error) {
 			limit()
 			return newHolder(c, rows, keyOf)
 		},
+		Adopt: func(prepared op.Taker, b *stream.Batch, from, _ int) (int, error) {
+			limit()
+			return prepared.(*holder).addTo(c.Thread, rows, b, from)
+		},
 		Needs: func(later *stream.KeyTree) *stream.KeyTree {
 			// Rows are held whole, which with a short head few are.
-			if c.Wanted == 0 || c.Wanted > op.FewRows {
+			if order.Frugal || c.Wanted == 0 || c.Wanted > op.FewRows {
 				return &stream.KeyTree{Whole: true}
 			}
 			return op.AddReads(&stream.KeyTree{}, keyOf)
@@ -84,6 +88,7 @@ type holder struct {
 	thread *value.Thread
 	packer *extsort.Packer
 	keyOf  *op.Evaluator
+	keys   *stream.Column
 }
 
 func newHolder(c *op.Call, rows *extsort.Rows, keyOf value.Callable) *holder {
@@ -98,7 +103,20 @@ func (h *holder) Prepare(t *value.Thread, b *stream.Batch) bool {
 	if h.keyOf == nil {
 		return h.packer.Prepare(b, nil)
 	}
-	return h.packer.Packs() && h.keyOf.Run(t, b) && h.packer.Prepare(b, h.keyOf.Column())
+	if !h.packer.Packs() || !h.keyOf.Run(t, b) {
+		return false
+	}
+	h.keys = h.keyOf.Column()
+	return h.packer.Prepare(b, h.keys)
+}
+
+// addTo adds one row of the batch to the rows of another run.
+func (h *holder) addTo(t *value.Thread, rows *extsort.Rows, b *stream.Batch, i int) (taken int, err error) {
+	if h.keyOf != nil && h.keyOf.Until(i, i+1) == i {
+		return 0, nil
+	}
+	added, err := rows.AddFrom(t, b, h.keys, i)
+	return value.BoolToInt(added), err
 }
 
 func (h *holder) Take(b *stream.Batch, from, to int) (int, error) {

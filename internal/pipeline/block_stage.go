@@ -60,11 +60,15 @@ func (s *stage) refusal() error {
 // emitInTurn emits a row. A program in one block emits from its own goroutine, perhaps while a
 // row from another has given up the lock part of the way downstream.
 func (s *stage) emitInTurn(row stream.Row) error {
+	s.awaitTurn()
+	defer s.emitting.Unlock()
+	return s.call.Emit(row)
+}
+
+func (s *stage) awaitTurn() {
 	if !s.emitting.TryLock() {
 		s.call.Thread.Wait(s.emitting.Lock)
 	}
-	defer s.emitting.Unlock()
-	return s.call.Emit(row)
 }
 
 func (s *stage) blockFor(how *op.Block) *block {
@@ -133,7 +137,8 @@ func (s *stage) runOfBlock(b *blockStage) op.Stage {
 	if s.call.First {
 		return op.Stage{Run: b.end, Close: b.close}
 	}
-	return op.Stage{Push: b.push, End: b.end, Close: b.close, TakeBytes: b.takeBytes}
+	return op.Stage{Push: b.push, End: b.end, Close: b.close, TakeBytes: b.takeBytes,
+		NewTaker: func() op.Taker { return &blockTaker{blockStage: b} }, Needs: b.needs}
 }
 
 // begin runs the commands before the one that takes rows.
@@ -161,6 +166,9 @@ func (b *blockStage) begin() error {
 	b.taker = b.block.newRun()
 	b.taker.piped = true
 	b.taker.inCommand = s.call.InCommand
+	if b.block.out.own {
+		b.taker.emitBatch = b.emitBatch
+	}
 	if err := b.taker.start(&engine.Pipeline{Syntax: p, Scope: b.block.scope}, nil); err != nil {
 		return b.runRest(err)
 	}

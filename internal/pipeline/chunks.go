@@ -86,6 +86,13 @@ func (s services) emitPlainly(next stream.Chunks, start time.Time, counts bool) 
 
 // EmitBatch implements op.Runner.
 func (s services) EmitBatch(b *stream.Batch, from, to int) (emitted int, err error) {
+	if to == from+1 {
+		return 1, s.call.Emit(b.Row(from))
+	}
+	return s.emitRange(b, from, to)
+}
+
+func (s services) emitRange(b *stream.Batch, from, to int) (emitted int, err error) {
 	if s.segment == nil {
 		s.segment = newSegment(s.stage, 0)
 	}
@@ -107,7 +114,7 @@ func (s services) EmitKept(b *stream.Batch, kept []int, from, to int) (taken int
 	view := &stream.Batch{}
 	view.Share(b.Shape, s.kept.Columns...)
 	s.keptOrigins.Pick(view, b, kept)
-	emitted, err := s.EmitBatch(view, 0, len(kept))
+	emitted, err := s.emitRange(view, 0, len(kept))
 	switch {
 	case err == nil && !s.segment.changed:
 		return to - from, nil

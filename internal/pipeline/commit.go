@@ -29,7 +29,7 @@ func (g *segment) commit(w *worker) (err error) {
 func (g *segment) emitOdd(odd stream.OddRow, shape stream.Shape) error {
 	// Whether a column that is not needed has been parsed must make no difference.
 	if j := shape.Index(odd.Column); odd.Column != "" && j >= 0 {
-		if !needs(g.source.run.stages[g.source.index+1:]).Columns(shape)[j] {
+		if !g.source.needsOfLater().Columns(shape)[j] {
 			return nil
 		}
 	}
@@ -72,6 +72,13 @@ func (g *segment) send(w *worker, depth, from, to int) (reached int, err error) 
 // span finds the part of an ascending list whose values are in some range.
 func span(positions []int, start, end int) (from, to int) {
 	from, _ = slices.BinarySearch(positions, start)
+	to = from
+	if end == start+1 { // A branch may be given its rows one by one.
+		for to < len(positions) && positions[to] == start {
+			to++
+		}
+		return from, to
+	}
 	to, _ = slices.BinarySearch(positions, end)
 	return from, to
 }
@@ -85,6 +92,10 @@ func (g *segment) deliver(w *worker, depth, from, to int) (reached int, err erro
 		}
 		return from + taken + 1, g.emit(w, depth, from+taken)
 	}
+	if r := g.source.run; r.emitBatch != nil && g.source.index+depth+1 == len(r.stages) && !w.spoilt && depth > 0 {
+		emitted, err := r.emitBatch(w.batch(depth), from, to)
+		return from + emitted, err
+	}
 	for spoilt := w.spoilt; from < to && err == nil && w.spoilt == spoilt && !g.yielded(); from++ {
 		err = g.emit(w, depth, from)
 	}
@@ -93,10 +104,13 @@ func (g *segment) deliver(w *worker, depth, from, to int) (reached int, err erro
 
 func (g *segment) take(w *worker, from, to int) (taken int, err error) {
 	defer g.taker.blame(&err)
-	if w.taker != nil {
-		taken, err = w.taker.Take(w.batch(w.passed), from, to)
-	} else {
-		taken, err = g.taker.PushBatch(w.batch(w.passed), from, to)
+	switch b := w.batch(w.passed); {
+	case w.taker == nil:
+		taken, err = g.taker.PushBatch(b, from, to)
+	case g.adopts:
+		taken, err = g.taker.Adopt(w.taker, b, from, to)
+	default:
+		taken, err = w.taker.Take(b, from, to)
 	}
 	g.taker.countBatched(taken)
 	return taken, err

@@ -30,6 +30,8 @@ type segment struct {
 	steps  []*stage
 	// taker is the stage after the steps, if it takes batches.
 	taker *stage
+	// adopts is set if its batches are prepared by the Takers of another run.
+	adopts bool
 	projection
 
 	idle []*worker
@@ -67,12 +69,16 @@ func newSegment(source *stage, rows int) *segment {
 		}
 		g.steps = append(g.steps, s)
 	}
-	g.project(later)
 	return g
 }
 
 // stageAt gives the source, or the stage that is so many after it.
-func (g *segment) stageAt(depth int) *stage { return g.source.run.stages[g.source.index+depth] }
+func (g *segment) stageAt(depth int) *stage {
+	if depth == 0 {
+		return g.source
+	}
+	return g.source.run.stages[g.source.index+depth]
+}
 
 func (g *segment) yielded() bool { return g.yields && (g.changed || g.source.refused) }
 

@@ -19,14 +19,22 @@ type projection struct {
 }
 
 // project works back from the end of the pipeline to what its source must give.
-func (g *segment) project(later []*stage) {
-	if needed := needs(later); !needed.Whole || len(g.steps) > 0 || g.taker != nil {
+func (g *segment) project() {
+	g.columns = nil
+	if !g.source.sendsBatches() {
+		return
+	}
+	if needed := g.source.needsOfLater(); !needed.Whole || len(g.steps) > 0 || g.taker != nil {
 		g.columns = needed
 	}
 }
 
-func needs(stages []*stage) *stream.KeyTree {
-	needed := &stream.KeyTree{Whole: true}
+// needsOfLater gives what is read of the rows that the stage emits.
+func (s *stage) needsOfLater() *stream.KeyTree {
+	return needs(s.run.stages[s.index+1:], &stream.KeyTree{Whole: true})
+}
+
+func needs(stages []*stage, needed *stream.KeyTree) *stream.KeyTree {
 	for _, s := range slices.Backward(stages) {
 		if s.Needs == nil {
 			needed = &stream.KeyTree{Whole: true}
@@ -37,17 +45,20 @@ func needs(stages []*stage) *stream.KeyTree {
 	return needed
 }
 
-func (p *projection) assign(chunk stream.Chunk, plain bool) assignment {
+func (g *segment) assign(chunk stream.Chunk, plain bool) assignment {
 	if plain {
 		return assignment{chunk: chunk, plain: true}
 	}
 	// The first few may well go by rows, as they do before a join has its other side.
 	const grace = 16
-	p.chunks++
-	if p.refills.Load() > grace+p.chunks/2 {
-		p.columns = nil
+	if g.chunks == 0 || g.chunks == grace { // By then the stages that run pipelines have opened them.
+		g.project()
 	}
-	return assignment{chunk: chunk, columns: p.columns, refills: &p.refills}
+	g.chunks++
+	if g.refills.Load() > grace+g.chunks/2 {
+		g.columns = nil
+	}
+	return assignment{chunk: chunk, columns: g.columns, refills: &g.refills}
 }
 
 func (p *projection) noteColumns(b *stream.Batch) {

@@ -64,9 +64,12 @@ type run struct {
 	prints    bool
 	emit      stream.Sink
 	// block is the block that the run is a command of, if any.
-	block  *block
-	stages []*stage
-	trace  op.Trace
+	block    *block
+	stages   []*stage
+	entrance *entrance
+	// emitBatch, if set, is emit for some rows of a batch.
+	emitBatch func(b *stream.Batch, from, to int) (emitted int, err error)
+	trace     op.Trace
 }
 
 func (r *run) whole(p *engine.Pipeline, args []any) error {
@@ -123,16 +126,16 @@ func (r *run) Push(row stream.Row) error {
 	return r.absorb(first.push(row), first)
 }
 
-// Stopped implements op.PlainBranch.
+// Stopped implements op.Branch.
 func (r *run) Stopped() bool { return r.stages[0].stopped }
 
-// Keyed implements op.PlainBranch.
+// Keyed implements op.Branch.
 func (r *run) Keyed() *op.Keyed { return &r.stages[0].Keyed }
 
-// Spare implements op.PlainBranch.
+// Spare implements op.Branch.
 func (r *run) Spare(rows int) { r.stages[0].countBatched(rows) }
 
-// PushKeyed implements op.PlainBranch.
+// PushKeyed implements op.Branch.
 func (r *run) PushKeyed(b *stream.Batch, keys *stream.Column, row int) (taken bool, err error) {
 	first := r.stages[0]
 	defer first.blame(&err)

@@ -177,9 +177,7 @@ func (s services) Open(p *engine.Pipeline, emit stream.Sink) (op.Branch, error) 
 	// A program in one branch emits from its own goroutine, perhaps while a row
 	// from another has given up the lock part of the way downstream.
 	return s.inner().Open(p, func(row stream.Row) error {
-		if !s.emitting.TryLock() {
-			s.call.Thread.Wait(s.emitting.Lock)
-		}
+		s.awaitTurn()
 		defer s.emitting.Unlock()
 		return emit(row)
 	})

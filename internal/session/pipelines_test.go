@@ -54,7 +54,15 @@ func (m pipelineMaker) records() string {
 	for range m.IntN(3) {
 		stages += " | " + m.pick("select (r: r.k % 3)", "select (r: r.x > 30)", "select (x > 30)", "head 1700",
 			"head --drop 300", "tail 900", "unique", "unique (r: (r.k, r.s))", "unique (s)", "sort (r: r.x)",
-			"sort -r (s, k)", "sort (r: (r.x, r.s)) | head 400", "reverse", "put x=(x * 2) y=(100 // k)", "cols x s k",
+			"sort -r (s, k)",
+			"by k (| select (x > 9) | put y=(100 // k) | group k s x=(sum(x)) |)", "by s (| tail 2 |)",
+			"by s (| name: select (s == name or k) | sort (k) | head 3 |)", "by k (| sort (-x, s) | head 2 |)",
+			"by k (| select (k + weights[0]) | head 30 | (o(k=k, s=s, x=pos())) |)",
+			"by k (| key: group s x=(max(x)) | put k=(key) |)",
+			"case (k > 9) (| group k s x=(sum(x)) |) (x > 50) (| put x=(100 // k) | head 900 |) (| unique (k) |)",
+			"case (r: r.k % 3) (| select (pos() % 500 or weights.reverse()) |) (| put k=(k + weights[0]) |)",
+			"inner 5", "if (weights) (| put x=(k // (k - 3)) | head 2000 |)",
+			"sort (r: (r.x, r.s)) | head 400", "reverse", "put x=(x * 2) y=(100 // k)", "cols x s k",
 			"filter -c (r: r.k) (| gen 20 |)", "(r: o(x=r.x, s=r.s.upper(), k=r.k + weights[0]))",
 			"join --keep --on k (| gen 60 | (n: o(k=n % 25, z=str(n))) |)", "group k s x=(sum(x))",
 			"join --full --on k (| from t.csv | head 60 |)", "join --on s (| from e.jsonl | head 9 |)", "unique -c",
@@ -131,7 +139,8 @@ func runIn(t *testing.T, dir, script, kernels string) string {
 
 // Run it with -cpu 1,2,8 to vary the number of cores.
 func TestPipelinesAgree(t *testing.T) {
-	const preamble = "weights = ([0, 1, 5])\n" +
+	const preamble = "inner = (| n: least = (n - 3); select (k > least + weights[0]) | put x=(-x) |)\n" +
+		"weights = ([0, 1, 5])\n" +
 		"import datetime date\nimport decimal Decimal\n" +
 		"odd = ((1, 2, 1.0, True, 2.5, None, 3, Decimal('2.5'), -0.0, 0, 2 ** 70, 2.0 ** 70))\n"
 	for seed := range *pipelineSeeds {

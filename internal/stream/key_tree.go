@@ -19,6 +19,14 @@ func (t *KeyTree) AddColumn(name string) {
 	}
 }
 
+// Add adds all that another has.
+func (t *KeyTree) Add(other *KeyTree) {
+	t.Whole = t.Whole || other.Whole
+	for _, name := range other.names {
+		t.AddColumn(name)
+	}
+}
+
 // Clone makes a copy that can be added to.
 func (t *KeyTree) Clone() *KeyTree { return &KeyTree{Whole: t.Whole, names: slices.Clone(t.names)} }
 

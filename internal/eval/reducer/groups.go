@@ -134,7 +134,9 @@ func (g *Groups) AddBatch(t *value.Thread, k *keys.Batch, columns []*stream.Colu
 			rest = rest.starting(failure.Row + 1)
 		}
 		failures = foldRows(t, f, rest, failures)
-		slices.SortFunc(failures, func(a, b Failure) int { return a.Row - b.Row })
+		if len(failures) > 1 {
+			slices.SortFunc(failures, func(a, b Failure) int { return a.Row - b.Row })
+		}
 	}
 	return rows.to - from, failures
 }
@@ -152,9 +154,17 @@ func (g *Groups) addGroups(columns []*stream.Column, from int) {
 }
 
 func foldRows(t *value.Thread, f folds, rows batchRows, failures []Failure) []Failure {
+	reached := f.addUnboxed(rows)
+	if reached == rows.to {
+		return failures
+	}
+	return foldBoxed(t, f, rows.starting(reached), failures)
+}
+
+func foldBoxed(t *value.Thread, f folds, rows batchRows, failures []Failure) []Failure {
 	for rows.from < rows.to {
 		raised := t.Try(func() {
-			for rows = rows.starting(f.addUnboxed(rows)); rows.from < rows.to; {
+			for rows.from < rows.to {
 				f.add(t, rows.group(rows.from), rows.column.Value(rows.from))
 				rows = rows.starting(rows.from + 1)
 				rows = rows.starting(f.addUnboxed(rows))

@@ -34,16 +34,15 @@ type Keyed struct {
 	Cutoff func() extsort.Cutoff
 }
 
-// PlainBranch is a Branch that is one pipeline, and so needs fewer of its rows boxed.
-type PlainBranch interface {
-	Branch
-	// Stopped says whether it drops every row.
-	Stopped() bool
-	// Keyed gives that of its first stage, and PushKeyed is the way to call its Push.
-	Keyed() *Keyed
-	PushKeyed(b *stream.Batch, keys *stream.Column, row int) (taken bool, err error)
-	// Spare counts rows that the cutoff has kept from it.
-	Spare(rows int)
+// Feeder does the work of a branch's first stages on a batch, for a Taker that sends the rows there.
+type Feeder interface {
+	// Prepare runs as a Transform does.
+	Prepare(t *value.Thread, b *stream.Batch)
+	// Feed is Push for at least one of some rows of that batch, and says where it got to. The branch may be another
+	// run of the same pipeline, if no value has changed between their starts.
+	Feed(into Branch, from, to int) (reached int, err error)
+	// Spoil must be called if a value changes during Feed, which then ends.
+	Spoil()
 }
 
 // PassesOn is the Needs of a stage that emits some of its rows without looking at them.
@@ -70,13 +69,22 @@ func (s Step) Needs(later *stream.KeyTree) *stream.KeyTree {
 	return AddReads(&stream.KeyTree{}, s.Function)
 }
 
-// Gated gives a stage whose workers do nothing until it is open, which any goroutine may ask.
+// Gated gives a stage whose workers do nothing until it is open.
 func Gated(stage Stage, isOpen func() bool) Stage {
+	stage.IsOpen = isOpen
 	if newTransform := stage.NewTransform; newTransform != nil {
 		stage.NewTransform = func() Transform { return gatedTransform{newTransform(), isOpen} }
 	}
 	if newTaker := stage.NewTaker; newTaker != nil {
 		stage.NewTaker = func() Taker { return gatedTaker{newTaker(), isOpen} }
+	}
+	if adopt := stage.Adopt; adopt != nil {
+		stage.Adopt = func(prepared Taker, b *stream.Batch, from, to int) (int, error) {
+			if !isOpen() {
+				return 0, nil
+			}
+			return adopt(prepared.(gatedTaker).Taker, b, from, to)
+		}
 	}
 	return stage
 }

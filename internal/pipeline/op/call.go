@@ -107,6 +107,18 @@ type Branch interface {
 	Push(row stream.Row) error
 	End() error
 	Close(failure error) error
+
+	// Stopped says whether it drops every row.
+	Stopped() bool
+	// Needs is Stage.Needs for all its stages.
+	Needs(later *stream.KeyTree) *stream.KeyTree
+	// NewFeeder makes one for one worker.
+	NewFeeder() Feeder
+	// Keyed gives that of its first stage, and PushKeyed is the way to call its Push.
+	Keyed() *Keyed
+	PushKeyed(b *stream.Batch, keys *stream.Column, row int) (taken bool, err error)
+	// Spare counts rows that the cutoff has kept from it.
+	Spare(rows int)
 }
 
 // Name is the stage's name, as it was typed.

@@ -37,6 +37,10 @@ type Op struct {
 	MayDrain bool
 	// KeepsColumns says that an empty table has the same columns after it as before.
 	KeepsColumns bool
+	// KeepsManyRuns says that thousands of runs of its pipeline may be open at once, so each should hold little.
+	KeepsManyRuns bool
+	// Stateless says that the Transforms of one run would do for any other with the same arguments.
+	Stateless bool
 	// Concurrent says that the operator may learn, while the stages before it
 	// are busy or waiting, that it wants no more rows: see Runner.StopUpstream.
 	Concurrent bool
@@ -152,6 +156,10 @@ type Stage struct {
 	PushBatch func(b *stream.Batch, from, to int) (taken int, err error)
 	// NewTaker makes one worker's Taker, in the place of PushBatch.
 	NewTaker func() Taker
+	// Adopt is Take for a batch that a Taker has prepared for another run of the same stage.
+	Adopt func(prepared Taker, b *stream.Batch, from, to int) (taken int, err error)
+	// IsOpen, which Gated sets, says whether rows no longer wait in the stage. Any goroutine may call it.
+	IsOpen func() bool
 	// Keyed is for a stage that starts by calling a function, and emits nothing before End.
 	Keyed Keyed
 	// Needs says what the stage reads of its rows, given what later stages read of

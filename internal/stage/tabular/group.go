@@ -54,6 +54,7 @@ func Group(c *op.Call, operand string) (op.Stage, error) {
 		Push:     EachRecord(c, g.push),
 		End:      g.end,
 		NewTaker: func() op.Taker { return &groupTaker{grouping: g, batch: g.fields.newBatch(c)} },
+		Adopt:    g.adopt,
 		Needs:    func(*stream.KeyTree) *stream.KeyTree { return g.fields.addReads(&stream.KeyTree{}) },
 	}, err
 }

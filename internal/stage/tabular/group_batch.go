@@ -3,6 +3,7 @@ package tabular
 import (
 	"slices"
 
+	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
 	"marceau/internal/stream/keys"
 	"marceau/internal/stream/record"
@@ -31,9 +32,12 @@ func (g *groupTaker) Prepare(t *value.Thread, b *stream.Batch) bool {
 	return true
 }
 
-func (g *groupTaker) Take(_ *stream.Batch, from, to int) (int, error) {
-	to = record.Until(g.batch.failed, from, to)
-	taken, failures := g.groups.AddBatch(g.call.Thread, &g.numbers, g.batch.columns, from, to)
+func (g *groupTaker) Take(b *stream.Batch, from, to int) (int, error) { return g.adopt(g, b, from, to) }
+
+func (g *grouping) adopt(prepared op.Taker, _ *stream.Batch, from, to int) (int, error) {
+	p := prepared.(*groupTaker)
+	to = record.Until(p.batch.failed, from, to)
+	taken, failures := g.groups.AddBatch(g.call.Thread, &p.numbers, p.batch.columns, from, to)
 	if len(failures) > 0 {
 		return failures[0].Row - from, failures[0].Err
 	}

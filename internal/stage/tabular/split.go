@@ -25,13 +25,17 @@ type split struct {
 	ended  bool
 	// sharedKey is the function that the first run starts by calling, if it has one.
 	sharedKey value.Callable
+	// changed is set once a value has changed since the first run started.
+	changed bool
+	unwatch func()
 }
 
 // run is one group's.
 type run struct {
 	op.Branch
-	plain   op.PlainBranch
 	stopped bool
+	// isLate is set if a value has changed between the start of the first run and its own.
+	isLate bool
 	// sharesKey is set if it starts by calling the same function as the first run.
 	sharesKey bool
 	// cutoff is a copy of the run's, which is quicker to reach, and spared counts the rows that it has yet to hear of.
@@ -40,13 +44,17 @@ type run struct {
 }
 
 func (r *run) push(row stream.Row) error {
+	r.catchUp()
+	err := r.Push(row)
+	r.stopped = r.Stopped()
+	return err
+}
+
+func (r *run) catchUp() {
 	if r.spared > 0 {
-		r.plain.Spare(r.spared)
+		r.Spare(r.spared)
 		r.spared = 0
 	}
-	err := r.Push(row)
-	r.stopped = r.plain != nil && r.plain.Stopped()
-	return err
 }
 
 // Split is the stage of by.
@@ -67,6 +75,7 @@ func Split(c *op.Call, arguments []op.Argument, block *engine.Pipeline) (op.Stag
 		}
 	}
 	stage.NewTaker = func() op.Taker { return &splitTaker{split: s, batch: s.key.newBatch(c)} }
+	stage.Needs = s.needs
 	return stage, refuseFlags(c, arguments)
 }
 
@@ -133,14 +142,18 @@ func (s *split) open() error {
 }
 
 func (s *split) newRun(branch op.Branch) run {
-	plain, ok := branch.(op.PlainBranch)
-	if !ok {
-		return run{Branch: branch}
-	}
 	if s.runs == nil {
-		s.sharedKey = plain.Keyed().Key
+		s.sharedKey = branch.Keyed().Key
+		s.unwatch = s.call.Thread.InterpreterLock().BeforeChange(func() { s.changed = true })
 	}
-	return run{Branch: branch, plain: plain, sharesKey: op.SameFunction(plain.Keyed().Key, s.sharedKey)}
+	return run{Branch: branch, isLate: s.changed, sharesKey: op.SameFunction(branch.Keyed().Key, s.sharedKey)}
+}
+
+func (s *split) needs(later *stream.KeyTree) *stream.KeyTree {
+	if len(s.runs) == 0 {
+		return &stream.KeyTree{Whole: true}
+	}
+	return s.key.addReads(s.runs[0].Needs(later).Clone())
 }
 
 // columns gives those of the block's rows. If there was no group, a run is started just to learn them.
@@ -168,6 +181,9 @@ func (s *split) end() error {
 }
 
 func (s *split) close(failure error) error {
+	if s.unwatch != nil {
+		s.unwatch()
+	}
 	for _, r := range s.runs {
 		failure = r.Close(failure)
 	}

@@ -19,6 +19,9 @@ type splitTaker struct {
 	evaluator *op.Evaluator
 	shared    *stream.Column
 	ranks     []extsort.Rank
+	// feeder is that of the first run, if there is no such key. It has prepared the batch if fed is set.
+	feeder op.Feeder
+	fed    bool
 }
 
 func (s *splitTaker) Prepare(t *value.Thread, b *stream.Batch) bool {
@@ -34,6 +37,10 @@ func (s *splitTaker) Prepare(t *value.Thread, b *stream.Batch) bool {
 		s.shared, s.batch.failed = s.evaluator.Column(), record.Merged(s.batch.failed, s.evaluator.Failed)
 		s.ranks = extsort.AppendRanks(s.ranks[:0], s.shared)
 	}
+	s.fed = s.feeder != nil
+	if s.fed {
+		s.feeder.Prepare(t, b)
+	}
 	return true
 }
 
@@ -41,9 +48,16 @@ func (s *splitTaker) Prepare(t *value.Thread, b *stream.Batch) bool {
 func (s *splitTaker) Take(b *stream.Batch, from, to int) (int, error) {
 	if s.evaluator == nil && s.sharedKey != nil {
 		s.evaluator = s.call.NewEvaluator(s.sharedKey)
+	} else if s.feeder == nil && s.sharedKey == nil && len(s.runs) > 0 {
+		s.feeder = s.runs[0].NewFeeder()
 	}
 	changed := false
-	defer s.call.Thread.InterpreterLock().BeforeChange(func() { changed = true })()
+	defer s.call.Thread.InterpreterLock().BeforeChange(func() {
+		changed = true
+		if s.fed {
+			s.feeder.Spoil()
+		}
+	})()
 	to = record.Until(s.batch.failed, from, to)
 	// Looking far ahead would be wasted while most rows start a group.
 	for next, reach := from, 1; next < to; reach *= 4 {
@@ -74,11 +88,16 @@ func (s *splitTaker) take(r *run, b *stream.Batch, row int) error {
 			r.spared++
 			return nil
 		}
-		taken, err := r.plain.PushKeyed(b, s.shared, row)
-		r.cutoff = r.plain.Keyed().Cutoff()
+		taken, err := r.PushKeyed(b, s.shared, row)
+		r.cutoff = r.Keyed().Cutoff()
 		if taken || err != nil {
 			return err
 		}
+	}
+	if s.fed && !r.isLate {
+		_, err := s.feeder.Feed(r.Branch, row, row+1)
+		r.stopped = r.Stopped()
+		return err
 	}
 	if err := r.push(b.Row(row)); err != nil {
 		return err
