@@ -1,6 +1,7 @@
 package builtins
 
 import (
+	"marceau/internal/eval/ir"
 	"marceau/internal/eval/primitive"
 	"marceau/internal/value"
 )
@@ -13,7 +14,7 @@ func addTextFunctions(m *value.Module) {
 		value.Pure("repr(obj, /)", "A value as it would be written in an expression.",
 			func(t *value.Thread, args []any) any {
 				return t.Walk().Repr(args[0])
-			}),
+			}).With(primitive.Forms{primitive.Quoted()}),
 		value.Pure("ascii(obj, /)", "Like repr, with escapes for what is not ASCII.",
 			func(_ *value.Thread, args []any) any {
 				return value.ASCII(args[0])
@@ -21,7 +22,7 @@ func addTextFunctions(m *value.Module) {
 		value.Pure("format(value, format_spec='', /)", "A value as text, laid out by a format spec.",
 			func(_ *value.Thread, args []any) any {
 				return value.Format(args[0], value.ToStr(args[1], "format() argument 2"))
-			}),
+			}).With(ir.Format),
 		value.Pure("chr(i, /)", "The character with a code.", func(_ *value.Thread, args []any) any {
 			code := value.ToInt(args[0])
 			if code != int(int32(code)) {
@@ -32,9 +33,11 @@ func addTextFunctions(m *value.Module) {
 		value.Pure("ord(c, /)", "The code of a character.",
 			charCode).With(primitive.Forms{primitive.Checked1(primitive.Ord)}),
 		value.Pure("bin(number, /)", "An integer in binary, after 0b.",
-			integerInBase("#b")).With(primitive.Forms{primitive.Of1(primitive.Bin)}),
-		value.Pure("oct(number, /)", "An integer in octal, after 0o.", integerInBase("#o")),
-		value.Pure("hex(number, /)", "An integer in hexadecimal, after 0x.", integerInBase("#x")),
+			integerInBase("#b")).With(primitive.InBase("0b", 2)),
+		value.Pure("oct(number, /)", "An integer in octal, after 0o.",
+			integerInBase("#o")).With(primitive.InBase("0o", 8)),
+		value.Pure("hex(number, /)", "An integer in hexadecimal, after 0x.",
+			integerInBase("#x")).With(primitive.InBase("0x", 16)),
 	)
 }
 

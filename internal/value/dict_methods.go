@@ -65,6 +65,9 @@ func defineDict(m *Members) {
 	m.Functions(Pure("fromkeys(iterable, value=None, /)", "A dict that gives each key the same value.",
 		func(t *Thread, args []any) any {
 			d := &Dict{}
+			if text, ok := args[0].(string); ok && addChars(&d.Table, text, func(_ byte, v *any) { *v = args[1] }) {
+				return d
+			}
 			d.expect(args[0])
 			for key := range Each(t, args[0]) {
 				d.Set(key, args[1])

@@ -8,6 +8,46 @@ func FormatFields(t *Thread, template string, args []any, named any) string {
 	return string(f.appendTemplate(make([]byte, 0, shortText), template, 0))
 }
 
+// TemplatePart is text of a template for str.format, or else a field.
+type TemplatePart struct {
+	Text string
+	// A field has a Name, or else a Position among the arguments.
+	IsField    bool
+	Name       string
+	Position   int
+	Conversion byte
+	Spec       string
+}
+
+// SimpleTemplate parses a template for str.format, unless it is wrong, or has a field
+// that is more than an argument with a fixed spec.
+func SimpleTemplate(template string) (parts []TemplatePart, simple bool) {
+	automatic, manual := 0, false
+	simple = true
+	wrong := Try(func() {
+		for rest := cursor(template); rest != ""; {
+			text, field, isField := rest.templatePart()
+			if !isField {
+				parts = append(parts, TemplatePart{Text: text})
+				continue
+			}
+			part := TemplatePart{IsField: true, Conversion: field.conversion, Spec: field.spec}
+			switch position, numbered := fieldNumber(field.name); {
+			case numbered:
+				part.Position, manual = position, true
+			case field.name == "":
+				part.Position = automatic
+				automatic++
+			default:
+				part.Name = field.name
+			}
+			parts = append(parts, part)
+			simple = simple && !strings.ContainsAny(field.name, ".[") && !strings.Contains(field.spec, "{")
+		}
+	})
+	return parts, simple && wrong == nil && (automatic == 0 || !manual)
+}
+
 // fieldFormatter is the state of one str.format.
 type fieldFormatter struct {
 	thread    *Thread
@@ -30,24 +70,33 @@ func (f *fieldFormatter) appendTemplate(text []byte, template string, depth int)
 		panic(ValueError.New("Max string recursion exceeded"))
 	}
 	for rest := cursor(template); rest != ""; {
-		text = append(text, rest.until("{}")...)
-		switch brace := rest.acceptAny("{}"); {
-		case brace == 0:
-		case rest.accept(brace):
-			text = append(text, brace)
-		case brace == '}' || rest == "":
-			panic(ValueError.New("Single '%c' encountered in format string", brace))
-		default:
-			field := rest.replacementField()
-			v := Convert(f.resolve(field.name), field.conversion)
-			if strings.Contains(field.spec, "{") {
-				field.spec = string(f.appendTemplate(nil, field.spec, depth+1))
-			}
-			text = AppendFormat(text, v, field.spec)
-			CheckSize(len(text), 1)
+		literal, field, isField := rest.templatePart()
+		if !isField {
+			text = append(text, literal...)
+			continue
 		}
+		v := Convert(f.resolve(field.name), field.conversion)
+		if strings.Contains(field.spec, "{") {
+			field.spec = string(f.appendTemplate(nil, field.spec, depth+1))
+		}
+		text = AppendFormat(text, v, field.spec)
+		CheckSize(len(text), 1)
 	}
 	return text
+}
+
+// templatePart takes some text, or a field.
+func (c *cursor) templatePart() (text string, field replacementField, isField bool) {
+	start := string(*c)
+	switch brace := c.acceptAny("{}"); {
+	case brace == 0:
+		return c.until("{}"), field, false
+	case c.accept(brace):
+		return start[:1], field, false
+	case brace == '}' || *c == "":
+		panic(ValueError.New("Single '%c' encountered in format string", brace))
+	}
+	return "", c.replacementField(), true
 }
 
 // replacementField takes what follows an opening brace, and the closing one.

@@ -2,6 +2,7 @@ package value
 
 import (
 	"math/big"
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -81,10 +82,7 @@ func (p *Printer) Repr(v any) {
 	case float64:
 		p.text = AppendFloat(p.text, v)
 	case string:
-		p.text = appendQuoted(p.text, v, func(s string) (rune, int, bool) {
-			char, size := DecodeChar(s)
-			return char, size, unicode.IsPrint(char)
-		})
+		p.text = AppendQuoted(p.text, v)
 	case Representable:
 		outer := p.depth
 		p.depth = outer.Deeper()
@@ -116,6 +114,28 @@ func (p *Printer) Inside(container Object, cycle string, write func()) {
 	p.open = append(p.open, container)
 	write()
 	p.open = p.open[:len(p.open)-1]
+}
+
+// AppendQuoted appends repr(s).
+func AppendQuoted(text []byte, s string) []byte {
+	if needsNoEscapes(s) {
+		return append(append(append(text, '\''), s...), '\'')
+	}
+	return appendQuoted(text, s, func(s string) (rune, int, bool) {
+		char, size := DecodeChar(s)
+		return char, size, unicode.IsPrint(char)
+	})
+}
+
+// needsNoEscapes says whether s is printable ASCII, without an apostrophe or a backslash.
+func needsNoEscapes(s string) bool {
+	plain := 0
+	for at := 0; at < len(s); at += 8 {
+		word := wordAt(s, at)
+		escaped := bytesWithin(word, '\'', '\'') | bytesWithin(word, '\\', '\\')
+		plain += bits.OnesCount64(bytesWithin(word, ' ', '~') &^ escaped)
+	}
+	return plain == len(s)
 }
 
 // appendQuoted quotes s. Decode reads whatever is not printable ASCII.

@@ -52,14 +52,15 @@ func makeStrTable(_ *Thread, args []any) any {
 	if StrLen(from) != StrLen(to) {
 		panic(ValueError.New("the first two maketrans arguments must have equal length"))
 	}
-	table := &Dict{}
+	table := DictWithRoom(min(len(from)+len(deleted), utf8.RuneSelf))
 	for _, char := range Chars(from) {
 		replacement, size := DecodeChar(to)
-		table.Set(int(char), int(replacement))
-		to = to[size:]
+		place, _ := table.InsertInt(int(char))
+		*place, to = int(replacement), to[size:]
 	}
 	for _, char := range Chars(deleted) {
-		table.Set(int(char), nil)
+		place, _ := table.InsertInt(int(char))
+		*place = nil
 	}
 	return table
 }

@@ -12,8 +12,7 @@ func (k textKind) definePadding(m *Members) {
 		Pure("rjust"+parameters, "Padded on the left to a width.", k.padder('>')),
 		Pure("center"+parameters, "Padded on both sides to a width.", k.padder('^')),
 		Pure("zfill(self, width, /)", "Padded to a width with zeros, after any sign.", func(_ *Thread, args []any) any {
-			s := k.text(args[0])
-			return k.wrap(insertZeros(s, max(ToInt(args[1]), 0)-k.length(s)))
+			return k.wrap(string(k.appendZeroFilled(make([]byte, 0, shortText), k.text(args[0]), ToInt(args[1]))))
 		}),
 		Pure("expandtabs(self, /, tabsize=8)", "With each tab replaced by spaces up to the next tab stop.",
 			func(_ *Thread, args []any) any {
@@ -22,12 +21,15 @@ func (k textKind) definePadding(m *Members) {
 	)
 }
 
-// ZeroFill is s.zfill(width).
-func ZeroFill(s string, width int) string { return insertZeros(s, max(width, 0)-StrLen(s)) }
+// AppendZeroFilled appends s.zfill(width).
+func AppendZeroFilled(text []byte, s string, width int) []byte {
+	return strKind.appendZeroFilled(text, s, width)
+}
 
-func insertZeros(s string, count int) string {
+func (k textKind) appendZeroFilled(text []byte, s string, width int) []byte {
 	digits, _ := cutSign(s)
-	return s[:len(s)-len(digits)] + Repeat("0", count) + digits
+	sign := s[:len(s)-len(digits)]
+	return k.appendPadded(AppendShort(text, sign), digits, max(width, 0)-len(sign), "0", '>')
 }
 
 func (k textKind) padder(align byte) Body {

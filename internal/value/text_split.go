@@ -226,8 +226,22 @@ func Join(parts []string, separator string) string {
 	for _, part := range parts {
 		size += len(part)
 	}
-	CheckSize(size, 1)
-	return strings.Join(parts, separator)
+	if size > 2*shortText || len(parts) < 2 {
+		CheckSize(size, 1)
+		return strings.Join(parts, separator)
+	}
+	return string(AppendJoined(make([]byte, 0, 2*shortText), parts, separator))
+}
+
+// AppendJoined appends separator.join(parts), which must not be long.
+func AppendJoined(text []byte, parts []string, separator string) []byte {
+	for i, part := range parts {
+		if i > 0 {
+			text = AppendShort(text, separator)
+		}
+		text = AppendShort(text, part)
+	}
+	return text
 }
 
 // JoinEach joins the texts that are made of some items, and stops as soon as they are too long.

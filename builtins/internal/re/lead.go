@@ -27,9 +27,15 @@ func either(a, b lead) lead {
 	return a
 }
 
-func shareBytes(a, b lead) bool {
-	return a.bytes[0]&b.bytes[0]|a.bytes[1]&b.bytes[1]|a.bytes[2]&b.bytes[2]|a.bytes[3]&b.bytes[3] != 0
+func both(a, b lead) lead {
+	for i := range a.bytes {
+		a.bytes[i] &= b.bytes[i]
+	}
+	a.atEnd = a.atEnd && b.atEnd
+	return a
 }
+
+func shareBytes(a, b lead) bool { return both(a, b).bytes != [4]uint64{} }
 
 // leadOf gives the lead of a node and of what follows it, together.
 func (c *compiler) leadOf(n *node, follow lead) lead {
@@ -51,7 +57,10 @@ func (c *compiler) leadOf(n *node, follow lead) lead {
 			return either(c.leadOf(n.parts[0], follow), follow)
 		}
 	case lookaround:
-		return follow
+		if n.behind || n.negated {
+			return follow
+		}
+		return both(c.leadOf(n.parts[0], anyLead), follow)
 	case assertion:
 		return leadOfAnchor(n.anchor, follow)
 	case backReference:

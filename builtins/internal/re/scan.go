@@ -78,18 +78,20 @@ func finder(m mode) func(*value.Thread, *pattern, text, window) any {
 
 func findIter(t *value.Thread, p *pattern, subject text, w window) any {
 	s := p.scan(subject, w, anywhere)
-	m := s.matcher(t)
+	var idle *matcher
 	return value.NewIterator(t, matchIteratorType, func(t *value.Thread) (any, bool) {
+		m := idle
 		if m == nil {
+			m = s.matcher(t)
+		}
+		idle, m.thread = nil, t // Another job may draw on the iterator while this one polls.
+		found := s.next(m)
+		if found == nil {
+			m.release()
 			return nil, false
 		}
-		m.thread = t
-		if found := s.next(m); found != nil {
-			return s.match(m, found), true
-		}
-		m.release()
-		m = nil
-		return nil, false
+		idle = m
+		return s.match(m, found), true
 	})
 }
 

@@ -23,6 +23,8 @@ func (c *compiler) expr(e syntax.Expr) operand {
 	case *syntax.Binary:
 		if residue := c.modular(e); residue != nil {
 			return residue
+		} else if e.Op == syntax.Add {
+			return c.concatenated(c.addends(e))
 		}
 		return c.binary(e.Op, c.typed(e.X), c.typed(e.Y))
 	case *syntax.Not, *syntax.Compare:
@@ -173,38 +175,4 @@ func fixedField(x operand, name string) (operand, bool) {
 		}
 	}
 	return nil, false
-}
-
-func (c *compiler) fstring(e *syntax.FString) *Instr {
-	parts := make([]*Instr, len(e.Parts))
-	for i, part := range e.Parts {
-		if formatted, ok := part.(*syntax.Formatted); ok {
-			parts[i] = c.formatted(formatted)
-		} else {
-			parts[i] = c.expr(part).(*Instr)
-		}
-	}
-	if len(parts) == 1 {
-		return parts[0]
-	}
-	return c.apply(primitive.ConcatText(), parts...)
-}
-
-func (c *compiler) formatted(e *syntax.Formatted) *Instr {
-	defer c.blame(e)()
-	x, spec := c.typed(e.Value), constant("")
-	if e.Spec != nil {
-		spec = c.expr(e.Spec).(*Instr)
-	}
-	in, isInstr := x.(*Instr)
-	if text, fixed := knownStr(spec); fixed && isInstr && e.Conversion == 0 {
-		if text == "" && in.Type == strType {
-			return in
-		} else if text == "" && (in.Type == intType || in.Type == floatType) {
-			return c.apply(primitive.StrForms()[value.BoolToInt(in.Type == floatType)], in)
-		} else if format := primitive.Format(in.Type, text); format != nil && text != "" {
-			return c.apply(format, in)
-		}
-	}
-	return c.apply(primitive.FormatValue(e.Conversion), c.box(x), spec)
 }

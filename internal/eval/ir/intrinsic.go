@@ -103,6 +103,7 @@ func attachToMethods() {
 		typ.Method("index").With(primitive.IndexForms())
 	}
 	value.StrType.Method("join").With(join)
+	value.StrType.Method("format").With(formatTemplate)
 	value.ListType.Method("extend").With(Drains)
 	value.SetType.Method("update").With(Drains)
 	value.IntType.Method("bit_count").With(primitive.Forms{primitive.Plain(primitive.BitCount)})
@@ -289,7 +290,9 @@ func (c *compiler) applyForm(p *primitive.Primitive, effect value.Effect, fallba
 	}
 	in := c.checked(p, &fallback, args...)
 	in.Effect = effect
-	if p.Result.IsSequence() {
+	if p.Width > 0 {
+		return c.tupleOf(c.leading(in, p.Width)...)
+	} else if p.Result.IsSequence() {
 		return c.made(c.sequenceOf(sequenceKind(p.List), in))
 	}
 	return in

@@ -134,12 +134,5 @@ func (x *texts) join(parts []string, separator string) string {
 	if size > textBlock {
 		return value.Join(parts, separator)
 	}
-	built := x.scratch
-	for i, part := range parts {
-		if i > 0 {
-			built = value.AppendShort(built, separator)
-		}
-		built = value.AppendShort(built, part)
-	}
-	return x.of(built)
+	return x.of(value.AppendJoined(x.scratch, parts, separator))
 }

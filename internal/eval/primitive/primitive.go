@@ -20,6 +20,8 @@ type Primitive struct {
 	Guess bool
 	// List makes a sequence that it gives a list, rather than a tuple.
 	List bool
+	// Width, unless zero, is the length of every tuple that it gives.
+	Width int
 	// Key is the position, from 1, of a parameter that takes a borrowed key: see BorrowTuple.
 	Key int
 

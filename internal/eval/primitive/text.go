@@ -224,11 +224,18 @@ func Ord(_ *Machine, text string) (int, bool) {
 	return int(char), true
 }
 
-// Bin is bin().
-func Bin(m *Machine, n int) string {
-	prefix, size := "0b", uint64(n)
-	if n < 0 {
-		prefix, size = "-0b", -size
-	}
-	return m.Text(strconv.AppendUint(append(m.Scratch(), prefix...), size, 2))
+// InBase is bin(), oct() or hex().
+func InBase(prefix string, base int) Forms {
+	return Forms{Of1(func(m *Machine, n int) string {
+		text, size := m.Scratch(), uint64(n)
+		if n < 0 {
+			text, size = append(text, '-'), -size
+		}
+		return m.Text(strconv.AppendUint(value.AppendShort(text, prefix), size, base))
+	})}
+}
+
+// Quoted is repr() of a str.
+func Quoted() *Primitive {
+	return Of1(func(m *Machine, text string) string { return m.Text(value.AppendQuoted(m.Scratch(), text)) })
 }

@@ -25,7 +25,10 @@ func TextMethods() map[string]Forms {
 		"islower": {Plain(value.IsLower)}, "isupper": {Plain(value.IsUpper)},
 
 		"ljust": padding('<'), "rjust": padding('>'), "center": padding('^'),
-		"zfill": {Of2(func(_ *Machine, text string, width int) string { return value.ZeroFill(text, width) })},
+		"zfill": {Of2(func(m *Machine, text string, width int) string {
+			return m.Text(value.AppendZeroFilled(m.Scratch(), text, width))
+		})},
+		"encode": {Plain(func(text string) Value { return ValueOf(value.Encode(text, "utf-8", "strict")) })},
 
 		"startswith": affixTest(strings.HasPrefix),
 		"endswith":   affixTest(strings.HasSuffix),
@@ -120,8 +123,10 @@ func splittingAtSpace() Forms {
 }
 
 func partitioning(fromRight bool) Forms {
-	return Forms{Of2(func(m *Machine, text, separator string) []string {
+	p := Of2(func(m *Machine, text, separator string) []string {
 		parts := value.Partition(text, separator, fromRight)
-		return m.KeepStrs(append(m.RoomForStrs(), parts[:]...))
-	})}
+		return m.KeepStrs(append(m.RoomForStrs(), parts[0], parts[1], parts[2]))
+	})
+	p.Width = 3
+	return Forms{p}
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"slices"
 	"strings"
 	"syscall"
 	"unicode/utf8"
@@ -139,7 +138,7 @@ func (s *Stream) has(t *value.Thread, n int) bool {
 func (s *Stream) take(n int) string {
 	text := string(s.ahead[:n])
 	s.ahead = s.ahead[n:]
-	if s.translate {
+	if s.translate && strings.Contains(text, "\r") {
 		return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	}
 	return text
@@ -195,7 +194,7 @@ func (s *Stream) lineEnd(t *value.Thread) int {
 			if i := bytes.Index(s.ahead[from:], []byte(s.newline)); i >= 0 {
 				return from + i + len(s.newline)
 			}
-		} else if i := slices.IndexFunc(s.ahead[from:], func(c byte) bool { return c == '\n' || c == '\r' }); i >= 0 {
+		} else if i := indexLineEnd(s.ahead[from:]); i >= 0 {
 			return from + i + 1 + value.BoolToInt(s.pairAt(t, from+i))
 		}
 		from = max(len(s.ahead)-1, 0)
@@ -203,6 +202,25 @@ func (s *Stream) lineEnd(t *value.Thread) int {
 			return len(s.ahead)
 		}
 	}
+}
+
+// indexLineEnd finds \n or \r. It looks at a little at a time, or else each line that ends
+// in the one would cost a search of everything for the other.
+func indexLineEnd(data []byte) int {
+	const step = 256
+	for start := 0; start < len(data); start += step {
+		part := data[start:min(start+step, len(data))]
+		end := bytes.IndexByte(part, '\n')
+		if end >= 0 {
+			part = part[:end]
+		}
+		if earlier := bytes.IndexByte(part, '\r'); earlier >= 0 {
+			return start + earlier
+		} else if end >= 0 {
+			return start + end
+		}
+	}
+	return -1
 }
 
 // encode gives the bytes that writing data stands for.
