@@ -80,6 +80,7 @@ func newSession(config Config, lock *value.InterpreterLock) *Session {
 	s.globals = engine.NewGlobals(s.library, s.lock)
 	if s.environ.Get(kernelsVariable) != "off" {
 		s.globals.Specialise = kernel.Specialise
+		s.globals.MachineCode = s.environ.Get(kernelsVariable) != "closures"
 	}
 	s.folders = op.NewFolders(config.Dir, s.globals, s.environ)
 	s.scheme = color.Of(s)

@@ -159,9 +159,10 @@ func agree(t *testing.T, scripts int, start func(seed uint64) *exprgen.Generator
 				if strings.Contains(got, "compiling it failed") || strings.Contains(got, "a bug in marceau") {
 					t.Fatalf("%s\n%s", commands, got)
 				}
-				got = runTier(t, preamble+commands, "on", false)
-				if got != want {
-					t.Fatalf("%s\n%s", commands, firstDifference(want, got))
+				for _, kernels := range []string{"on", "closures"} {
+					if got := runTier(t, preamble+commands, kernels, false); got != want {
+						t.Fatalf("%s\nwith kernels %s, %s", commands, kernels, firstDifference(want, got))
+					}
 				}
 			}
 		})

@@ -45,17 +45,6 @@ func (b *boxBlock[T]) put(v T) *T {
 	return at
 }
 
-// freeInts is how many ints, from zero, Go boxes without allocating.
-const freeInts = 256
-
-// Int is any(n).
-func (b *Boxes) Int(n int) any {
-	if uint(n) < freeInts {
-		return n
-	}
-	return boxAt(b.ints.put(n))
-}
-
 // Float is any(f).
 func (b *Boxes) Float(f float64) any { return boxAt(b.floats.put(f)) }
 

@@ -3,6 +3,7 @@ package engine
 import (
 	"maps"
 	"slices"
+	"unsafe"
 
 	"marceau/internal/value"
 )
@@ -27,6 +28,12 @@ func NewParameter(name string, v any) *Cell {
 
 // NewLocal makes the target of a loop or of :=, without a value.
 func NewLocal(name string) *Cell { return &Cell{name: name, inExpression: true, reassigned: true} }
+
+// CellLayout tells machine code where a Cell has its value, and the bool that says whether it has one of its own.
+func CellLayout() (v, bound uintptr) {
+	var c *Cell
+	return unsafe.Offsetof(c.value), unsafe.Offsetof(c.bound)
+}
 
 // IsReassigned says whether an expression may assign the variable.
 func (c *Cell) IsReassigned() bool { return c.reassigned }
@@ -97,6 +104,8 @@ type Library interface {
 type Globals struct {
 	// Specialise, if set, makes the kernel of a function's text.
 	Specialise func() Kernel
+	// MachineCode lets kernels be that, rather than only closures.
+	MachineCode bool
 	// Changed, if set, hears of each assignment and deletion.
 	Changed func(name string)
 

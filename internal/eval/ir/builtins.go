@@ -93,7 +93,7 @@ func makeRange(c *compiler, call builtinCall) operand {
 		if !has(x, intType) {
 			in := c.apply(primitive.Checked1(func(_ *primitive.Machine, v primitive.Value) (int, bool) {
 				return v.Int()
-			}).Means(primitive.Unchanged), c.box(x))
+			}).Means(primitive.Unboxing), c.box(x))
 			in.Fallback, x = bound, in
 		}
 		bounds[i+value.BoolToInt(len(call.values) == 1)] = x

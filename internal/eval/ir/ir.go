@@ -75,6 +75,36 @@ type Instr struct {
 	boxed, unboxed *Instr
 	// observed is set once type feedback has been asked about it.
 	observed bool
+	// likely is the type that a variable from outside had, or that a new container has.
+	likely *value.Type
+}
+
+var typesOfScalars = map[primitive.Type]*value.Type{
+	intType: value.IntType, floatType: value.FloatType, boolType: value.BoolType, strType: value.StrType,
+}
+
+// Likely is a hint: the type that the value will probably have, or nil. A sequence counts as a tuple.
+func (in *Instr) Likely() *value.Type {
+	switch {
+	case in.Type.IsScalar():
+		return typesOfScalars[in.Type]
+	case in.Type.IsSequence():
+		return value.TupleType
+	case in.Op == Const:
+		return value.TypeOf(in.Value)
+	case in.Op != Apply:
+		return in.likely
+	}
+	switch in.Primitive.Meaning {
+	case primitive.Boxing, primitive.Unchanged, primitive.Opening:
+		return in.Args[0].Likely()
+	case primitive.TupleOf, primitive.AsTuple:
+		return value.TupleType
+	case primitive.ListOf, primitive.AsList:
+		return value.ListType
+	default:
+		return in.likely
+	}
 }
 
 // Block is instructions that run in order, and then give a result.

@@ -18,9 +18,7 @@ func Expect(types ...*value.Type) { expectedTypes = append(expectedTypes, types.
 func likelyMethod(receiver operand, name string) (method *value.Builtin, certain bool) {
 	attachToTypes()
 	if in, ok := receiver.(*Instr); ok && in.Type != boxedType {
-		typ := map[primitive.Type]*value.Type{
-			intType: value.IntType, floatType: value.FloatType, boolType: value.BoolType, strType: value.StrType,
-		}[in.Type]
+		typ := typesOfScalars[in.Type]
 		return typ.Method(name), typ.Method(name) != nil
 	}
 	if v, fixed := known(receiver); fixed && slices.Contains(expectedTypes, value.TypeOf(v)) {

@@ -134,7 +134,7 @@ func (c *compiler) read(cell *Instr) *Instr {
 			}
 			return primitive.ValueOf(v)
 		}
-	}, boxedType), cell)
+	}, boxedType).Means(primitive.CellValue), cell)
 }
 
 // capture is for a root's variable.
@@ -154,7 +154,9 @@ func (c *compiler) captured(root *scope, name string) operand {
 	v, bound := capture.Fetch(c.env)
 	_, varies := c.feedback.varying[capture.place]
 	if !bound || c.exact && (varies || !isCode(v) || capture.Cell(c.env).IsReassigned()) {
-		return c.read(c.cellOf(capture))
+		in := c.read(c.cellOf(capture))
+		in.likely = value.TypeOf(v)
+		return in
 	}
 	return c.valueOf(capture)
 }
@@ -191,6 +193,7 @@ func (c *compiler) valueOf(capture Capture) operand {
 		}
 	}
 	if held.Param != nil {
+		held.Param.likely = value.TypeOf(held.value)
 		return held.Param
 	}
 	return constantOperand(held.value)

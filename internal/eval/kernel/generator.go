@@ -38,7 +38,7 @@ func (g *Generation) Report() engine.KernelReport {
 func (g *Generation) Run(t *value.Thread, yield func(item any) bool) (finished bool) {
 	u, hooks := &unit{}, g.hooks(yield)
 	c := &client{
-		env: func() ir.Environment { return ir.Environment{Cells: g.Plan.Cells} }, report: &g.report,
+		env: func() ir.Environment { return ir.Environment{Cells: g.Plan.Cells, Globals: g.Plan.Globals} }, report: &g.report,
 		compile: func(feedback *ir.Feedback) (*ir.Program, *ir.Refusal) {
 			return ir.CompileGenerator(g.Plan, g.Filter, hooks, feedback)
 		},

@@ -14,28 +14,15 @@ import (
 // loop gives code that says whether a loop ran to its end.
 func (l *lowering) loop(in *ir.Instr) func() bool {
 	args, params := l.operands(in.Args), l.operands(in.Params)
-	step := l.block(in.Blocks[0]).(primitive.Operand[bool]).Eval
-	if in.Op == ir.ForRange {
+	step := l.entry(in.Blocks[0]).(primitive.Operand[bool]).Eval
+	switch in.Op {
+	case ir.ForRange:
 		return l.forRange(in, args, place[int](params[0]), step)
-	} else if in.Op == ir.ForArrangement {
+	case ir.ForArrangement:
 		return forArrangement(l.machine, in.Arrangement, args, params, step)
+	default:
+		return forEach(l.machine, l.advance(in), step)
 	}
-	switch over := args[0].(type) {
-	case primitive.Operand[[]int]:
-		return forSlice(l.machine, over, place[int](params[0]), step)
-	case primitive.Operand[[]float64]:
-		return forSlice(l.machine, over, place[float64](params[0]), step)
-	case primitive.Operand[[]string]:
-		return forSlice(l.machine, over, place[string](params[0]), step)
-	case primitive.Operand[string]:
-		return forText(l.machine, over, place[string](params[0]), step)
-	}
-	loop := &valueLoop{l.machine, in.Site, place[primitive.Value](params[0]), step}
-	if items, ok := args[0].(primitive.Operand[[]any]); ok {
-		return func() bool { return loop.overItems(items.Get()) }
-	}
-	over := args[0].(primitive.Operand[primitive.Value])
-	return func() bool { return loop.over(over.Get().Object()) }
 }
 
 // fewIterations is how many are quicker one at a time than by columns.
@@ -77,9 +64,9 @@ func (l *lowering) forRange(in *ir.Instr, args []primitive.Code, at *int, step s
 }
 
 //go:noinline
-func forSlice[T any](m *primitive.Machine, over primitive.Operand[[]T], at *T, step statement) func() bool {
+func forEach(m *primitive.Machine, advance func(position int) int, step statement) func() bool {
 	return func() bool {
-		for _, *at = range over.Get() {
+		for position := advance(0); position != noItem; position = advance(position) {
 			m.Spend(1)
 			if !step() {
 				return false
@@ -87,77 +74,6 @@ func forSlice[T any](m *primitive.Machine, over primitive.Operand[[]T], at *T, s
 		}
 		return true
 	}
-}
-
-//go:noinline
-func forText(m *primitive.Machine, over primitive.Operand[string], at *string, step statement) func() bool {
-	return func() bool {
-		for text := over.Get(); text != ""; {
-			m.Spend(1)
-			size := primitive.CharSize(text)
-			*at, text = text[:size], text[size:]
-			if !step() {
-				return false
-			}
-		}
-		return true
-	}
-}
-
-// valueLoop is a loop whose items are Values.
-type valueLoop struct {
-	machine *primitive.Machine
-	site    *primitive.Site
-	item    *primitive.Value
-	step    statement
-}
-
-func (l *valueLoop) take(item primitive.Value) bool {
-	*l.item = item
-	l.machine.Spend(1)
-	return l.step()
-}
-
-func (l *valueLoop) overItems(items []any) bool {
-	for _, item := range items {
-		if !l.take(primitive.ValueOf(item)) {
-			return false
-		}
-	}
-	return true
-}
-
-// over takes what primitive.Open gives.
-func (l *valueLoop) over(opened any) bool {
-	more := true
-	switch opened := opened.(type) {
-	case value.Tuple:
-		return l.overItems(opened)
-	case *value.List:
-		// The body may change the list.
-		for i := 0; more && i < len(opened.Items); i++ {
-			more = l.take(primitive.ValueOf(opened.Items[i]))
-		}
-	case value.Range:
-		for next, left := opened.Start, opened.Count(); more && left > 0; next, left = next+opened.Step, left-1 {
-			more = l.take(primitive.IntValue(next))
-		}
-	case string:
-		for more && opened != "" {
-			size := primitive.CharSize(opened)
-			more, opened = l.take(primitive.ValueOf(value.BoxChar(opened[:size]))), opened[size:]
-		}
-	case *value.Iterator:
-		for more {
-			l.machine.Site = l.site
-			item, ok := opened.Next(l.machine.Thread())
-			if !ok {
-				break
-			}
-			more = l.take(primitive.ValueOf(item))
-		}
-	}
-	return more
 }
 
 func forArrangement(m *primitive.Machine, kind odometer.Kind, lengths, params []primitive.Code,
@@ -200,7 +116,7 @@ type consumer = func(item any) bool
 //go:noinline
 func (l *lowering) lazy(in *ir.Instr) primitive.Code {
 	m, at := l.machine, place[primitive.Value](l.operand(in.Params[0]))
-	run := l.block(in.Blocks[0]).(primitive.Operand[bool])
+	run := l.entry(in.Blocks[0]).(primitive.Operand[bool])
 	push := func(yield consumer) {
 		*at = primitive.ValueOf(yield)
 		run.Get()

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"marceau/internal/eval/ir"
+	"marceau/internal/eval/native"
 	"marceau/internal/eval/primitive"
 )
 
@@ -19,8 +20,9 @@ type lowering struct {
 	// output, if set, lowers the Output instruction.
 	output func(fields []primitive.Code) statement
 
+	// applied has the latest lowering of each Apply.
+	applied    map[*ir.Instr]*primitive.Call
 	procedures map[*ir.Procedure]*procedure
-	frame      *frame // Set inside a procedure.
 	// calls has the sites of the procedure calls under way, in exact code.
 	calls  []*primitive.Site
 	savers []saver
@@ -28,13 +30,14 @@ type lowering struct {
 
 // typed is the lowering that depends on a Go type.
 type typed interface {
-	variable(l *lowering) primitive.Code
+	variable() primitive.Code
 	assign(variable, from primitive.Code) statement
 	// after runs statements before some code.
 	after(statements []statement, code primitive.Code) primitive.Code
 	choose(test primitive.Operand[bool], first, second primitive.Code) primitive.Code
-	// pass evaluates an argument, runs inner, and only then sets the parameter.
-	pass(param, argument primitive.Code, inner func()) func()
+	// entered runs machine code, which leaves its result in a variable.
+	entered(code *native.Code, result primitive.Code) primitive.Code
+	saver(variable primitive.Code) saver
 	invoke(call *invocation) primitive.Code
 }
 
@@ -46,7 +49,13 @@ var types = [...]typed{
 	primitive.Floats: of[[]float64]{}, primitive.Strs: of[[]string]{}, primitive.Items: of[[]any]{},
 }
 
-func (of[T]) variable(l *lowering) primitive.Code { return primitive.Reading(newVariable[T](l)) }
+func (of[T]) variable() primitive.Code {
+	padded := new(struct {
+		v T
+		_ [primitive.CacheLine]byte
+	})
+	return primitive.Reading(&padded.v)
+}
 
 //go:noinline
 func (of[T]) assign(variable, from primitive.Code) statement {
@@ -94,14 +103,14 @@ func (l *lowering) variableOf(in *ir.Instr) primitive.Code {
 		return l.variable(in.Var)
 	}
 	if l.held[in] == nil {
-		l.held[in] = types[in.Type].variable(l)
+		l.held[in] = types[in.Type].variable()
 	}
 	return l.held[in]
 }
 
 func (l *lowering) variable(v *ir.Var) primitive.Code {
 	if l.vars[v] == nil {
-		l.vars[v] = types[v.Type].variable(l)
+		l.vars[v] = types[v.Type].variable()
 	}
 	return l.vars[v]
 }
@@ -153,7 +162,7 @@ func (l *lowering) block(b *ir.Block) primitive.Code {
 	lastIsTrue := false
 	for _, in := range b.Instrs {
 		switch {
-		case l.nested[in] || l.isAlias(in):
+		case !l.isStatement(in):
 		case in.Uses > 0:
 			statements, lastIsTrue = append(statements,
 				types[in.Type].assign(l.variableOf(in), l.instruction(in))), true
@@ -212,6 +221,7 @@ func (l *lowering) apply(in *ir.Instr) primitive.Code {
 			call.Constants[i] = arg.Value
 		}
 	}
+	l.applied[in] = call
 	return in.Primitive.Bind(call)
 }
 

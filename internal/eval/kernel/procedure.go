@@ -5,16 +5,17 @@ import (
 	"marceau/internal/eval/primitive"
 )
 
-// frame is the variables of a procedure, which are saved around each call of it.
-type frame struct {
-	// ints holds the first few int variables, which are quickest to save.
-	ints   []*int
-	savers []saver
-	// snapshot carries their values to the Go stack.
-	snapshot [savedOnStack]int
-}
+// A procedure has one set of variables. A call saves those that its caller still needs, and puts them back.
 
-const savedOnStack = 6
+// onStack is how many ints, and how many Values, a call saves on Go's stack, which is quickest.
+const onStack = 4
+
+// frame is the variables that one call saves.
+type frame struct {
+	ints   []*int
+	values []*primitive.Value
+	savers []saver
+}
 
 type saver interface {
 	save()
@@ -24,99 +25,94 @@ type saver interface {
 }
 
 type stack[T any] struct {
-	live  []*T
+	live  *T
 	saved []T
 }
 
-func (s *stack[T]) save() {
-	for _, at := range s.live {
-		s.saved = append(s.saved, *at)
-	}
-}
-
-func (s *stack[T]) restore() {
-	start := len(s.saved) - len(s.live)
-	for i, at := range s.live {
-		*at = s.saved[start+i]
-	}
-	s.saved = s.saved[:start]
-}
-
+func (s *stack[T]) save()   { s.saved = append(s.saved, *s.live) }
 func (s *stack[T]) forget() { s.saved = s.saved[:0] }
 
-// newVariable makes a variable, in the current frame if there is one.
-func newVariable[T any](l *lowering) *T {
-	at := &new(struct {
-		v T
-		_ [primitive.CacheLine]byte
-	}).v
-	f := l.frame
-	if f == nil {
-		return at
-	}
-	if small, ok := any(at).(*int); ok && len(f.ints) < savedOnStack {
-		f.ints = append(f.ints, small)
-		return at
-	}
-	for _, s := range f.savers {
-		if same, ok := s.(*stack[T]); ok {
-			same.live = append(same.live, at)
-			return at
+func (s *stack[T]) restore() {
+	last := len(s.saved) - 1
+	*s.live, s.saved = s.saved[last], s.saved[:last]
+}
+
+func (of[T]) saver(variable primitive.Code) saver { return &stack[T]{live: place[T](variable)} }
+
+func (l *lowering) frameOf(call *ir.Instr) *frame {
+	f := &frame{}
+	add := func(typ primitive.Type, variable primitive.Code) {
+		switch {
+		case typ == primitive.Int && len(f.ints) < onStack:
+			f.ints = append(f.ints, place[int](variable))
+		case typ == primitive.Boxed && len(f.values) < onStack:
+			f.values = append(f.values, place[primitive.Value](variable))
+		default:
+			f.savers = append(f.savers, types[typ].saver(variable))
 		}
 	}
-	added := &stack[T]{live: []*T{at}}
-	f.savers, l.savers = append(f.savers, added), append(l.savers, added)
-	return at
+	for in := range l.saved[call].instrs {
+		if !l.nested[in] && !l.isAlias(in) && !l.captured[in] {
+			add(in.Type, l.variableOf(in))
+		}
+	}
+	for v := range l.saved[call].vars {
+		add(v.Type, l.variable(v))
+	}
+	l.savers = append(l.savers, f.savers...)
+	return f
 }
 
 // procedure is an ir.Procedure in one instance.
 type procedure struct {
-	frame
-	params []primitive.Code
 	// body is a *primitive.Operand, which is filled in last, since the body has calls of it.
-	body any
+	body primitive.Code
 	fill func(primitive.Code)
 }
 
 // invocation is one place that calls a procedure.
 type invocation struct {
 	*procedure
+	*frame
 	lowering *lowering
 	site     *primitive.Site
 	depth    int
-	args     []primitive.Code
-	argTypes []typed
+	// pass sets the parameters.
+	pass []statement
 }
 
 func (l *lowering) call(in *ir.Instr) primitive.Code {
 	p, lowered := l.procedures[in.Procedure]
-	outer := l.frame
 	if !lowered {
 		p = &procedure{}
-		l.procedures[in.Procedure], l.frame = p, &p.frame
-		p.params, l.frame = l.operands(in.Procedure.Params), outer
+		l.procedures[in.Procedure] = p
 	}
-	call := &invocation{procedure: p, lowering: l, site: in.Site, depth: in.Procedure.Depth, args: l.operands(in.Args)}
-	for _, arg := range in.Args {
-		call.argTypes = append(call.argTypes, types[arg.Type])
-	}
-	code := types[in.Type].invoke(call)
+	code := types[in.Type].invoke(&invocation{
+		procedure: p, frame: l.frameOf(in), lowering: l, site: in.Site, depth: in.Procedure.Depth, pass: l.pass(in),
+	})
 	if !lowered {
-		l.frame = &p.frame
-		p.fill(l.block(in.Procedure.Body))
-		l.frame = outer
+		p.fill(l.entry(in.Procedure.Body))
 	}
 	return code
 }
 
-//go:noinline
-func (of[T]) pass(param, argument primitive.Code, inner func()) func() {
-	at, x := place[T](param), argument.(primitive.Operand[T])
-	return func() {
-		v := x.Get()
-		inner()
-		*at = v
+// pass gives the statements that set a call's parameters. Its arguments are variables or constants.
+func (l *lowering) pass(call *ir.Instr) []statement {
+	var copies, assignments []statement
+	params := call.Procedure.Params
+	for i, arg := range call.Args {
+		if arg == params[i] {
+			continue
+		}
+		typ, from := types[arg.Type], l.operand(arg)
+		// It may be an earlier parameter, which is about to be set.
+		if arg.Op == ir.Param && i > 0 {
+			copied := typ.variable()
+			copies, from = append(copies, typ.assign(copied, from)), copied
+		}
+		assignments = append(assignments, typ.assign(l.variableOf(params[i]), from))
 	}
+	return append(copies, assignments...)
 }
 
 func (of[T]) invoke(call *invocation) primitive.Code {
@@ -124,25 +120,23 @@ func (of[T]) invoke(call *invocation) primitive.Code {
 		body := &primitive.Operand[T]{}
 		call.body, call.fill = body, func(code primitive.Code) { *body = code.(primitive.Operand[T]) }
 	}
-	body := call.body.(*primitive.Operand[T])
-	f := &call.frame
-	l := call.lowering
+	body, f, l := call.body.(*primitive.Operand[T]), *call.frame, call.lowering
 	m, site, limit := l.machine, call.site, call.site.Depth+call.depth
-	// The caller's variables may be the callee's, so all arguments are evaluated before any parameter is set.
-	enter := func() {
+	return primitive.Computed(func() T {
+		var ints [onStack]int
+		var values [onStack]primitive.Value
 		for i, at := range f.ints {
-			f.snapshot[i%savedOnStack] = *at
+			ints[i%onStack] = *at
+		}
+		for i, at := range f.values {
+			values[i%onStack] = *at
 		}
 		for _, s := range f.savers {
 			s.save()
 		}
-	}
-	for i := len(call.args) - 1; i >= 0; i-- {
-		enter = call.argTypes[i].pass(call.params[i], call.args[i], enter)
-	}
-	general := func() T {
-		enter()
-		ints := f.snapshot
+		for _, set := range call.pass {
+			set()
+		}
 		if m.Exact {
 			l.calls = append(l.calls, site)
 		} else if m.Base+limit > m.DepthLimit {
@@ -156,34 +150,14 @@ func (of[T]) invoke(call *invocation) primitive.Code {
 			l.calls = l.calls[:len(l.calls)-1]
 		}
 		for i, at := range f.ints {
-			*at = ints[i%savedOnStack]
+			*at = ints[i%onStack]
+		}
+		for i, at := range f.values {
+			*at = values[i%onStack]
 		}
 		for _, s := range f.savers {
 			s.restore()
 		}
-		return result
-	}
-	if len(call.args) != 1 || call.argTypes[0] != types[primitive.Int] || m.Exact {
-		return primitive.Computed(general)
-	}
-	only := call.args[0].(primitive.Operand[int])
-	at := place[int](call.params[0])
-	deeper := site.Depth
-	return primitive.Computed(func() T {
-		if len(f.ints) != 1 || len(f.savers) != 0 {
-			return general()
-		}
-		// The argument is all its state.
-		argument := only.Get()
-		if m.Base+limit > m.DepthLimit {
-			primitive.GiveUp()
-		}
-		m.Spend(1)
-		m.Base += deeper
-		argument, *at = *at, argument
-		result := body.Get()
-		*at = argument
-		m.Base -= deeper
 		return result
 	})
 }

@@ -114,7 +114,7 @@ func (u *unit) compile(c *client) {
 		u.refusal = refusal
 		return
 	}
-	u.current = &version{Program: program, schedule: newSchedule(program)}
+	u.current = &version{Program: program, schedule: newSchedule(program, c.env().Globals.MachineCode)}
 }
 
 func (u *unit) refuse(reason string) { u.current, u.refusal = nil, &ir.Refusal{Reason: reason} }
@@ -178,17 +178,13 @@ func (v *version) instance(c *client) *instance {
 	in.lowering = lowering{
 		schedule: v.schedule, machine: &in.Machine, held: map[*ir.Instr]primitive.Code{},
 		vars: map[*ir.Var]primitive.Code{}, procedures: map[*ir.Procedure]*procedure{},
+		applied: map[*ir.Instr]*primitive.Call{},
 	}
 	in.params = in.operands(v.Params)
-	for _, capture := range v.Captures {
-		if capture.Param != nil {
-			in.variableOf(capture.Param) // Now, so that it is in no procedure's frame.
-		}
-	}
 	if c.prepare != nil {
 		c.prepare(in)
 	}
-	in.body = in.block(v.Body)
+	in.body = in.entry(v.Body)
 	return in
 }
 

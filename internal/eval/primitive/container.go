@@ -262,7 +262,7 @@ func Attribute(name string) *Primitive {
 func HasMethod(name string) *Primitive {
 	ofList, ofSet := value.ListType.Method(name) != nil, value.SetType.Method(name) != nil
 	ofDict := value.DictType.Method(name) != nil
-	return Custom(func(c *Call) func() bool {
+	p := Custom(func(c *Call) func() bool {
 		x := Arg[Value](c, 0)
 		c.method.Name = name
 		return func() bool {
@@ -282,6 +282,8 @@ func HasMethod(name string) *Primitive {
 			return true
 		}
 	}, Boxed)
+	p.Meaning, p.Method = MethodTest, name
+	return p
 }
 
 // Open starts a loop over a Value, unless it is one that loops go through by position.
@@ -292,7 +294,7 @@ func Open() *Primitive {
 			return v
 		}
 		return ValueOf(value.Iter(m.Thread(), m.Box(v)))
-	}).Means(Unchanged)
+	}).Means(Opening)
 }
 
 // Display makes a tuple or a list of some Values.

@@ -6,9 +6,9 @@ import "marceau/internal/value"
 // Where two types have a method, one form serves both.
 func ContainerMethods() map[string]Forms {
 	return map[string]Forms{
-		"append":      {Checked2(appendItem)},
+		"append":      {Checked2(appendItem).Means(Appending)},
 		"pop":         {Checked1(popItem)},
-		"__setitem__": {Checked3(setItemAt), Checked3(setItem).keyed(2)},
+		"__setitem__": {Checked3(setItemAt).Means(Storing), Checked3(setItem).keyed(2).Means(Storing)},
 		"add":         {Checked2(addItem).keyed(2)},
 		"setdefault":  {Checked3(setDefault).keyed(2)},
 		"get": {

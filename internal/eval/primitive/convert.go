@@ -15,7 +15,7 @@ func Box(from Type) *Primitive {
 	default:
 		bind = boxStr
 	}
-	return Custom(bind, from).Means(Unchanged).safe()
+	return Custom(bind, from).Means(Boxing).safe()
 }
 
 func boxInt(c *Call) func() Value {
@@ -42,13 +42,13 @@ func boxStr(c *Call) func() Value {
 func Unbox(to Type) *Primitive {
 	switch to {
 	case Int:
-		return Custom(unboxInt, Boxed).Means(Unchanged)
+		return Custom(unboxInt, Boxed).Means(Unboxing)
 	case Float:
-		return Custom(unboxFloat, Boxed).Means(Unchanged)
+		return Custom(unboxFloat, Boxed).Means(Unboxing)
 	case Bool:
-		return Custom(unboxObject[bool], Boxed).Means(Unchanged)
+		return Custom(unboxObject[bool], Boxed).Means(Unboxing)
 	default:
-		return Custom(unboxObject[string], Boxed).Means(Unchanged)
+		return Custom(unboxObject[string], Boxed).Means(Unboxing)
 	}
 }
 

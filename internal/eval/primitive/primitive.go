@@ -25,11 +25,12 @@ type Primitive struct {
 	// Key is the position, from 1, of a parameter that takes a borrowed key: see BorrowTuple.
 	Key int
 
-	// Meaning, with the operator that it needs, tells the column back end what the primitive does.
+	// Meaning, with the operator that it needs, tells columns and machine code what the primitive does.
 	Meaning Meaning
 	Binary  syntax.BinaryOp
 	Unary   syntax.UnaryOp
 	Compare syntax.CompareOp
+	Method  string
 	// Func is the Go function that it was made from, if any.
 	Func any
 }
@@ -46,6 +47,9 @@ const (
 	Negation
 	Truthiness
 	Unchanged // The same value, held in another way.
+	Boxing    // Unchanged, from a scalar to a Value.
+	Unboxing  // Unchanged, from a Value to a scalar or to the items of a tuple or a list.
+	Opening   // Unchanged, for a loop to go through.
 	AsNumber  // The same number as an int or a float.
 	TypeTest
 	Assertion
@@ -68,6 +72,10 @@ const (
 	GatherBegin
 	GatherPush
 	GatherFinish
+	CellValue  // What an *engine.Cell holds.
+	MethodTest // Whether a value has the primitive's Method.
+	Storing    // __setitem__
+	Appending
 )
 
 // Forms is a builtin's fast forms. The first whose parameters fit the arguments is used, and an int

@@ -366,7 +366,7 @@ func OpenItems() *Primitive {
 			m.Generalise(m.Site.Place)
 		}
 		return items
-	}).Means(Unchanged)
+	}).Means(Unboxing)
 }
 
 // AllInts is the guard that some boxed items are all ints.

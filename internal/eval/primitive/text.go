@@ -73,7 +73,7 @@ func TextLength() *Primitive {
 	return Custom(func(c *Call) func() int {
 		x := Arg[string](c, 0)
 		return func() int { return c.cursor.Len(x.Get()) }
-	}, Str).safe()
+	}, Str).Means(Length).safe()
 }
 
 // TextItem is text[i].
@@ -85,7 +85,7 @@ func TextItem() *Primitive {
 			c.M.Site = c.Site
 			return c.cursor.At(text, i)
 		}
-	}, Str, Int)
+	}, Str, Int).Means(Subscript)
 }
 
 // TextSlice is Sequence.Slice for a str.

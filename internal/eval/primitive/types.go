@@ -8,6 +8,7 @@ package primitive
 
 import (
 	"math"
+	"unsafe"
 
 	"marceau/internal/value"
 )
@@ -176,6 +177,8 @@ func (v Value) Truth() bool {
 type Code interface {
 	// Discard gives a statement that evaluates it. Statements give true, so that they can be loops' bodies.
 	Discard() func() bool
+	// Address is that of the variable that it reads, if it is one.
+	Address() unsafe.Pointer
 }
 
 // Operand is code that gives a T. A constant or a variable is read without a call.
@@ -191,6 +194,9 @@ func (o Operand[T]) Get() T {
 	}
 	return o.Eval()
 }
+
+// Address implements Code.
+func (o Operand[T]) Address() unsafe.Pointer { return unsafe.Pointer(o.At) }
 
 // Discard implements Code.
 func (o Operand[T]) Discard() func() bool { return discard(o.Eval) }

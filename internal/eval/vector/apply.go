@@ -33,7 +33,7 @@ func (c *compiler) apply(in *ir.Instr, args []*term) *term {
 		return c.negate(args[0])
 	case primitive.Truthiness:
 		return c.truthOf(args[0])
-	case primitive.Unchanged:
+	case primitive.Unchanged, primitive.Boxing, primitive.Unboxing, primitive.Opening:
 		return c.unchanged(args[0], in.Type)
 	case primitive.AsNumber:
 		return c.asNumber(args[0], in.Type)
