@@ -14,6 +14,11 @@ func Equal(x, y any) bool { return Nesting{}.Equal(x, y) }
 
 // Less is x < y.
 func Less(x, y any) bool {
+	if a, ok := unboxInt(x); ok {
+		if b, ok := unboxInt(y); ok {
+			return a < b
+		}
+	}
 	a, aTuple := x.(Tuple)
 	b, bTuple := y.(Tuple)
 	if aTuple && bTuple {

@@ -49,12 +49,24 @@ func (t *Table[V]) Reserve(n int) {
 	}
 }
 
-// home gives the slot where the search for a hash starts, and the part of it that slots hold.
-func (t *Table[V]) home(hash int) (slot int, tag uint32) {
-	mixed := uint64(hash) * goldenRatio
-	size := bits.TrailingZeros64(uint64(len(t.index))) & 31
-	return int(mixed >> 32 >> (32 - size)), uint32(mixed<<size>>32) << size
+// route is the order in which the slots are searched for a hash. It starts at a slot that keeps
+// neighbouring ints together, and so in the cache. Runs of those fill whole stretches of the index,
+// so after each pair of slots it takes a long stride.
+type route struct {
+	home, stride int
+	// tag is the part of the hash that slots hold.
+	tag uint32
 }
+
+func (t *Table[V]) route(hash int) route {
+	size := bits.TrailingZeros64(uint64(len(t.index))) & 31
+	mixed := uint64(hash) * goldenRatio
+	shuffle := uint64(hash) >> size * goldenRatio >> 32
+	return route{home: hash + int(shuffle), stride: int(mixed>>30)&^1 | 2, tag: uint32(mixed>>32) >> size << size}
+}
+
+// slot gives the place to look at after so many others. All have their turn, as a stride is an odd number of pairs.
+func (r route) slot(tried, mask int) int { return ((r.home + tried>>1*r.stride) ^ tried&1) & mask }
 
 // candidate gives the position of the next entry that has a hash, or -1. Tried is how
 // many places the search has looked at, at first none.
@@ -67,15 +79,15 @@ func (t *Table[V]) candidate(hash, tried int) (position, nowTried int) {
 		}
 		return -1, 0
 	}
-	home, tag := t.home(hash)
+	r := t.route(hash)
 	mask := len(t.index) - 1
 	for {
-		held := t.index[(home+tried)&mask]
+		held := t.index[r.slot(tried, mask)]
 		tried++
 		if held == 0 {
 			return -1, 0
 		}
-		if i := int(held ^ tag); i <= mask && t.entries[i-1].hash == hash && t.entries[i-1].live() {
+		if i := int(held ^ r.tag); i <= mask && t.entries[i-1].hash == hash && t.entries[i-1].live() {
 			return i - 1, tried
 		}
 	}
@@ -158,14 +170,15 @@ func (t *Table[V]) InsertNew(key any, hash int) (place *V) {
 // link puts an entry in the index. It takes over the slot of a removed entry that is like it,
 // or else a key that came and went again and again would be further from home each time.
 func (t *Table[V]) link(i int) {
-	slot, tag := t.home(t.entries[i].hash)
-	mask := len(t.index) - 1
-	for ; t.index[slot] != 0; slot = (slot + 1) & mask {
-		if other := int(t.index[slot] ^ tag); t.removed > 0 && other <= mask && !t.entries[other-1].live() {
-			break
+	r, mask := t.route(t.entries[i].hash), len(t.index)-1
+	for tried := 0; ; tried++ {
+		slot := &t.index[r.slot(tried, mask)]
+		other := int(*slot ^ r.tag)
+		if *slot == 0 || t.removed > 0 && other <= mask && !t.entries[other-1].live() {
+			*slot = r.tag | uint32(i+1)
+			return
 		}
 	}
-	t.index[slot] = tag | uint32(i+1)
 }
 
 // rebuild drops the removed entries and makes an index with room to spare, and more than some slots.
