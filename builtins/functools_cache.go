@@ -13,6 +13,7 @@ type memo struct {
 	typed        bool
 	results      value.Dict
 	hits, misses int
+	boxes        value.Boxes
 }
 
 var (
@@ -138,7 +139,7 @@ func (f *memo) Remember(args []any, result any) {
 
 // RememberInt implements value.Memo.
 func (f *memo) RememberInt(n int, result any) {
-	place, _ := f.results.InsertInt(n)
+	place, _ := f.results.InsertInt(n, &f.boxes)
 	*place = result
 	f.trim()
 }

@@ -95,10 +95,10 @@ func (g *grouping) nextGroup(t *value.Thread) (any, bool) {
 	}
 	g.groupKey = g.key
 	number := g.groups
-	return value.Tuple{g.key, value.NewIterator(t, grouperType, func(t *value.Thread) (any, bool) {
+	return value.Pair(g.key, value.NewIterator(t, grouperType, func(t *value.Thread) (any, bool) {
 		if number != g.groups {
 			return nil, false
 		}
 		return g.nextInGroup(t)
-	})}, true
+	})), true
 }

@@ -96,6 +96,9 @@ func (g *segment) deliver(w *worker, depth, from, to int) (reached int, err erro
 		emitted, err := r.emitBatch(w.batch(depth), from, to)
 		return from + emitted, err
 	}
+	if k := g.serialAfter(w, depth, to-from); k != nil {
+		return g.emitSerially(k, w, depth, from, to)
+	}
 	for spoilt := w.spoilt; from < to && err == nil && w.spoilt == spoilt && !g.yielded(); from++ {
 		err = g.emit(w, depth, from)
 	}
@@ -123,18 +126,22 @@ func (s *stage) countBatched(rows int) {
 
 // emit sends one row on in the ordinary way.
 func (g *segment) emit(w *worker, depth, i int) error {
-	if g.counts {
-		position := i
-		for _, s := range slices.Backward(w.steps[:depth]) {
-			position = s.made.From[position]
-		}
-		g.countTo(position + 1)
-	}
+	g.countThrough(w, depth, i)
 	err := g.stageAt(depth).call.Emit(w.batch(depth).Row(i))
 	if err != nil {
 		return err
 	}
 	return g.source.call.Thread.Check()
+}
+
+// countThrough counts the source's rows up to the one that a row came from.
+func (g *segment) countThrough(w *worker, depth, i int) {
+	if g.counts {
+		for _, s := range slices.Backward(w.steps[:depth]) {
+			i = s.made.From[i]
+		}
+		g.countTo(i + 1)
+	}
 }
 
 func (g *segment) countTo(position int) {

@@ -12,7 +12,7 @@ func (r *run) explain() {
 	for i, s := range r.stages {
 		note := op.StageNote{Stage: s.call.Syntax, Name: s.call.Name(), First: s.call.First, Rows: s.call.Thread.Pos,
 			Batched: s.batched, TakesBatches: s.isStep() || s.isTaker(), Chunked: s.chunked,
-			Generators: s.generators.report, Parallel: s.call.BatchReport(), Cores: runtime.GOMAXPROCS(0)}
+			Generators: s.generators.kernel.Report(), Parallel: s.call.BatchReport(), Cores: runtime.GOMAXPROCS(0)}
 		for _, f := range s.call.Functions() {
 			note.HasFunction = true
 			note.Serial = note.Serial.Plus(f.KernelReport())

@@ -20,7 +20,7 @@ const (
 
 // generators is how a stage's generator expressions have fared as kernels.
 type generators struct {
-	report engine.KernelReport
+	kernel kernel.Generation
 	// After one that was not worth compiling, ever more are left to tier 1.
 	skip, pause int
 }
@@ -100,12 +100,15 @@ func chunksOf(iterable any) (cut func() stream.Chunks, count uint) {
 // the generator has been brought to the place from which the rest must be drawn.
 func (s services) generate(row stream.Row, it *value.Iterator, plan *engine.Generator) (done bool, err error) {
 	g := &s.generators
-	if over, ok := plan.Over.(*value.Iterator); ok && !s.isPrivate(over) || g.skip > 0 {
-		g.skip = max(g.skip-1, 0)
+	if over, ok := plan.Over.(*value.Iterator); ok && !s.isPrivate(over) {
 		return false, nil
 	}
-	r := &generatorRun{stage: s, row: row, iterator: it, selector: s.selectAfter()}
-	r.kernel.Plan = plan
+	reuses := g.kernel.Reuses(plan)
+	if g.skip > 0 && !reuses {
+		g.skip--
+		return false, nil
+	}
+	r := &generatorRun{stage: s, row: row, iterator: it, plan: plan, kernel: &g.kernel, selector: s.selectAfter()}
 	if r.selector != nil {
 		r.kernel.Filter = r.selector.Step.Function.(*engine.Function)
 	}
@@ -116,9 +119,8 @@ func (s services) generate(row stream.Row, it *value.Iterator, plan *engine.Gene
 	defer unregister()
 
 	start := time.Now()
-	finished := r.kernel.Run(t, r.emit)
-	g.report = g.report.Plus(r.kernel.Report())
-	if time.Since(start) < quickGenerator {
+	finished := r.kernel.Run(t, plan, r.emit)
+	if !reuses && time.Since(start) < quickGenerator {
 		g.pause = 2*g.pause + 1
 		g.skip = g.pause
 	}
@@ -148,7 +150,8 @@ type generatorRun struct {
 	stage    services
 	row      stream.Row
 	iterator *value.Iterator
-	kernel   kernel.Generation
+	plan     *engine.Generator
+	kernel   *kernel.Generation
 	// selector is the select that the kernel stands in for, if any.
 	selector *stage
 
@@ -175,7 +178,7 @@ func (r *generatorRun) emit(item any) bool {
 func (r *generatorRun) spare(upTo int) {
 	if r.selector != nil {
 		r.selector.call.Thread.Pos += upTo - r.passed
-		r.selector.Step.Function.(*engine.Function).NoteKernelCalls(upTo - r.passed)
+		r.selector.Step.Function.(*engine.Function).AddToReport(engine.KernelReport{Calls: upTo - r.passed})
 	}
 	r.passed = upTo
 }
@@ -187,7 +190,7 @@ func (r *generatorRun) catchUp(betweenItems func()) {
 	raised := helper.Try(func() {
 		if r.state == inKernel {
 			r.state, r.drawn = handedBack, r.kernel.MadeInIterations
-			r.kernel.Plan.Skip(helper, r.kernel.Iterations)
+			r.plan.Skip(helper, r.kernel.Iterations)
 		}
 		for r.drawn < r.passed {
 			r.drawn++

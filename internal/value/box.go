@@ -3,6 +3,8 @@ package value
 import (
 	"unicode/utf8"
 	"unsafe"
+
+	"marceau/internal/sys/memory"
 )
 
 // Go allocates a box of its own for each int, float, str or tuple that is put in an any, and
@@ -16,6 +18,11 @@ func boxAt[T int | float64 | string | Tuple](at *T) any {
 	var boxed any = zero
 	(*[2]unsafe.Pointer)(unsafe.Pointer(&boxed))[1] = unsafe.Pointer(at)
 	return boxed
+}
+
+// sameBox says whether two values are the very same in memory, and so are Same without a look at them.
+func sameBox(x, y any) bool {
+	return *(*[2]unsafe.Pointer)(unsafe.Pointer(&x)) == *(*[2]unsafe.Pointer)(unsafe.Pointer(&y))
 }
 
 // Boxes boxes values, many to an allocation. The zero Boxes is ready, for one goroutine at a time.
@@ -108,7 +115,7 @@ func withItems[Head any](n int) (*Head, []any) {
 		head, room := withRoom[Head, [6]any]()
 		return head, room[:n]
 	}
-	return new(Head), make([]any, n)
+	return new(Head), memory.Make[any](n, n)
 }
 
 // NewTuple makes a tuple of n items, for the caller to fill, and gives it boxed too.

@@ -22,6 +22,17 @@ func Less(x, y any) bool {
 	a, aTuple := x.(Tuple)
 	b, bTuple := y.(Tuple)
 	if aTuple && bTuple {
+		// Ints are what heaps and sorts are mostly ordered by.
+		for len(a) > 0 && len(b) > 0 {
+			m, mInt := unboxInt(a[0])
+			n, nInt := unboxInt(b[0])
+			if !mInt || !nInt {
+				break
+			} else if m != n {
+				return m < n
+			}
+			a, b = a[1:], b[1:]
+		}
 		return Nesting{depth: 1}.OrderItems(syntax.Less, a, b)
 	}
 	if order, ok := compareAlike(x, y); ok {
@@ -207,7 +218,7 @@ func (n Nesting) EqualItems(x, y []any) bool {
 
 func (n Nesting) equalItems(x, y []any) bool {
 	for i, item := range x {
-		if !sameInts(item, y[i]) && !n.Same(item, y[i]) {
+		if !sameBox(item, y[i]) && !sameInts(item, y[i]) && !n.Same(item, y[i]) {
 			return false
 		}
 	}

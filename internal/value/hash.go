@@ -118,6 +118,8 @@ func (n Nesting) hashItems(items []any) int {
 	for _, item := range items {
 		if small, ok := item.(int); ok {
 			hash = MixHash(hash, HashInt(small))
+		} else if text, ok := item.(string); ok {
+			hash = MixHash(hash, HashString(text))
 		} else {
 			hash = MixHash(hash, n.Hash(item))
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"marceau/internal/syntax"
+	"marceau/internal/sys/memory"
 )
 
 // Tuple is a tuple. Its items never change, so tuples may share them.
@@ -110,7 +111,11 @@ func sequenceBinary(op syntax.BinaryOp, items []any, other any, tail []any, join
 		return nil, ok
 	}
 	CheckSize(n, len(items)*ItemSize)
-	return slices.Repeat(items, n), true
+	repeated := memory.Make[any](n*len(items), n*len(items))
+	for filled := copy(repeated, items); filled < len(repeated); filled *= 2 {
+		copy(repeated[filled:], repeated[:filled])
+	}
+	return repeated, true
 }
 
 // Type implements Object.

@@ -41,14 +41,14 @@ func raiseHint(variable string) string {
 // Append is append for a slice that a user's loop fills.
 func Append[T any](items []T, item T) []T {
 	if len(items) == cap(items) {
-		items = withSpareRoom(items)
+		items = WithSpareRoom(items)
 	}
 	return append(items, item)
 }
 
-// withSpareRoom doubles the room of a slice of middling size. Go would add a quarter,
+// WithSpareRoom doubles the room of a full slice of middling size. Go would add a quarter,
 // and so copy it five times over as it grows.
-func withSpareRoom[T any](items []T) []T {
+func WithSpareRoom[T any](items []T) []T {
 	const fewestItems, mostBytes = 256, 128 << 20
 	size := int(unsafe.Sizeof(items[0]))
 	CheckSize(len(items)+1, size)
@@ -56,7 +56,7 @@ func withSpareRoom[T any](items []T) []T {
 	if len(items) < fewestItems || doubled > memory.Small && doubled > min(mostBytes, memory.Current().Value/2) {
 		return items
 	}
-	grown := make([]T, len(items), 2*len(items))
+	grown := memory.Make[T](len(items), 2*len(items))
 	copy(grown, items)
 	return grown
 }

@@ -55,11 +55,11 @@ func makeStrTable(_ *Thread, args []any) any {
 	table := DictWithRoom(min(len(from)+len(deleted), utf8.RuneSelf))
 	for _, char := range Chars(from) {
 		replacement, size := DecodeChar(to)
-		place, _ := table.InsertInt(int(char))
+		place, _ := table.Insert(int(char))
 		*place, to = int(replacement), to[size:]
 	}
 	for _, char := range Chars(deleted) {
-		place, _ := table.InsertInt(int(char))
+		place, _ := table.Insert(int(char))
 		*place = nil
 	}
 	return table

@@ -6,6 +6,8 @@ import (
 	"math/bits"
 	"slices"
 	"unsafe"
+
+	"marceau/internal/sys/memory"
 )
 
 // Table is a hash table with Python's keys that keeps insertion order. The
@@ -106,7 +108,7 @@ func (t *Table[V]) Search(hash int, matches func(key any) bool) *V {
 
 func (t *Table[V]) position(key any, hash int, depth Nesting) int {
 	i, tried := t.candidate(hash, 0)
-	for i >= 0 && !sameInts(key, t.entries[i].key) && !depth.Same(key, t.entries[i].key) {
+	for i >= 0 && !sameBox(key, t.entries[i].key) && !depth.Same(key, t.entries[i].key) {
 		i, tried = t.candidate(hash, tried)
 	}
 	return i
@@ -126,6 +128,8 @@ func (t *Table[V]) Find(key any) *V {
 		return t.FindInt(key)
 	case string:
 		return t.FindString(key)
+	case Tuple:
+		return t.FindItems(key)
 	}
 	return t.find(key, Hash(key), Nesting{})
 }
@@ -156,7 +160,7 @@ func (t *Table[V]) InsertNew(key any, hash int) (place *V) {
 	if t.entries == nil {
 		t.entries = make([]tableEntry[V], 0, smallTable/2)
 	}
-	if n, ok := key.(int); ok && n != hash {
+	if n, ok := unboxInt(key); ok && n != hash {
 		t.aliased = true
 	}
 	t.entries = Append(t.entries, tableEntry[V]{hash: hash, key: key})
@@ -187,7 +191,8 @@ func (t *Table[V]) rebuild(slots int) {
 		t.entries = slices.DeleteFunc(t.entries, func(e tableEntry[V]) bool { return !e.live() })
 		t.removed, t.first = 0, 0
 	}
-	t.index = make([]uint32, 1<<bits.Len(uint(max(3*len(t.entries), 3*smallTable, slots))))
+	size := 1 << bits.Len(uint(max(3*len(t.entries), 3*smallTable, slots)))
+	t.index = memory.Make[uint32](size, size)
 	for i := range t.entries {
 		t.link(i)
 	}

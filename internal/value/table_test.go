@@ -27,7 +27,7 @@ func randomKey(r *rand.Rand, spread int) any {
 func insertUnboxed(table *Table[int], key any) (place *int, added bool) {
 	switch key := key.(type) {
 	case int:
-		return table.InsertInt(key)
+		return table.InsertInt(key, &Boxes{})
 	case string:
 		return table.InsertString(key)
 	case Tuple:
@@ -77,11 +77,11 @@ func TestTableAgreesWithAList(t *testing.T) {
 func TestKeyThatComesAndGoesStaysNearHome(t *testing.T) {
 	var table Table[int]
 	for n := range 5000 {
-		table.InsertInt(n)
+		table.InsertInt(n, &Boxes{})
 	}
 	for range 2000 {
 		table.Delete(7)
-		table.InsertInt(7)
+		table.InsertInt(7, &Boxes{})
 	}
 	if _, tried := table.candidate(7, 0); tried > 20 {
 		t.Errorf("it takes %d tries to find", tried)

@@ -38,11 +38,11 @@ func (t *Table[V]) FindInt(key int) *V {
 }
 
 // InsertInt is Insert for an int.
-func (t *Table[V]) InsertInt(key int) (place *V, added bool) {
+func (t *Table[V]) InsertInt(key int, boxes *Boxes) (place *V, added bool) {
 	if place := t.FindInt(key); place != nil {
 		return place, false
 	}
-	return t.InsertNew(key, HashInt(key)), true
+	return t.InsertNew(boxes.Int(key), HashInt(key)), true
 }
 
 func equalsInt(v any, n int) bool {

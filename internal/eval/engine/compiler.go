@@ -77,6 +77,9 @@ func (c *compiler) finish(source *syntax.Source) *code {
 	return &code{program: c.program(), source: source, slots: c.slots, free: c.free}
 }
 
+// loopMakers are the usual names of builtins that are often given a great many items. They are only a hint.
+var loopMakers = []string{"range", "zip", "map", "filter", "reduce"}
+
 // mayLoop says whether one evaluation of e could take long.
 func mayLoop(e syntax.Expr) bool {
 	found := false
@@ -85,7 +88,7 @@ func mayLoop(e syntax.Expr) bool {
 		case *syntax.Comprehension, *syntax.Lambda:
 			found = true
 		case *syntax.Name:
-			found = found || e.ID == "range"
+			found = found || slices.Contains(loopMakers, e.ID)
 		}
 		return !found
 	})

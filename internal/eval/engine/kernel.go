@@ -40,8 +40,8 @@ func (r KernelReport) Plus(other KernelReport) KernelReport {
 // KernelReport says how the function's calls have fared since it became hot.
 func (f *Function) KernelReport() KernelReport { return f.report }
 
-// NoteKernelCalls adds to the report some calls that another kernel has made.
-func (f *Function) NoteKernelCalls(calls int) { f.report.Calls += calls }
+// AddToReport counts calls that a kernel has made other than through Call.
+func (f *Function) AddToReport(more KernelReport) { f.report = f.report.Plus(more) }
 
 // Kernel gives the kernel of the function's text, which create makes if there is none. Any goroutine may call it.
 func (f *Function) Kernel(create func() Kernel) Kernel {

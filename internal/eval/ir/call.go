@@ -114,8 +114,10 @@ func (c *compiler) invoke(callee operand, args arguments, drawn bool) operand {
 	if builtin := builtinOf(callee); builtin != nil {
 		return c.callBuiltin(callee, builtin, args, drawn)
 	}
-	if _, remembers := v.(value.Memo); remembers {
-		c.needEffect("a function with a cache")
+	if memo, remembers := v.(value.Memo); remembers {
+		if result := c.remembered(memo, args); result != nil {
+			return result
+		}
 	}
 	return c.genericCall(callee, args)
 }

@@ -3,6 +3,7 @@ package ir
 import (
 	"marceau/internal/eval/primitive"
 	"marceau/internal/syntax"
+	"marceau/internal/types/collections"
 	"marceau/internal/value"
 )
 
@@ -30,9 +31,9 @@ var (
 		if !call.takes(1, 1) || !isIterator(call.values[0]) {
 			return nil
 		}
-		set := c.newSet()
-		c.each(call.values[0], func(item operand) *Instr { return c.add(primitive.AddToSet(), set, item) })
-		return set
+		return c.filled(c.newSet(), func(set *Instr) {
+			c.each(call.values[0], func(item operand) *Instr { return c.add(primitive.AddToSet(), set, item) })
+		})
 	})
 )
 
@@ -287,7 +288,8 @@ func counter(c *compiler, call builtinCall) operand {
 	if !call.takes(1, 1) || !isIterator(call.values[0]) && !isSequence(call.values[0]) {
 		return nil
 	}
-	counts := c.genericCall(call.callee, arguments{})
-	c.each(call.values[0], func(item operand) *Instr { return c.add(primitive.Tally(), counts, item) })
-	return counts
+	counts := c.newTable(collections.CounterType, func() any { return &collections.Counter{Dict: &value.Dict{}} })
+	return c.filled(counts, func(counts *Instr) {
+		c.each(call.values[0], func(item operand) *Instr { return c.add(primitive.Tally(), counts, item) })
+	})
 }

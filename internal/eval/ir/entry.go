@@ -73,9 +73,22 @@ func (c *compiler) selects(f *engine.Function, root *scope, fields operand) (pas
 func CompileMap(f *engine.Function, row Row, options Options) (*Program, *Refusal) {
 	return compile(options, func(c *compiler) *Instr {
 		defer c.blame(f.Syntax())()
-		c.output(c.inline(f.Syntax(), c.ownScope(f.Syntax()), c.bindRow(f, true, c.rowOf(row))))
+		c.output(c.mapped(f, row))
 		return constant(true)
 	})
+}
+
+// CompileRow is CompileSelect for either kind of step. A map's program gives its result boxed.
+func CompileRow(f *engine.Function, row Row, selects bool, options Options) (*Program, *Refusal) {
+	if selects {
+		return CompileSelect(f, row, options)
+	}
+	return compile(options, func(c *compiler) *Instr { return c.box(c.mapped(f, row)) })
+}
+
+func (c *compiler) mapped(f *engine.Function, row Row) operand {
+	defer c.blame(f.Syntax())()
+	return c.inline(f.Syntax(), c.ownScope(f.Syntax()), c.bindRow(f, true, c.rowOf(row)))
 }
 
 // rowOf gives the fields of a row, as the tuple of the arguments that they are.

@@ -20,10 +20,20 @@ type GeneratorHooks struct {
 	Yield, Reject *primitive.Primitive
 }
 
+// Over says how a compiled generator gets what its first loop goes through.
+type Over uint8
+
+// The ways. The last two serve every generator of the same text that has such a thing.
+const (
+	OverConstant Over = iota
+	OverRange         // The program has a Param for the start, the stop and the step.
+	OverValue         // It has a Param for a value that is no iterator.
+)
+
 // CompileGenerator compiles a generator that has not started. Filter, unless nil, is the function
 // of a select that its items go to as rows.
-func CompileGenerator(g *engine.Generator, filter *engine.Function, hooks GeneratorHooks, feedback *Feedback,
-) (*Program, *Refusal) {
+func CompileGenerator(g *engine.Generator, over Over, filter *engine.Function, hooks GeneratorHooks,
+	feedback *Feedback) (*Program, *Refusal) {
 	options := Options{Environment: Environment{Cells: g.Cells, Globals: g.Globals}, Feedback: feedback}
 	return compile(options, func(c *compiler) *Instr {
 		defer c.blame(g.Syntax)()
@@ -31,7 +41,7 @@ func CompileGenerator(g *engine.Generator, filter *engine.Function, hooks Genera
 		c.scope = root
 		c.deeper()
 		first := &iterator{each: func(body loopBody) *Instr {
-			return c.eachOf(g.Over, func(item operand) *Instr {
+			return c.eachOf(g.Over, over, func(item operand) *Instr {
 				c.apply(hooks.Iteration)
 				return body(item)
 			})
@@ -56,9 +66,15 @@ func CompileGenerator(g *engine.Generator, filter *engine.Function, hooks Genera
 }
 
 // eachOf loops over a value. If that is an iterator it must be untouched, and it stays so.
-func (c *compiler) eachOf(v any, body loopBody) *Instr {
+func (c *compiler) eachOf(v any, over Over, body loopBody) *Instr {
 	it, isIterator := v.(*value.Iterator)
-	if !isIterator {
+	switch {
+	case over == OverRange:
+		bounds := []operand{c.newParam(intType), c.newParam(intType), c.newParam(intType)}
+		return c.each(c.aggregateOf(layout{kind: rangeKind}, bounds...), body)
+	case over == OverValue:
+		return c.each(c.open(c.newParam(boxedType)), body)
+	case !isIterator:
 		return c.each(c.open(constantOperand(v)), body)
 	}
 	plan, ok := it.Plan.(*value.Arrangements)

@@ -88,11 +88,7 @@ func (c *compiler) sliced(x operand, e *syntax.Slice) operand {
 		return c.made(c.sequenceOf(k,
 			c.apply(primitive.SequenceOf(items.Type).Slice(), append([]*Instr{items}, ints...)...)))
 	}
-	in := c.generic(func(t *value.Thread, args []any) any {
-		return value.Item(t, args[0], &value.Slice{Start: args[1], Stop: args[2], Step: args[3]})
-	}, append([]operand{x}, bounds...)...)
-	in.Primitive.Means(primitive.Slicing)
-	return in
+	return c.apply(primitive.Slice(), c.boxAll(append([]operand{x}, bounds...))...)
 }
 
 // intBounds gives the bounds of a slice as value.Positions takes them, if they are ints or left out.

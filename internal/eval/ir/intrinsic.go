@@ -113,7 +113,7 @@ func attachToMethods() {
 	})
 }
 
-var containerTypes = []*value.Type{value.ListType, value.DictType, value.SetType}
+var containerTypes = []*value.Type{value.ListType, value.DictType, value.SetType, collections.DequeType}
 
 func (c *compiler) callBuiltin(callee operand, b *value.Builtin, args arguments, drawn bool) operand {
 	if b.Effect != value.NoEffect {

@@ -43,7 +43,7 @@ func (c *compiler) open(x operand) operand {
 	case *sequence, *iterator:
 		return x
 	}
-	return c.apply(primitive.Open(), c.box(x))
+	return c.apply(primitive.Open(false), c.box(x))
 }
 
 // each compiles a loop over something opened, and says whether it ran to its end.
@@ -205,6 +205,9 @@ func (c *compiler) loops(e *syntax.Comprehension, first operand, inside func() *
 	from = func(i int, over operand) *Instr {
 		loop := e.Loops[i]
 		defer c.blame(loop.Over)()
+		if _, unpacks := loop.Target.(*syntax.Display); unpacks && isOpening(over) {
+			over.(*Instr).Primitive = primitive.Open(true)
+		}
 		return c.each(over, func(item operand) *Instr {
 			defer c.blame(e)()
 			c.unpack(loop.Target, item, declared)
@@ -219,6 +222,11 @@ func (c *compiler) loops(e *syntax.Comprehension, first operand, inside func() *
 		})
 	}
 	return from(0, first)
+}
+
+func isOpening(x operand) bool {
+	in, ok := x.(*Instr)
+	return ok && in.Op == Apply && in.Primitive.Meaning == primitive.Opening
 }
 
 // isRead says whether a comprehension reads one of its variables.
@@ -292,18 +300,18 @@ func (c *compiler) comprehension(e *syntax.Comprehension) operand {
 	first := c.openFirst(e)
 	switch e.Kind {
 	case syntax.SetKind:
-		set := c.newSet()
-		c.loops(e, first, func() *Instr { return c.add(primitive.AddToSet(), set, c.expr(e.Value)) })
-		return set
-	case syntax.DictKind:
-		d := c.generic(func(*value.Thread, []any) any { return &value.Dict{} })
-		c.loops(e, first, func() *Instr {
-			key := c.expr(e.Key)
-			v := c.box(c.expr(e.Value))
-			c.apply(primitive.AddToDict(), d, c.key(key), v)
-			return constant(true)
+		return c.filled(c.newSet(), func(set *Instr) {
+			c.loops(e, first, func() *Instr { return c.add(primitive.AddToSet(), set, c.expr(e.Value)) })
 		})
-		return d
+	case syntax.DictKind:
+		return c.filled(c.newTable(value.DictType, func() any { return &value.Dict{} }), func(d *Instr) {
+			c.loops(e, first, func() *Instr {
+				key := c.expr(e.Key)
+				v := c.box(c.expr(e.Value))
+				c.apply(primitive.AddToDict(), d, c.key(key), v)
+				return constant(true)
+			})
+		})
 	default:
 		return c.sequenceOf(listKind, c.gather(false, func(body loopBody) {
 			c.loops(e, first, func() *Instr { return body(c.typed(e.Value)) })
@@ -312,7 +320,22 @@ func (c *compiler) comprehension(e *syntax.Comprehension) operand {
 }
 
 func (c *compiler) newSet() *Instr {
-	return c.generic(func(*value.Thread, []any) any { return &value.Set{} })
+	return c.newTable(value.SetType, func() any { return &value.Set{} })
+}
+
+func (c *compiler) newTable(typ *value.Type, create func() any) *Instr {
+	in := c.apply(primitive.Of0(func(*primitive.Machine) primitive.Value { return primitive.ValueOf(create()) }))
+	in.likely = typ
+	return in
+}
+
+// filled gives a new dict or set, once a loop has filled it.
+func (c *compiler) filled(table *Instr, fill func(table *Instr)) *Instr {
+	size := &primitive.TableSize{}
+	c.apply(size.Expect(), table)
+	fill(table)
+	c.apply(size.Note(), table)
+	return table
 }
 
 // add is a loop's step that puts a key in a table.
@@ -346,14 +369,22 @@ func (c *compiler) collect(x operand, k kind) operand {
 
 // gather makes a slice of the items of a loop. Few adds a guard that they are not many.
 func (c *compiler) gather(few bool, loop func(loopBody)) *Instr {
-	of, place := primitive.SequenceOf(primitive.Ints), c.place
+	return c.gatherBy(func(item primitive.Type) primitive.Gathering {
+		return primitive.SequenceOf(item.Sequence())
+	}, few, loop)
+}
+
+// gatherBy is gather in a way that may depend on the type of the items.
+func (c *compiler) gatherBy(choose func(item primitive.Type) primitive.Gathering, few bool,
+	loop func(loopBody)) *Instr {
+	of, place := choose(intType), c.place
 	begin := c.apply(of.Begin())
 	loop(func(item operand) *Instr {
 		in, ok := item.(*Instr)
 		if !ok || in.Type == boolType {
 			in = c.box(item)
 		}
-		of = primitive.SequenceOf(in.Type.Sequence())
+		of = choose(in.Type)
 		c.apply(of.Push(few), in).Site.Place = place
 		return constant(true)
 	})

@@ -107,7 +107,21 @@ var join = &Expansion{draws: argument(0), drains: true, expand: func(c *compiler
 	if in, ok := call.values[1].(*Instr); ok && in.Type != strType {
 		return nil
 	}
-	parts := c.collect(call.values[1], tupleKind)
+	var parts operand
+	if separator, fixed := knownStr(call.values[0]); fixed && isIterator(call.values[1]) {
+		gathered := c.gatherBy(func(item primitive.Type) primitive.Gathering {
+			if item == strType {
+				return primitive.Joining(separator)
+			}
+			return primitive.SequenceOf(item.Sequence())
+		}, false, func(body loopBody) { c.each(call.values[1], body) })
+		if gathered.Type == strType {
+			return gathered
+		}
+		parts = c.sequenceOf(tupleKind, gathered)
+	} else {
+		parts = c.collect(call.values[1], tupleKind)
+	}
 	if itemType(parts, strType) != strType {
 		call.values[1] = parts
 		return nil

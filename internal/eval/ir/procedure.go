@@ -17,7 +17,7 @@ type procedure struct {
 // maxProcedures bounds the versions that changing types can ask for.
 const maxProcedures = 32
 
-// recurse compiles a call of a function from inside itself.
+// recurse compiles a call of a function that cannot be put in line, as from inside itself.
 func (c *compiler) recurse(f *engine.Function, params []operand, args arguments) operand {
 	shapes := make([]*shape, len(params))
 	for i := range params {

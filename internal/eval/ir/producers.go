@@ -121,14 +121,10 @@ func (c *compiler) filtered(call builtinCall, skips bool) eachFunc {
 				return c.when(passes(item), func() *Instr { return body(item) })
 			})
 		}
-		ended := c.newVar(constant(false))
-		finished := c.each(over, func(item operand) *Instr {
-			return c.choose(passes(item), func() operand { return body(item) }, func() operand {
-				c.store(ended, constant(true))
-				return constant(false)
-			}).(*Instr)
+		return c.until(over, func(item operand, stop func() *Instr) *Instr {
+			return c.choose(passes(item), func() operand { return body(item) },
+				func() operand { return stop() }).(*Instr)
 		})
-		return c.or(finished, func() *Instr { return c.load(ended) })
 	}
 }
 
@@ -232,8 +228,10 @@ func (c *compiler) narrowAll(values []operand) []operand {
 
 func zip(c *compiler, call builtinCall) eachFunc {
 	values := c.narrowAll(call.values)
-	if !call.takes(1, mostPlaces) || slices.ContainsFunc(values, func(x operand) bool { return !c.isPool(x) }) {
+	if !call.takes(1, mostPlaces) {
 		return nil
+	} else if slices.ContainsFunc(values, func(x operand) bool { return !c.isPool(x) }) {
+		return c.inStep(values)
 	}
 	var pools []pool
 	var shortest *Instr
@@ -250,6 +248,39 @@ func zip(c *compiler, call builtinCall) eachFunc {
 			return body(c.picked(pools, slices.Repeat([]*Instr{i}, len(pools))))
 		})
 	}
+}
+
+// inStep is zip for any iterables. The first drives the loop.
+func (c *compiler) inStep(sources []operand) eachFunc {
+	first := c.open(sources[0])
+	var others []*Instr
+	for _, x := range sources[1:] {
+		others = append(others, c.apply(primitive.Iterate(), c.box(x)))
+	}
+	return func(body loopBody) *Instr {
+		var draw func(items []operand, stop func() *Instr) *Instr
+		draw = func(items []operand, stop func() *Instr) *Instr {
+			if len(items) == len(sources) {
+				return body(c.tupleOf(items...))
+			}
+			item := c.apply(primitive.Next(), others[len(items)-1])
+			return c.choose(c.apply(primitive.IsUnbound(), item), func() operand { return stop() },
+				func() operand { return draw(append(items, item), stop) }).(*Instr)
+		}
+		return c.until(first, func(item operand, stop func() *Instr) *Instr { return draw([]operand{item}, stop) })
+	}
+}
+
+// until is each for a step that may also end the items early, by giving what stop does.
+func (c *compiler) until(over operand, step func(item operand, stop func() *Instr) *Instr) *Instr {
+	ended := c.newVar(constant(false))
+	finished := c.each(over, func(item operand) *Instr {
+		return step(item, func() *Instr {
+			c.store(ended, constant(true))
+			return constant(false)
+		})
+	})
+	return c.or(finished, func() *Instr { return c.load(ended) })
 }
 
 func (c *compiler) picked(pools []pool, positions []*Instr) operand {

@@ -78,6 +78,12 @@ func throughValue(m *primitive.Machine, site *primitive.Site, over, at *primitiv
 			position = nextCharacter(opened, position, &char)
 			*at = primitive.ValueOf(value.BoxChar(char))
 			return position
+		case *value.TableWalk:
+			m.Site = site
+			if item, ok := opened.Next(); ok {
+				*at = primitive.ValueOf(item)
+				return position
+			}
 		case *value.Iterator:
 			m.Site = site
 			if item, ok := opened.Next(m.Thread()); ok {

@@ -41,11 +41,13 @@ type Step struct {
 // stepUnit is the unit for a map or a select of batches of one shape, with these kinds of column.
 type stepUnit struct {
 	unit
-	selects bool
-	shape   stream.Shape
-	kinds   []stream.Kind
-	row     ir.Row
+	stepMode
+	shape stream.Shape
+	kinds []stream.Kind
+	row   ir.Row
 }
+
+type stepMode struct{ selects, exact bool }
 
 const (
 	// mostStepUnits bounds those that a function keeps. Each file of many brings a shape of its own.
@@ -111,39 +113,40 @@ func (s *Step) Run(t *value.Thread, in *stream.Batch) bool {
 
 // adapt finds the unit for a batch.
 func (s *Step) adapt(in *stream.Batch) {
-	if s.unit == nil || !s.unit.takes(s.selects, in) {
-		s.unit = kernelOf(s.function).stepUnit(s.function, s.selects, in)
+	mode := stepMode{selects: s.selects}
+	if s.unit == nil || !s.unit.takes(mode, in) {
+		s.unit = kernelOf(s.function).stepUnit(s.function, mode, in)
 		s.elapsed = 0
 		s.report.Refusal = ""
 	}
 	if shared := s.unit; s.elapsed > worthConstants {
-		s.unit, s.elapsed = &stepUnit{selects: s.selects, shape: shared.shape, kinds: shared.kinds, row: shared.row}, 0
+		s.unit, s.elapsed = &stepUnit{stepMode: mode, shape: shared.shape, kinds: shared.kinds, row: shared.row}, 0
 		shared.mutex.Lock()
 		s.unit.feedback = shared.feedback.Fixed()
 		shared.mutex.Unlock()
 	}
 }
 
-func (u *stepUnit) takes(selects bool, in *stream.Batch) bool {
-	return u.selects == selects && u.shape == in.Shape && len(u.kinds) == len(in.Columns) &&
+func (u *stepUnit) takes(mode stepMode, in *stream.Batch) bool {
+	return u.stepMode == mode && u.shape == in.Shape && len(u.kinds) == len(in.Columns) &&
 		!slices.ContainsFunc(stream.Positions(len(u.kinds)), func(j int) bool {
 			return u.kinds[j] != kindOf(&in.Columns[j])
 		})
 }
 
-func (k *kernel) stepUnit(f *engine.Function, selects bool, in *stream.Batch) *stepUnit {
+func (k *kernel) stepUnit(f *engine.Function, mode stepMode, in *stream.Batch) *stepUnit {
 	k.mutex.Lock()
 	defer k.mutex.Unlock()
 	for _, u := range k.steps {
-		if u.takes(selects, in) {
+		if u.takes(mode, in) {
 			return u
 		}
 	}
-	u := &stepUnit{selects: selects, shape: in.Shape}
+	u := &stepUnit{stepMode: mode, shape: in.Shape}
 	for j := range in.Columns {
 		u.kinds = append(u.kinds, kindOf(&in.Columns[j]))
 	}
-	u.row = rowOf(f, u.shape, u.kinds)
+	u.row = u.rowFor(f)
 	k.steps = append(k.steps[max(len(k.steps)+1-mostStepUnits, 0):], u)
 	return u
 }
@@ -168,7 +171,7 @@ func (s *Step) take() *instance {
 func (s *Step) put(in *instance) (outdated bool) {
 	s.unit.mutex.Lock()
 	defer s.unit.mutex.Unlock()
-	in.batch.step = nil
+	in.batch.step, in.batch.in = nil, nil
 	return s.unit.put(in)
 }
 

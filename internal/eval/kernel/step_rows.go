@@ -30,8 +30,9 @@ var (
 	}
 )
 
-// rowOf says how a function is to see the rows of a batch.
-func rowOf(f *engine.Function, shape stream.Shape, kinds []stream.Kind) ir.Row {
+// rowFor says how a function is to see the rows of a batch.
+func (u *stepUnit) rowFor(f *engine.Function) ir.Row {
+	shape, kinds := u.shape, u.kinds
 	row := ir.Row{Class: shape.Class}
 	for _, kind := range kinds {
 		row.Types = append(row.Types, typeOfKind[kind])
@@ -44,7 +45,7 @@ func rowOf(f *engine.Function, shape stream.Shape, kinds []stream.Kind) ir.Row {
 		return ir.Row{Spread: true, Types: []primitive.Type{primitive.Items}}
 	case shape.Single && first == primitive.Strs:
 		row.Spread = true
-	case shape == stream.Shape{} && slices.Contains(f.Signature().Kinds, syntax.Rest) &&
+	case !u.exact && shape == stream.Shape{} && slices.Contains(f.Signature().Kinds, syntax.Rest) &&
 		slices.Min(kinds) == slices.Max(kinds) && (first == primitive.Int || first == primitive.Str):
 		// In one slice, *rest can index them quickly.
 		return ir.Row{Spread: true, Types: []primitive.Type{first.Sequence()}}
@@ -56,8 +57,9 @@ func rowOf(f *engine.Function, shape stream.Shape, kinds []stream.Kind) ir.Row {
 type batchCode struct {
 	*instance
 	unit *stepUnit
-	// step is whoever is running it, and row the position of the current row.
+	// step is whoever is running it, unless that is a Serial, and row the position of the current row of in.
 	step *Step
+	in   *stream.Batch
 	row  int
 	// hasParameters is set if the version takes a variable from outside as one.
 	hasParameters bool
@@ -96,7 +98,7 @@ func newBatchCode(in *instance, u *stepUnit) *batchCode {
 	return b
 }
 
-func (b *batchCode) column(j int) *stream.Column { return &b.step.in.Columns[j] }
+func (b *batchCode) column(j int) *stream.Column { return &b.in.Columns[j] }
 
 func (b *batchCode) loadField(variable primitive.Code, j int) {
 	switch v := variable.(type) {
@@ -161,14 +163,20 @@ func spreadOver[T any](at *[]T, width int) []field[T] {
 	return fields
 }
 
-// start readies it for the step's batch.
-func (b *batchCode) start() {
+// attach readies it to load the rows of a batch.
+func (b *batchCode) attach(in *stream.Batch) {
+	b.in = in
 	for i := range b.ints {
 		b.ints[i].values = b.column(b.ints[i].column).Ints
 	}
 	for i := range b.strs {
 		b.strs[i].values = b.column(b.strs[i].column).Strs
 	}
+}
+
+// start readies it for the step's batch.
+func (b *batchCode) start() {
+	b.attach(b.step.in)
 	b.step.lists.Reset()
 	if !b.step.selects {
 		b.results = prepare(&b.step.Out, b.version.Result, b.version.Result.Types, b.results[:0])
@@ -204,21 +212,26 @@ func (b *batchCode) run() {
 	s, body := b.step, b.body.(primitive.Operand[bool])
 	for ; s.next < len(s.rows); s.next++ {
 		row := s.rows[s.next]
-		b.row = row
-		for i := range b.ints {
-			*b.ints[i].at = b.ints[i].values[row]
-		}
-		for i := range b.strs {
-			*b.strs[i].at = b.strs[i].values[row]
-		}
-		for _, load := range b.loads {
-			load()
-		}
-		b.ResetArenas()
+		b.load(row)
 		if body.Get() {
 			s.From = append(s.From, row)
 		}
 	}
+}
+
+// load gives the parameters the fields of a row.
+func (b *batchCode) load(row int) {
+	b.row = row
+	for i := range b.ints {
+		*b.ints[i].at = b.ints[i].values[row]
+	}
+	for i := range b.strs {
+		*b.strs[i].at = b.strs[i].values[row]
+	}
+	for _, load := range b.loads {
+		load()
+	}
+	b.ResetArenas()
 }
 
 // lowerOutput evaluates every field before it adds any, so that a row that fails leaves nothing.

@@ -17,7 +17,7 @@ func comparisonForm(in *ir.Instr) form {
 	equality := op == syntax.Equal || op == syntax.NotEqual
 	switch {
 	case op == syntax.Is && y.Op == ir.Const && y.Value == nil:
-		return isNone
+		return hasType(noneType)
 	case op == syntax.In && mayBeText(x) && isShortText(y):
 		return containsCharacter
 	case op > syntax.NotEqual:
@@ -28,13 +28,16 @@ func comparisonForm(in *ir.Instr) form {
 	return nil
 }
 
-func isNone(c *compiler, in *ir.Instr) operand {
-	x := c.evaluate(in.Args[0])
-	if x.typ != primitive.Boxed {
-		return truthOperand(false)
+// hasType is for a Go type that no unboxed value has.
+func hasType(typ x86.Imm) form {
+	return func(c *compiler, in *ir.Instr) operand {
+		x := c.evaluate(in.Args[0])
+		if x.typ != primitive.Boxed {
+			return truthOperand(false)
+		}
+		c.Apply(x86.Compare, x.at, typ)
+		return flagsOperand(x86.Equal)
 	}
-	c.Apply(x86.Compare, x.at, noneType)
-	return flagsOperand(x86.Equal)
 }
 
 // order is one of the comparisons from < to !=. Each way leaves the flags as for signed ints.

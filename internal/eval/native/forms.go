@@ -45,6 +45,8 @@ func formOf(in *ir.Instr) form {
 		return assertion
 	case primitive.SquareRoot:
 		return squareRoot
+	case primitive.UnboundTest:
+		return hasType(typeOf(primitive.Unbound.Object()))
 	case primitive.CellValue:
 		return cellValue
 	default:

@@ -1,7 +1,10 @@
 package primitive
 
 import (
+	"math"
+
 	"marceau/internal/syntax"
+	"marceau/internal/types/collections"
 	"marceau/internal/value"
 )
 
@@ -124,7 +127,7 @@ func find[V any](m *Machine, table *value.Table[V], key Value) *V {
 func insert[V any](m *Machine, table *value.Table[V], key Value) (place *V, added bool) {
 	switch held := key.ref.(type) {
 	case intMark:
-		return table.InsertInt(key.bits)
+		return table.InsertInt(key.bits, &m.boxes)
 	case *borrowedKey:
 		switch held.form {
 		case Str:
@@ -140,8 +143,13 @@ func insert[V any](m *Machine, table *value.Table[V], key Value) (place *V, adde
 
 // asDict gives the dict that a value is, or embeds.
 func asDict(v Value) (*value.Dict, bool) {
-	if d, ok := v.ref.(*value.Dict); ok {
+	switch d := v.ref.(type) {
+	case *value.Dict:
 		return d, true
+	case *collections.Counter:
+		return d.Dict, true
+	case *collections.DefaultDict:
+		return d.Dict, true
 	}
 	return value.AsDict(v.ref)
 }
@@ -205,6 +213,40 @@ func (c *Call) item(container, key Value) Value {
 		}
 	}
 	return ValueOf(value.Item(m.Thread(), m.Box(container), m.Box(key)))
+}
+
+// Slice is container[start:stop:step].
+func Slice() *Primitive {
+	return Custom(func(c *Call) func() Value {
+		w, x, y, z := Arg[Value](c, 0), Arg[Value](c, 1), Arg[Value](c, 2), Arg[Value](c, 3)
+		return func() Value {
+			container, start, stop, step := w.Get(), x.Get(), y.Get(), z.Get()
+			m := c.enter()
+			from, hasFrom := start.intOr(0)
+			to, hasTo := stop.intOr(math.MaxInt)
+			if hasFrom && hasTo && step.ref == nil {
+				switch held := container.ref.(type) {
+				case string:
+					return ValueOf(m.boxes.Str(c.cursor.Substring(held, from, to)))
+				case *value.List:
+					picked := value.Positions(from, to, 1, len(held.Items))
+					list := value.NewList(picked.Len())
+					copy(list.Items, held.Items[picked.Start:])
+					return ValueOf(list)
+				}
+			}
+			bounds := &value.Slice{Start: m.Box(start), Stop: m.Box(stop), Step: m.Box(step)}
+			return ValueOf(value.Item(m.Thread(), m.Box(container), bounds))
+		}
+	}, Boxed, Boxed, Boxed, Boxed).Means(Slicing)
+}
+
+// intOr gives the value if it is an int, or another in place of None.
+func (v Value) intOr(none int) (int, bool) {
+	if v.ref == nil {
+		return none, true
+	}
+	return v.Int()
 }
 
 // Contains is "key in container".
@@ -284,17 +326,6 @@ func HasMethod(name string) *Primitive {
 	}, Boxed)
 	p.Meaning, p.Method = MethodTest, name
 	return p
-}
-
-// Open starts a loop over a Value, unless it is one that loops go through by position.
-func Open() *Primitive {
-	return Of1(func(m *Machine, v Value) Value {
-		switch v.ref.(type) {
-		case *value.List, value.Tuple, value.Range, string:
-			return v
-		}
-		return ValueOf(value.Iter(m.Thread(), m.Box(v)))
-	}).Means(Opening)
 }
 
 // Display makes a tuple or a list of some Values.

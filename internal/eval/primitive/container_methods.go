@@ -1,13 +1,18 @@
 package primitive
 
-import "marceau/internal/value"
+import (
+	"marceau/internal/types/collections"
+	"marceau/internal/value"
+)
 
-// ContainerMethods gives the fast forms of the methods of lists, dicts and sets, by name.
+// ContainerMethods gives the fast forms of the methods of lists, deques, dicts and sets, by name.
 // Where two types have a method, one form serves both.
 func ContainerMethods() map[string]Forms {
 	return map[string]Forms{
 		"append":      {Checked2(appendItem).Means(Appending)},
 		"pop":         {Checked1(popItem)},
+		"appendleft":  {Checked2(appendFirst)},
+		"popleft":     {Checked1(popFirst)},
 		"__setitem__": {Checked3(setItemAt).Means(Storing), Checked3(setItem).keyed(2).Means(Storing)},
 		"add":         {Checked2(addItem).keyed(2)},
 		"setdefault":  {Checked3(setDefault).keyed(2)},
@@ -19,17 +24,39 @@ func ContainerMethods() map[string]Forms {
 }
 
 func appendItem(m *Machine, self, item Value) (none Value, ok bool) {
-	list, ok := self.ref.(*value.List)
+	switch self := self.ref.(type) {
+	case *value.List:
+		self.Items = value.Append(self.Items, m.Box(item))
+	case *collections.Deque:
+		self.Append(m.Box(item), true)
+	default:
+		return none, false
+	}
+	return none, true
+}
+
+func appendFirst(m *Machine, self, item Value) (none Value, ok bool) {
+	deque, ok := self.ref.(*collections.Deque)
 	if ok {
-		list.Items = value.Append(list.Items, m.Box(item))
+		deque.Append(m.Box(item), false)
 	}
 	return none, ok
 }
 
 func popItem(_ *Machine, self Value) (item Value, ok bool) {
-	list, ok := self.ref.(*value.List)
+	switch self := self.ref.(type) {
+	case *value.List:
+		return ValueOf(self.Pop(-1)), true
+	case *collections.Deque:
+		return ValueOf(self.Pop(true)), true
+	}
+	return item, false
+}
+
+func popFirst(_ *Machine, self Value) (item Value, ok bool) {
+	deque, ok := self.ref.(*collections.Deque)
 	if ok {
-		item = ValueOf(list.Pop(-1))
+		item = ValueOf(deque.Pop(false))
 	}
 	return item, ok
 }

@@ -1,6 +1,7 @@
 package primitive
 
 import (
+	"slices"
 	"strings"
 
 	"marceau/internal/value"
@@ -33,6 +34,11 @@ func (a *Arena[T]) Take(n int) []T {
 
 // finish makes a sequence of what was pushed since pending had this length.
 func (a *Arena[T]) finish(start int) []T {
+	if start == 0 && len(a.pending) > largestBlock {
+		items := slices.Clip(a.pending)
+		a.pending = nil
+		return items
+	}
 	items := a.Take(len(a.pending) - start)
 	copy(items, a.pending[start:])
 	a.pending = a.pending[:start]
@@ -72,6 +78,7 @@ type arenas struct {
 	floats Arena[float64]
 	strs   Arena[string]
 	items  Arena[any]
+	bytes  Arena[byte]
 	used   []interface{ Reset() }
 	// makesStrs is set once RoomForStrs has put strs among those.
 	makesStrs bool
@@ -86,7 +93,12 @@ func (a *arenas) ResetArenas() {
 
 // arenaOf is for use while binding, not while running.
 func arenaOf[T any](m *Machine) *Arena[T] {
-	arena := map[Type]any{Ints: &m.ints, Floats: &m.floats, Strs: &m.strs, Items: &m.items}[TypeFor[[]T]()].(*Arena[T])
+	var arena *Arena[T]
+	for _, candidate := range []any{&m.ints, &m.floats, &m.strs, &m.items, &m.bytes} {
+		if typed, ok := candidate.(*Arena[T]); ok {
+			arena = typed
+		}
+	}
 	for _, used := range m.used {
 		if used == any(arena) {
 			return arena
@@ -110,6 +122,10 @@ func (x *texts) of(text []byte) string {
 	if cap(text) > cap(x.scratch) {
 		x.scratch = text[:0]
 	}
+	return x.copy(text)
+}
+
+func (x *texts) copy(text []byte) string {
 	if len(text) > textBlock/8 {
 		value.CheckSize(len(text), 1)
 		return string(text)

@@ -76,6 +76,7 @@ const (
 	MethodTest // Whether a value has the primitive's Method.
 	Storing    // __setitem__
 	Appending
+	UnboundTest
 )
 
 // Forms is a builtin's fast forms. The first whose parameters fit the arguments is used, and an int

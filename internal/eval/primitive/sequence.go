@@ -21,9 +21,13 @@ type Sequence interface {
 	Repeat() *Primitive
 	// Build makes the real tuple or list.
 	Build(list bool) *Primitive
-	// Begin, Push and Finish gather a sequence. Finish takes what Begin gave.
+	Gathering
+}
+
+// Gathering has the primitives that make one value of the items of a loop. Finish takes what Begin gave.
+type Gathering interface {
 	Begin() *Primitive
-	// Push with few set is a guard that the sequence is short.
+	// Push with few set is a guard that the items are not many.
 	Push(few bool) *Primitive
 	Finish() *Primitive
 }
@@ -191,7 +195,7 @@ func (slice[T]) Push(few bool) *Primitive {
 		return func() bool {
 			item := x.Get()
 			if len(memory.pending) == cap(memory.pending) {
-				c.beforeGrowth(len(memory.pending), few)
+				memory.grow(c, few)
 			}
 			memory.pending = append(memory.pending, item)
 			return true
@@ -199,12 +203,12 @@ func (slice[T]) Push(few bool) *Primitive {
 	}, TypeFor[T]()).Means(GatherPush)
 }
 
-func (c *Call) beforeGrowth(size int, few bool) {
-	if few && size > smallestBlock {
+func (a *Arena[T]) grow(c *Call, few bool) {
+	if few && len(a.pending) > smallestBlock {
 		c.M.Generalise(c.Site.Place)
 	}
 	c.M.Site = c.Site
-	value.CheckSize(size, value.ItemSize)
+	a.pending = value.WithSpareRoom(a.pending)
 }
 
 func (slice[T]) Finish() *Primitive {
@@ -251,7 +255,7 @@ func (boxedSlice) Push(few bool) *Primitive {
 		return func() bool {
 			item := c.M.Box(x.Get())
 			if len(memory.pending) == cap(memory.pending) {
-				c.beforeGrowth(len(memory.pending), few)
+				memory.grow(c, few)
 			}
 			memory.pending = append(memory.pending, item)
 			return true

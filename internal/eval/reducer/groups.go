@@ -203,7 +203,7 @@ func (g *Groups) AddByKernel(t *value.Thread, b *stream.Batch, from, to int) (ta
 		c.kernel = kernel.NewFold(written)
 	}
 	c.result, taken = c.kernel.Run(t, c.result, &b.Columns[0], from, to)
-	written.NoteKernelCalls(taken)
+	written.AddToReport(engine.KernelReport{Calls: taken})
 	return taken
 }
 

@@ -177,3 +177,9 @@ func (d *Deque) Repr(p *value.Printer) {
 		p.Text(")")
 	})
 }
+
+// Append adds an item at the end, or else at the start.
+func (d *Deque) Append(item any, atEnd bool) { d.push(end(atEnd), item) }
+
+// Pop takes the last item, or else the first.
+func (d *Deque) Pop(atEnd bool) any { return d.pop(end(atEnd)) }
