@@ -131,3 +131,29 @@ func (c *Control) paused() <-chan struct{} {
 	defer c.mutex.Unlock()
 	return c.resumed
 }
+
+// everIsolated is set, by the holder of a lock, before the first thread that has another lock runs.
+var everIsolated atomic.Bool
+
+// ModuleMutex guards the state of a module, which threads from Isolated share. Until there has
+// been such a thread the interpreter lock is enough, and so it costs almost nothing.
+type ModuleMutex struct {
+	mutex sync.Mutex
+	held  bool
+}
+
+// Lock waits for the mutex. The caller holds its interpreter lock until Unlock.
+func (m *ModuleMutex) Lock() {
+	if everIsolated.Load() {
+		m.mutex.Lock()
+		m.held = true
+	}
+}
+
+// Unlock gives it up.
+func (m *ModuleMutex) Unlock() {
+	if m.held {
+		m.held = false
+		m.mutex.Unlock()
+	}
+}

@@ -193,9 +193,26 @@ func (t *Table[V]) rebuild(slots int) {
 	}
 	size := 1 << bits.Len(uint(max(3*len(t.entries), 3*smallTable, slots)))
 	t.index = memory.Make[uint32](size, size)
-	for i := range t.entries {
-		t.link(i)
+	for from := 0; from < len(t.entries); from += fetchedAtOnce {
+		to := min(from+fetchedAtOnce, len(t.entries))
+		t.fetchHomes(t.entries[from:to])
+		for i := from; i < to; i++ {
+			t.link(i)
+		}
 	}
+}
+
+// fetchedAtOnce is about how many reads from memory a processor can have under way.
+const fetchedAtOnce = 32
+
+// fetchHomes brings the first slots of some entries into the cache. Without link's branches, the reads overlap.
+//
+//go:noinline
+func (t *Table[V]) fetchHomes(entries []tableEntry[V]) (all uint32) {
+	for i := range entries {
+		all |= t.index[t.route(entries[i].hash).slot(0, len(t.index)-1)]
+	}
+	return all
 }
 
 // Delete removes a key and gives its value.

@@ -58,7 +58,7 @@ func (t *Table[V]) FindInts(items []int) *V { return t.findInts(items, hashInts(
 func hashInts(items []int) int {
 	hash := len(items)
 	for _, n := range items {
-		hash = MixHash(hash, HashInt(n))
+		hash = addItemHash(hash, HashInt(n))
 	}
 	return hash
 }

@@ -96,6 +96,7 @@ func (t *Thread) Finish() { t.release() }
 // Isolated makes a child that runs at the same time as t, under a lock of its
 // own. It must not be able to reach any mutable value that t can.
 func (t *Thread) Isolated(host Host, lock *InterpreterLock) *Thread {
+	everIsolated.Store(true)
 	child := t.Child()
 	child.Host, child.lock = host, lock
 	child.LastStatus = new(int)

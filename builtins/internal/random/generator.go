@@ -8,7 +8,6 @@ import (
 	"math/big"
 	"math/bits"
 	"slices"
-	"sync"
 
 	"marceau/internal/base/libm"
 	"marceau/internal/value"
@@ -19,7 +18,7 @@ var generatorType = value.NewType("random.Random", nil)
 // generator is a random.Random. It has a lock of its own, because the branches
 // of a fork share a module.
 type generator struct {
-	mutex   sync.Mutex
+	mutex   value.ModuleMutex
 	twister twister
 	// spareGauss is the second number of the pair that gauss last made, if hasSpare.
 	spareGauss float64

@@ -157,7 +157,8 @@ var templates = map[Type][]string{
 		"«($I for %I, %I in »itertools.combinations($T, 2))", "«($I for %I, %I in »itertools.product($T, range(2)))",
 		"itertools.takewhile(«lambda %I: $B», $L)", "«[$I for %I, *_ in »[$T, $T]]", "sorted($L, key=«lambda %I: $I»)",
 		"itertools.accumulate($L)", "«($I for %I, %I in »itertools.pairwise($L))", "weights", "grid[$I % 3]",
-		"weights[1:]", "sorted($L, reverse=bool($B))",
+		"weights[1:]", "weights[$I:$I]", "codes", "codes.values()", "«[$I for %I, %I in »codes.items()]",
+		"«($I for %I, %S in »zip(iter($L), $S))", "sorted($L, reverse=bool($B))",
 		"[f() for f in «[lambda: $I for %I in »$L]]",
 	},
 	Any: {

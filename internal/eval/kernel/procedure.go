@@ -1,6 +1,8 @@
 package kernel
 
 import (
+	"slices"
+
 	"marceau/internal/eval/ir"
 	"marceau/internal/eval/primitive"
 )
@@ -77,9 +79,17 @@ type invocation struct {
 	lowering *lowering
 	site     *primitive.Site
 	depth    int
-	// pass sets the parameters.
-	pass []statement
+	passing
 }
+
+// passing sets a call's parameters. The commonest types need no call for that, and go last.
+type passing struct {
+	others []statement
+	ints   []move[int]
+	values []move[primitive.Value]
+}
+
+type move[T any] struct{ to, from *T }
 
 func (l *lowering) call(in *ir.Instr) primitive.Code {
 	p, lowered := l.procedures[in.Procedure]
@@ -88,7 +98,8 @@ func (l *lowering) call(in *ir.Instr) primitive.Code {
 		l.procedures[in.Procedure] = p
 	}
 	code := types[in.Type].invoke(&invocation{
-		procedure: p, frame: l.frameOf(in), lowering: l, site: in.Site, depth: in.Procedure.Depth, pass: l.pass(in),
+		procedure: p, frame: l.frameOf(in), lowering: l, site: in.Site, depth: in.Procedure.Depth,
+		passing: l.pass(in),
 	})
 	if !lowered {
 		p.fill(l.entry(in.Procedure.Body))
@@ -96,23 +107,30 @@ func (l *lowering) call(in *ir.Instr) primitive.Code {
 	return code
 }
 
-// pass gives the statements that set a call's parameters. Its arguments are variables or constants.
-func (l *lowering) pass(call *ir.Instr) []statement {
-	var copies, assignments []statement
+// pass takes a call whose arguments are variables or constants.
+func (l *lowering) pass(call *ir.Instr) (p passing) {
+	var assignments []statement
 	params := call.Procedure.Params
 	for i, arg := range call.Args {
 		if arg == params[i] {
 			continue
 		}
-		typ, from := types[arg.Type], l.operand(arg)
-		// It may be an earlier parameter, which is about to be set.
-		if arg.Op == ir.Param && i > 0 {
+		typ, to, from := types[arg.Type], l.variableOf(params[i]), l.operand(arg)
+		if slices.Contains(params, arg) { // It is about to be set itself.
 			copied := typ.variable()
-			copies, from = append(copies, typ.assign(copied, from)), copied
+			p.others, from = append(p.others, typ.assign(copied, from)), copied
 		}
-		assignments = append(assignments, typ.assign(l.variableOf(params[i]), from))
+		switch arg.Type {
+		case primitive.Int:
+			p.ints = append(p.ints, move[int]{place[int](to), place[int](from)})
+		case primitive.Boxed:
+			p.values = append(p.values, move[primitive.Value]{place[primitive.Value](to), place[primitive.Value](from)})
+		default:
+			assignments = append(assignments, typ.assign(to, from))
+		}
 	}
-	return append(copies, assignments...)
+	p.others = append(p.others, assignments...)
+	return p
 }
 
 func (of[T]) invoke(call *invocation) primitive.Code {
@@ -121,6 +139,7 @@ func (of[T]) invoke(call *invocation) primitive.Code {
 		call.body, call.fill = body, func(code primitive.Code) { *body = code.(primitive.Operand[T]) }
 	}
 	body, f, l := call.body.(*primitive.Operand[T]), *call.frame, call.lowering
+	pass := call.passing
 	m, site, limit := l.machine, call.site, call.site.Depth+call.depth
 	return primitive.Computed(func() T {
 		var ints [onStack]int
@@ -134,8 +153,14 @@ func (of[T]) invoke(call *invocation) primitive.Code {
 		for _, s := range f.savers {
 			s.save()
 		}
-		for _, set := range call.pass {
+		for _, set := range pass.others {
 			set()
+		}
+		for _, move := range pass.ints {
+			*move.to = *move.from
+		}
+		for _, move := range pass.values {
+			*move.to = *move.from
 		}
 		if m.Exact {
 			l.calls = append(l.calls, site)
