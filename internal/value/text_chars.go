@@ -11,8 +11,13 @@ type ASCIISet [2]uint64
 
 func (s *ASCIISet) has(b byte) bool { return b < utf8.RuneSelf && s[b>>6&1]>>(b&63)&1 != 0 }
 
-// ASCIISetOf gives the characters of a text, unless that is not ASCII.
+const longestUnpolled = 1 << 24
+
+// ASCIISetOf gives the characters of a text, unless that is not ASCII, or is too long to go through without polling.
 func ASCIISetOf(text string) (set ASCIISet, ok bool) {
+	if len(text) > longestUnpolled {
+		return set, false
+	}
 	var low, high uint64
 	var seen byte
 	for i := range len(text) {
@@ -46,7 +51,7 @@ var asciiHashes = sync.OnceValue(func() (hashes *[utf8.RuneSelf]int) {
 })
 
 // addChars puts the different characters of a text in an empty table, with no search and one allocation,
-// and has each one's value filled in. It declines a text that is not ASCII.
+// and has each one's value filled in. It declines what ASCIISetOf does.
 func addChars[V any](table *Table[V], text string, fill func(char byte, place *V)) bool {
 	left, ok := ASCIISetOf(text)
 	if !ok {
@@ -63,10 +68,10 @@ func addChars[V any](table *Table[V], text string, fill func(char byte, place *V
 	return true
 }
 
-// CountChars gives a dict of how often each character of a text occurs, or nil if that is not ASCII.
+// CountChars gives a dict of how often each character of a text occurs, or nil if ASCIISetOf declines it.
 func CountChars(text string) *Dict {
 	var counts [utf8.RuneSelf]int
-	for i := range len(text) {
+	for i := range min(len(text), longestUnpolled) {
 		counts[text[i]%utf8.RuneSelf]++
 	}
 	d := &Dict{}

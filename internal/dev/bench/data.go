@@ -53,6 +53,13 @@ func shuffled(name string, count int) func(dir string) error {
 	})
 }
 
+// journal is in order of its times, but for the lines within each second.
+var journal = lines("journal.log", "", 1_000_000, func(i int, r *rand.Rand) string {
+	second := i / 20
+	return fmt.Sprintf("2024-03-05 %02d:%02d:%02d.%03d INFO worker-%d request %d done",
+		second/3600, second/60%60, second%60, r.IntN(1000), r.IntN(8), r.IntN(1_000_000))
+})
+
 func tree(dir string) error {
 	for i := range 50_000 {
 		folder := filepath.Join(dir, "tree", fmt.Sprint(i/5000), fmt.Sprint(i/100))
@@ -96,6 +103,8 @@ func dataWork() []workload {
 			}},
 		{"Sort 1M lines", "read shuffled.txt | sort", shuffled("shuffled.txt", 1_000_000),
 			[]peer{{"GNU sort", []string{"sort", "shuffled.txt"}}}},
+		{"Sort a log of 1M lines, nearly in order", "read journal.log | sort", journal,
+			[]peer{{"GNU sort", []string{"sort", "journal.log"}}}},
 		{"Sum the sizes of 50k files", "ls -fr tree | (f: f.size) | red +", tree, []peer{
 			shell("find and gawk", `find tree -type f -printf '%s\n' | gawk '{ s += $1 } END { print s }'`),
 		}},

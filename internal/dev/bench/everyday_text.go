@@ -49,6 +49,18 @@ func textWork() []workload {
 				`sys.stdout.writelines(p.sub(r'\3-\2-\1', l) for l in open('access.log'))`),
 		},
 		{
+			"Substitution with a function",
+			`import re; read prose.txt | (l: re.sub(r'\b(?:an|be)\w+', lambda m: m.group().title(), l))`, prose,
+			pythons(imports+"; import sys", `p = re.compile(r'\b(?:an|be)\w+')`,
+				eachLine+"sys.stdout.buffer.write(p.sub(lambda m: m.group().title(), l).encode())"),
+		},
+		{
+			"Each line's words, by length",
+			"read prose.txt | (l: '{:>3} {}'.format(len(l), ' '.join(sorted(l.upper().split(), key=len))))", prose,
+			pythons("import sys", eachLine+"sys.stdout.buffer.write('{:>3} {}\\n'.format(len(l) - 1,"+
+				" ' '.join(sorted(l.upper().split(), key=len))).encode())"),
+		},
+		{
 			"A report, by f-string", "gen 1000000 | (n: f'{n:>9,} {n * 0.37:10.3f} {n % 256:02x}')", nil,
 			pythons("import sys",
 				`sys.stdout.writelines(f'{n:>9,} {n * 0.37:10.3f} {n % 256:02x}\n' for n in range(1000000))`),

@@ -108,9 +108,15 @@ func statItems(folder int, items []item, epoch uint64) {
 }
 
 func statEach(folder int, items []item, epoch uint64) {
+	// A few share an allocation, since one File that is kept keeps them all.
+	const filesPerBlock = 8
+	var block []earlyFile
 	for i := range items {
-		early := &earlyFile{metadata: file.Early{Epoch: epoch}}
-		early.file.Early = &early.metadata
+		if i%filesPerBlock == 0 {
+			block = make([]earlyFile, min(filesPerBlock, len(items)-i))
+		}
+		early := &block[i%filesPerBlock]
+		early.file.Early, early.metadata.Epoch = &early.metadata, epoch
 		if unix.Fstatat(folder, items[i].name, &early.metadata.Metadata, unix.AT_SYMLINK_NOFOLLOW) == nil {
 			items[i].early = early
 		}
