@@ -106,7 +106,7 @@ func (r patternMaker) item(depth int) string {
 	case choice == 0:
 		return r.among(`^ $ \b \B \A \Z (?<=a) (?<!é) (?<=(.)b) (?<![^a]\w)`)
 	case choice < 7 || depth == 0:
-		atom = r.among(`a a b b A é , \n . . \d \w \W \s \S [ab] [^a] [^é,] [\W\d] [^\D1] [a-é] \udcff \udca9 \1`)
+		atom = r.among(`a a b b A ab é, é , \n . . \d \w \W \s \S [ab] [^a] [^é,] [\W\d] [^\D1] [a-é] \udcff \udca9 \1`)
 	case choice < 9:
 		atom = r.among(`( (?: (?(1)`) + r.sequence(depth-1) + "|" + r.sequence(depth-1) + ")"
 	default:
