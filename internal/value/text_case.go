@@ -2,6 +2,7 @@ package value
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -55,7 +56,15 @@ func (c Casing) Append(text []byte, s string) []byte {
 		return text
 	}
 	next, afterCased, afterOther := c.sequence()
+	flipped, isSimple := c.firstFlipped(), c < simpleCasings
 	for at := 0; at < len(s); {
+		if isSimple && s[at] < utf8.RuneSelf {
+			word := wordAt(s, at)
+			run := min(bits.TrailingZeros64(word&highBits)/8, len(s)-at)
+			text = binary.LittleEndian.AppendUint64(text, flipWord(word, flipped))[:len(text)+run]
+			at += run
+			continue
+		}
 		char, size := decodeNarrow(s[at], s[min(at+1, len(s)-1)])
 		if size == 0 {
 			char, size = DecodeChar(s[at:])
@@ -115,8 +124,6 @@ const (
 
 func (c Casing) changeASCII(text []byte) {
 	switch c {
-	case Raised:
-		flipCase(text, 'a')
 	case Capitalized:
 		flipCase(text, 'A')
 		flipCase(text[:min(len(text), 1)], 'a')
@@ -132,15 +139,24 @@ func (c Casing) changeASCII(text []byte) {
 			text[i] = b ^ byte(BoolToInt((b|caseBit)-'a' < asciiLetters)*caseBit)
 		}
 	default:
-		flipCase(text, 'A')
+		flipCase(text, c.firstFlipped())
 	}
 }
+
+// firstFlipped is the first of the ASCII letters that a simple casing changes.
+func (c Casing) firstFlipped() byte {
+	if c == Raised {
+		return 'a'
+	}
+	return 'A'
+}
+
+func flipWord(word uint64, first byte) uint64 { return word ^ bytesWithin(word, first, first+asciiLetters-1)>>2 }
 
 // flipCase changes the case of the letters from first on, in ASCII text.
 func flipCase(text []byte, first byte) {
 	for ; len(text) >= 8; text = text[8:] {
-		word := binary.LittleEndian.Uint64(text)
-		binary.LittleEndian.PutUint64(text, word^bytesWithin(word, first, first+asciiLetters-1)>>2)
+		binary.LittleEndian.PutUint64(text, flipWord(binary.LittleEndian.Uint64(text), first))
 	}
 	for i, b := range text {
 		text[i] = b ^ byte(BoolToInt(b-first < asciiLetters)*caseBit)
