@@ -164,6 +164,7 @@ var templates = map[Type][]string{
 	Any: {
 		"$I", "$F", "$B", "$S", "$T", "$W", "list($L)", "($A if $B else $A)", "($A or $A)", "($A, $A)", "[$A, $I]",
 		"{$S: $A}", "«{$I: $S for %I in »$L}", "($A + $A)", "$A[$I]", "«[$A for %I in »$L]",
+		"dict(zip($W, $T))", "dict(w.split(',') for w in $W)", "dict(«($A for %I in »$L))", "dict(enumerate($S))",
 		"pair.findall($S)", "pair.split($S)", "collections.Counter($S).most_common($I % 4)",
 		"(lambda l: (lambda p: p[0] is p[1])([l, l]))(list($L))",
 	},

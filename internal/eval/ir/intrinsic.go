@@ -76,7 +76,7 @@ func init() {
 		for typ, intrinsic := range map[*value.Type]value.Intrinsic{
 			value.IntType: primitive.IntForms(), value.FloatType: primitive.FloatForms(), value.StrType: strOf,
 			value.BoolType: boolOf, value.RangeType: rangeOf, value.TupleType: tupleOf, value.ListType: listOf,
-			value.SetType: setOf, value.FrozenSetType: Drains, value.DictType: Drains, value.ReversedType: reversed,
+			value.SetType: setOf, value.FrozenSetType: Drains, value.DictType: dictOf, value.ReversedType: reversed,
 			collections.CounterType: counterOf,
 		} {
 			if constructor := typ.Constructor(); constructor != nil {
@@ -104,6 +104,7 @@ func attachToMethods() {
 	}
 	value.StrType.Method("join").With(join)
 	value.StrType.Method("format").With(formatTemplate)
+	value.BytesType.Method("decode").With(primitive.DecodeForms())
 	value.ListType.Method("extend").With(Drains)
 	value.SetType.Method("update").With(Drains)
 	value.IntType.Method("bit_count").With(primitive.Forms{primitive.Plain(primitive.BitCount)})

@@ -8,7 +8,7 @@ import (
 	"marceau/internal/value"
 )
 
-var expectedTypes []*value.Type
+var expectedTypes = []*value.Type{value.BytesType}
 
 // Expect makes compiled code use the fast forms of some types' methods. Call it from an init function.
 func Expect(types ...*value.Type) { expectedTypes = append(expectedTypes, types...) }

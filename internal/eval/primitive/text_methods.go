@@ -3,6 +3,7 @@ package primitive
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"marceau/internal/value"
 )
@@ -59,6 +60,14 @@ func TextMethods() map[string]Forms {
 		"rsplit":    splitting(value.SplitFromRight),
 		"partition": partitioning(false), "rpartition": partitioning(true),
 	}
+}
+
+// DecodeForms is bytes.decode() for valid UTF-8.
+func DecodeForms() Forms {
+	return Forms{Checked1(func(_ *Machine, self Value) (string, bool) {
+		data, ok := self.Object().(value.Bytes)
+		return string(data), ok && utf8.ValidString(string(data))
+	}).Guessing()}
 }
 
 // Edited is Text for what was made of another text, which is used instead if it is the same.
