@@ -16,6 +16,7 @@ type joinBatch struct {
 	numbers []int32
 	// others has, for each pair, the row of the other stream, or keys.Absent.
 	others            []int
+	boxed             []any
 	spare, picks, out stream.Batch
 }
 
@@ -65,6 +66,9 @@ func (j *joinBatch) Run(t *value.Thread, in *stream.Batch, made *stream.Made) bo
 		}
 		j.out.Columns[i] = *column
 	}
+	if !j.pad && len(j.rests) > 0 && slices.Contains(j.others, keys.Absent) {
+		j.cutUnmatched()
+	}
 	made.Out = &j.out
 	return true
 }
@@ -84,11 +88,25 @@ func (j *joinBatch) pair(made *stream.Made) {
 			made.From, j.others = made.From[:before], j.others[:before]
 			made.Failed = append(made.Failed, stream.Positions(len(j.numbers))[i:]...)
 			return
-		case key != keys.Absent || !j.keep:
-		case j.pad || len(j.rests) == 0:
+		case key == keys.Absent && j.keep:
 			made.From, j.others = append(made.From, i), append(j.others, keys.Absent)
-		default:
-			made.Failed = append(made.Failed, i) // It is narrower than the pairs.
 		}
 	}
+}
+
+// cutUnmatched boxes the rows, since those without a match are narrower than the pairs.
+func (j *joinBatch) cutUnmatched() {
+	j.boxed = j.boxed[:0]
+	for i, other := range j.others {
+		width := len(j.out.Columns)
+		if other == keys.Absent {
+			width = len(j.fields)
+		}
+		fields, row := value.NewTuple(width)
+		for k := range fields {
+			fields[k] = j.out.Columns[k].Value(i)
+		}
+		j.boxed = append(j.boxed, row)
+	}
+	j.out.Share(stream.Shape{Single: true}, stream.Column{Values: j.boxed})
 }

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"slices"
 
 	"marceau/internal/stream"
@@ -13,6 +14,10 @@ func (g *segment) commit(w *worker) (err error) {
 	g.counted = 0
 	for count := w.input.Len(); err == nil && !g.yielded() && (next < count || len(odd) > 0); {
 		switch {
+		case w.awaited != nil && !w.spoilt && w.awaited.IsOpen():
+			err = g.redo(w)
+		case w.awaited != nil && (len(odd) == 0 || odd[0].Before > next):
+			next, err = g.send(w, 0, next, next+1)
 		case len(odd) == 0:
 			next, err = g.send(w, 0, next, count)
 		case odd[0].Before > next:
@@ -24,6 +29,13 @@ func (g *segment) commit(w *worker) (err error) {
 	}
 	g.committed += next
 	return err
+}
+
+// redo takes a chunk through the steps again, now that a stage which had turned it away is open.
+func (g *segment) redo(w *worker) error {
+	w.load(g, assignment{filled: true})
+	g.await(w)
+	return cmp.Or(g.source.call.Thread.Check(), w.fillErr)
 }
 
 func (g *segment) emitOdd(odd stream.OddRow, shape stream.Shape) error {

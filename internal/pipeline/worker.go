@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -18,8 +19,8 @@ type worker struct {
 	input stream.Batch
 	steps []stepRun
 	taker op.Taker // Nil unless the segment ends in a stage that has a NewTaker.
-	// hasTaker is also set for one that has a PushBatch.
-	hasTaker bool
+	// stages has those of the steps, and then the one that takes batches, if any does.
+	stages []*stage
 	// threads has one for each step, and then one for the taker.
 	threads []*value.Thread
 	cancels []context.CancelCauseFunc
@@ -32,7 +33,9 @@ type worker struct {
 	// prepared is set if what the last step made is ready to be taken as a batch.
 	prepared bool
 	// spoilt is set once only the input can be trusted, since a value has changed or the work was cut short.
-	spoilt  bool
+	spoilt bool
+	// awaited is the stage that has turned the chunk away until it has had some rows, if any has.
+	awaited *stage
 	fillErr error
 	elapsed time.Duration
 }
@@ -45,6 +48,8 @@ type assignment struct {
 	refills *atomic.Int64
 	// plain asks for the input alone.
 	plain bool
+	// filled says that the input is there already.
+	filled bool
 }
 
 // stepRun is one step's work on a worker's chunk.
@@ -57,7 +62,10 @@ type stepRun struct {
 }
 
 func (g *segment) newWorker() *worker {
-	w := &worker{steps: make([]stepRun, len(g.steps)), hasTaker: g.taker != nil}
+	w := &worker{steps: make([]stepRun, len(g.steps)), stages: slices.Clone(g.steps)}
+	if g.taker != nil {
+		w.stages = append(w.stages, g.taker)
+	}
 	for i, s := range g.steps {
 		w.steps[i].transform = s.NewTransform()
 	}
@@ -117,8 +125,10 @@ func (w *worker) runHere(t *value.Thread) {
 func (w *worker) work(filled func()) {
 	defer close(w.done)
 	start := time.Now()
-	w.passed, w.prepared = 0, false
-	w.fillErr = value.Try(w.fill)
+	w.passed, w.prepared, w.awaited = 0, false, nil
+	if !w.filled {
+		w.fillErr = value.Try(w.fill)
+	}
 	if w.fillErr == nil {
 		w.rows.Store(int64(w.input.Len() + len(w.input.Odd)))
 		filled()
@@ -139,7 +149,7 @@ func (w *worker) fill() {
 // build spares the stages the slow boxing of rows that will reach them one at a time.
 func (w *worker) build() {
 	last := w.batch(w.passed)
-	if w.prepared && w.hasTaker || !last.IsUnbuilt() {
+	if w.prepared && len(w.stages) > len(w.steps) || w.awaited != nil || !last.IsUnbuilt() {
 		return
 	}
 	last.Box()
@@ -154,18 +164,26 @@ func (w *worker) runSteps() {
 	}
 	for i := range w.steps {
 		in := w.batch(i)
-		if in.Len() == 0 || !w.steps[i].run(w.threads[i], in) {
+		if in.Len() == 0 || w.awaits(i) || !w.steps[i].run(w.threads[i], in) {
 			return
 		}
 		w.passed++
 	}
 	last := w.batch(w.passed)
-	if w.taker == nil || last.Len() == 0 {
+	if w.taker == nil || last.Len() == 0 || w.awaits(w.passed) {
 		w.prepared = w.taker == nil
 		return
 	}
 	t := w.threads[w.passed]
 	w.prepared = speculate(t, func() bool { return w.taker.Prepare(t, last) })
+}
+
+// awaits says whether the stage after so many steps is not yet open.
+func (w *worker) awaits(depth int) bool {
+	if s := w.stages[depth]; s.IsOpen != nil && !s.IsOpen() {
+		w.awaited = s
+	}
+	return w.awaited != nil
 }
 
 func (s *stepRun) run(t *value.Thread, in *stream.Batch) bool {

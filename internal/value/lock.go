@@ -23,6 +23,7 @@ type InterpreterLock struct {
 	extraDepth atomic.Int32
 	// mutations belongs to the holder.
 	mutations uint64
+	changes   uint64
 }
 
 // NewInterpreterLock makes a lock that nobody holds.
@@ -94,7 +95,11 @@ func (l *InterpreterLock) Changing() {
 		l.readers = l.readers[:last]
 		notify()
 	}
+	l.changes++
 }
+
+// Changes counts the calls of Changing. The caller holds the lock, or is a worker.
+func (l *InterpreterLock) Changes() uint64 { return l.changes }
 
 // Control pauses and resumes all the threads of one job, from any goroutine.
 type Control struct {

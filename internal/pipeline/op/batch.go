@@ -71,7 +71,11 @@ func (s Step) Needs(later *stream.KeyTree) *stream.KeyTree {
 
 // Gated gives a stage whose workers do nothing until it is open.
 func Gated(stage Stage, isOpen func() bool) Stage {
-	stage.IsOpen = isOpen
+	if inner := stage.IsOpen; inner != nil {
+		stage.IsOpen = func() bool { return isOpen() && inner() }
+	} else {
+		stage.IsOpen = isOpen
+	}
 	if newTransform := stage.NewTransform; newTransform != nil {
 		stage.NewTransform = func() Transform { return gatedTransform{newTransform(), isOpen} }
 	}

@@ -20,6 +20,7 @@ type stepKernel struct {
 	// steps has that of the function itself under the empty key, and those of the derived ones.
 	steps          map[string]*kernel.Step
 	arguments, out stream.Batch
+	days           dayMemo
 }
 
 func (c *Call) newStepKernel(f *engine.Function, selects bool) *stepKernel {
@@ -35,6 +36,11 @@ func (k *stepKernel) report() (total engine.KernelReport) {
 }
 
 func (k *stepKernel) Run(t *value.Thread, in *stream.Batch, made *stream.Made) bool {
+	compute := func(in *stream.Batch, made *stream.Made) bool { return k.compute(t, in, made) }
+	return k.days.run(t, in, k.selects, made, compute) || compute(in, made)
+}
+
+func (k *stepKernel) compute(t *value.Thread, in *stream.Batch, made *stream.Made) bool {
 	step, arguments := k.steps[""], in
 	if in.IsUnbuilt() {
 		step, arguments = k.derive(in)

@@ -158,7 +158,7 @@ type Stage struct {
 	NewTaker func() Taker
 	// Adopt is Take for a batch that a Taker has prepared for another run of the same stage.
 	Adopt func(prepared Taker, b *stream.Batch, from, to int) (taken int, err error)
-	// IsOpen, which Gated sets, says whether rows no longer wait in the stage. Any goroutine may call it.
+	// IsOpen, which Gated sets, says whether the stage can take batches yet. Any goroutine may call it.
 	IsOpen func() bool
 	// Keyed is for a stage that starts by calling a function, and emits nothing before End.
 	Keyed Keyed

@@ -67,7 +67,7 @@ func Join(c *op.Call, options JoinOptions) (op.Stage, error) {
 	} else {
 		stage.NewTransform = func() op.Transform { return &probe{join: j} }
 	}
-	return stage, nil
+	return op.Gated(stage, j.ready.Load), nil
 }
 
 func (j *join) outputColumns(input *record.Columns) *record.Columns {

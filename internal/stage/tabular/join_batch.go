@@ -93,7 +93,7 @@ type probe struct {
 }
 
 func (p *probe) Run(_ *value.Thread, in *stream.Batch, made *stream.Made) bool {
-	if !p.ready.Load() || !p.setView(in) {
+	if !p.setView(in) {
 		return false
 	}
 	plan := p.plans.For(p.view.Columns, p.plan)
