@@ -155,7 +155,7 @@ func reducerHint(name string) string {
 func emitGroups(c *op.Call, groups *reducer.Groups) error {
 	if groups.Len() >= op.FewRows && c.NextTakesBatches() {
 		var all *stream.Batch
-		if c.Thread.Try(func() { all = groups.Batch(c.Thread) }) == nil {
+		if c.Thread.Try(func() { all = groups.Batch(c.Thread, stream.Positions(groups.Len())) }) == nil {
 			return c.EmitHeld(stream.BatchChunks(all))
 		}
 	}

@@ -65,12 +65,13 @@ func startSort(c *op.Call) (op.Stage, error) {
 			}
 			return op.AddReads(&stream.KeyTree{}, keyOf)
 		},
-		Keyed: op.Keyed{
-			Key:    keyOf,
-			Cutoff: rows.Cutoff,
-			Push: func(b *stream.Batch, keys *stream.Column, row int) (bool, error) {
+		Keeper: op.Keeper{
+			Key:        keyOf,
+			Descending: order.Descending,
+			Count:      func() int { return c.Wanted * value.BoolToInt(keyOf != nil) },
+			Push: func(row stream.Row, key any) error {
 				limit()
-				return rows.AddFrom(c.Thread, b, keys, row)
+				return rows.Add(c.Thread, row, key)
 			},
 		},
 		End: func() error {

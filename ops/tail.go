@@ -50,6 +50,13 @@ func startTail(c *op.Call) (op.Stage, error) {
 			}
 			return to - from, nil
 		},
+		Keeper: op.Keeper{
+			Count: func() int { return n },
+			Push: func(row stream.Row, _ any) error {
+				last.add(row)
+				return nil
+			},
+		},
 		End: func() error {
 			if err := c.EmitAll(last.ring[last.oldest:]); err != nil {
 				return err

@@ -13,11 +13,14 @@ import (
 type entrance struct {
 	// segment has the first stages. Its source stands for the sender.
 	*segment
-	// model is the latest run that it has been compared with, and shared how many of its stages are just as those.
-	model  *run
-	shared int
+	// model is the latest run that it has been compared with, and alike is set if their steps are the same.
+	model *run
+	alike bool
 	// ready is set once none of the steps holds rows back.
 	ready bool
+	// pool is set if its taker has joined one, as the run of some number.
+	pool   *pool
+	number int
 }
 
 func (r *run) enter() *entrance {
@@ -27,6 +30,9 @@ func (r *run) enter() *entrance {
 	}
 	return r.entrance
 }
+
+// Waits implements op.Branch.
+func (r *run) Waits() bool { return r.stages[0].isClosed() }
 
 // Needs implements op.Branch.
 func (r *run) Needs(later *stream.KeyTree) *stream.KeyTree { return needs(r.stages, later) }
@@ -41,6 +47,8 @@ func (r *run) NewFeeder() op.Feeder {
 type feeder struct {
 	*worker
 	model *run
+	// runs has the number of the run for each row, at each depth.
+	runs [][]int32
 }
 
 // Prepare implements op.Feeder.
@@ -65,6 +73,7 @@ func (f *feeder) Feed(branch op.Branch, from, to int) (reached int, err error) {
 		return from + 1, r.Push(f.input.Row(from))
 	}
 	r.pushed = true
+	e.catchUp()
 	for from < to && err == nil && !f.spoilt {
 		from, err = e.send(f.worker, 0, from, to)
 	}
@@ -80,20 +89,26 @@ func (e *entrance) follows(model *run) bool {
 	if r == model {
 		return true
 	}
-	if e.model != model {
-		e.model, e.adopts, e.shared = model, true, 0
-		for e.shared < min(len(r.stages), len(model.stages)) && r.stages[e.shared].isLike(model.stages[e.shared]) {
-			e.shared++
-		}
-		if e.shared <= len(e.steps) || e.taker != nil && e.taker.NewTaker != nil && e.taker.Adopt == nil {
-			e.taker = nil
-		}
-	}
-	e.ready = e.ready || e.shared >= len(e.steps) && len(e.steps) == len(model.entrance.steps) &&
-		!slices.ContainsFunc(e.steps, func(s *stage) bool {
-			return s.Step.Kind == op.NoStep && !s.call.Op.Stateless || s.IsOpen != nil && !s.IsOpen()
-		})
+	e.ready = e.ready || e.matches(model) && !slices.ContainsFunc(e.steps, (*stage).isClosed)
 	return e.ready
+}
+
+func (s *stage) isClosed() bool { return s.IsOpen != nil && !s.IsOpen() }
+
+// matches says whether the steps are just as those of another run. It gives up its taker unless that is too.
+func (e *entrance) matches(model *run) bool {
+	if e.model == model {
+		return e.alike
+	}
+	theirs := model.enter()
+	e.model, e.adopts = model, true
+	e.alike = slices.EqualFunc(e.steps, theirs.steps, func(a, b *stage) bool {
+		return a.isLike(b) && (a.Step.Kind != op.NoStep || a.call.Op.Stateless)
+	})
+	if e.taker != nil && (theirs.taker == nil || !e.taker.isLike(theirs.taker)) {
+		e.taker = nil
+	}
+	return e.alike
 }
 
 // isLike says whether two stages are the same text with the same variables.

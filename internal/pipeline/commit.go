@@ -122,6 +122,7 @@ func (g *segment) take(w *worker, from, to int) (taken int, err error) {
 	switch b := w.batch(w.passed); {
 	case w.taker == nil:
 		taken, err = g.taker.PushBatch(b, from, to)
+	case g.adopts && g.taker.Adopt == nil:
 	case g.adopts:
 		taken, err = g.taker.Adopt(w.taker, b, from, to)
 	default:

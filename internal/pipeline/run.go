@@ -119,6 +119,7 @@ func (r *run) start(p *engine.Pipeline, args []any) error {
 // Push implements op.Branch.
 func (r *run) Push(row stream.Row) error {
 	r.pushed = true
+	r.entrance.catchUp()
 	first := r.stages[0]
 	if first.stopped {
 		return nil
@@ -129,23 +130,9 @@ func (r *run) Push(row stream.Row) error {
 // Stopped implements op.Branch.
 func (r *run) Stopped() bool { return r.stages[0].stopped }
 
-// Keyed implements op.Branch.
-func (r *run) Keyed() *op.Keyed { return &r.stages[0].Keyed }
-
-// Spare implements op.Branch.
-func (r *run) Spare(rows int) { r.stages[0].countBatched(rows) }
-
-// PushKeyed implements op.Branch.
-func (r *run) PushKeyed(b *stream.Batch, keys *stream.Column, row int) (taken bool, err error) {
-	first := r.stages[0]
-	defer first.blame(&err)
-	taken, err = first.Keyed.Push(b, keys, row)
-	first.countBatched(value.BoolToInt(taken))
-	return taken, err
-}
-
 // End implements op.Branch.
 func (r *run) End() error {
+	r.entrance.catchUp()
 	r.idle = r.piped && !r.pushed && !r.isCommand
 	for _, s := range r.stages {
 		if !s.unwanted {

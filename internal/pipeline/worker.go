@@ -180,7 +180,7 @@ func (w *worker) runSteps() {
 
 // awaits says whether the stage after so many steps is not yet open.
 func (w *worker) awaits(depth int) bool {
-	if s := w.stages[depth]; s.IsOpen != nil && !s.IsOpen() {
+	if s := w.stages[depth]; s.isClosed() {
 		w.awaited = s
 	}
 	return w.awaited != nil

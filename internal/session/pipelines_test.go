@@ -61,7 +61,9 @@ func (m pipelineMaker) records() string {
 			"by k (| key: group s x=(max(x)) | put k=(key) |)",
 			"case (k > 9) (| group k s x=(sum(x)) |) (x > 50) (| put x=(100 // k) | head 900 |) (| unique (k) |)",
 			"case (r: r.k % 3) (| select (pos() % 500 or weights.reverse()) |) (| put k=(k + weights[0]) |)",
-			"inner 5",
+			"inner 5", "by s x (| tail 1 |)", "by k s (| sort -r (x) | head 1 |)",
+			"by s (| select (pos() % 7 if k == 3 else k) | group k=(count()) x=(first(x)) s=(min(s)) |)",
+
 			"put d=(date(2025, 1, 1 + k % 9)) | select (d.day != 2 + weights[0]) | put s=(d.strftime('%a'))",
 			"if (weights) (| put x=(k // (k - 3)) | head 2000 |)",
 			"sort (r: (r.x, r.s)) | head 400", "reverse", "put x=(x * 2) y=(100 // k)", "cols x s k",

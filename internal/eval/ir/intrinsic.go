@@ -117,6 +117,9 @@ func attachToMethods() {
 var containerTypes = []*value.Type{value.ListType, value.DictType, value.SetType, collections.DequeType}
 
 func (c *compiler) callBuiltin(callee operand, b *value.Builtin, args arguments, drawn bool) operand {
+	if moment := constantMoment(callee, args); moment != nil {
+		return moment
+	}
 	if b.Effect != value.NoEffect {
 		c.needEffect(b.QualifiedName() + "()")
 	}

@@ -220,17 +220,21 @@ func (g *Groups) Row(t *value.Thread, group int) value.Tuple {
 	return fields
 }
 
-// Batch gives every group's Row. It may raise.
-func (g *Groups) Batch(t *value.Thread) *stream.Batch {
+// LastKeys gives the last field of every group, which must be one of the key.
+func (g *Groups) LastKeys() stream.Column { return g.keys[len(g.keys)-1].Column() }
+
+// Batch gives the Row of each of some groups. It may raise.
+func (g *Groups) Batch(t *value.Thread, groups []int) *stream.Batch {
 	b := &stream.Batch{}
 	b.Share(stream.Shape{}, make([]stream.Column, len(g.folds))...)
 	for j, f := range g.folds {
 		if f == nil {
-			b.Columns[j] = g.keys[j].Column()
+			g.keys[j].PickInto(&b.Columns[j], groups)
 			continue
 		}
 		unboxed, _ := f.(unboxedResults)
-		for group := range g.count {
+		b.Columns[j].Ints = make([]int, 0, len(groups)*value.BoolToInt(unboxed != nil))
+		for _, group := range groups {
 			t.Poll()
 			if unboxed == nil || !unboxed.appendResult(&b.Columns[j], group) {
 				b.Columns[j].Append(f.result(t, group))

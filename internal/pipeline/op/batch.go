@@ -2,7 +2,6 @@ package op
 
 import (
 	"marceau/internal/eval/engine"
-	"marceau/internal/storage/extsort"
 	"marceau/internal/stream"
 	"marceau/internal/value"
 )
@@ -24,14 +23,22 @@ type Taker interface {
 	Take(b *stream.Batch, from, to int) (taken int, err error)
 }
 
-// Keyed is the way into a stage for one row of a batch, whose key the sender has worked out. It lets many runs of
-// a pipeline, each with a few of the rows, share the work on the batch.
-type Keyed struct {
-	Key value.Callable
-	// Push takes what Key gives for each row. If it says no, the row must go to Stage.Push.
-	Push func(b *stream.Batch, keys *stream.Column, row int) (taken bool, err error)
-	// Cutoff tells the rows that the stage need not be given at all.
-	Cutoff func() extsort.Cutoff
+// Keeper describes a stage of whose rows only a few matter, and which emits nothing before End. Whoever feeds many
+// runs of it may then pick those rows for them.
+type Keeper struct {
+	// Key is what they are sorted by. If it is nil, the last rows are kept.
+	Key        value.Callable
+	Descending bool
+	// Count gives how many, or zero for all, once every stage has started.
+	Count func() int
+	// Push is Stage.Push for a row whose key is known.
+	Push func(row stream.Row, key any) error
+}
+
+// Pool holds what a stage would for each of many runs, which are numbered from 0.
+type Pool interface {
+	// Take is Taker.Take for rows of which each has the number of its run.
+	Take(prepared Taker, runs []int32, from, to int) (taken int, err error)
 }
 
 // Feeder does the work of a branch's first stages on a batch, for a Taker that sends the rows there.
@@ -41,6 +48,8 @@ type Feeder interface {
 	// Feed is Push for at least one of some rows of that batch, and says where it got to. The branch may be another
 	// run of the same pipeline, if no value has changed between their starts.
 	Feed(into Branch, from, to int) (reached int, err error)
+	// FeedPool is Feed for rows that go to pooled runs, whose numbers it is given. It may take none.
+	FeedPool(runs []int32, from int) (reached int, err error)
 	// Spoil must be called if a value changes during Feed, which then ends.
 	Spoil()
 }
@@ -90,7 +99,19 @@ func Gated(stage Stage, isOpen func() bool) Stage {
 			return adopt(prepared.(gatedTaker).Taker, b, from, to)
 		}
 	}
+	if join := stage.JoinPool; join != nil {
+		stage.JoinPool = func(pool Pool, run int) Pool {
+			inner, _ := pool.(gatedPool)
+			return gatedPool{join(inner.Pool, run)}
+		}
+	}
 	return stage
+}
+
+type gatedPool struct{ Pool }
+
+func (g gatedPool) Take(prepared Taker, runs []int32, from, to int) (int, error) {
+	return g.Pool.Take(prepared.(gatedTaker).Taker, runs, from, to)
 }
 
 type (

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"marceau/internal/eval/engine"
+	"marceau/internal/stream"
 	"marceau/internal/stream/record"
 	"marceau/internal/value"
 )
@@ -183,4 +184,21 @@ func writtenFunction(f value.Callable) *engine.Function {
 	}
 	written, _ := f.(*engine.Function)
 	return written
+}
+
+// FindsAllIn says whether every record of a batch has each column that a function has found in any.
+func FindsAllIn(f value.Callable, b *stream.Batch) bool {
+	named, ok := f.(*ByName)
+	if !ok {
+		return true
+	}
+	lacksAny := func(columns *record.Columns) bool {
+		return slices.ContainsFunc(named.named(), func(v *Column) bool { return v.found() && v.In(columns) < 0 })
+	}
+	var view record.View
+	if !view.SetRagged(b) || lacksAny(view.Columns) {
+		return false
+	}
+	view.Require(func(layout *record.Columns) bool { return !lacksAny(layout) })
+	return len(view.Misfits) == 0
 }

@@ -110,14 +110,19 @@ type Branch interface {
 
 	// Stopped says whether it drops every row.
 	Stopped() bool
+	// Waits says whether its first stage may be holding rows back.
+	Waits() bool
 	// Needs is Stage.Needs for all its stages.
 	Needs(later *stream.KeyTree) *stream.KeyTree
 	// NewFeeder makes one for one worker.
 	NewFeeder() Feeder
-	// Keyed gives that of its first stage, and PushKeyed is the way to call its Push.
-	Keyed() *Keyed
-	PushKeyed(b *stream.Batch, keys *stream.Column, row int) (taken bool, err error)
-	// Spare counts rows that the cutoff has kept from it.
+	// JoinPool is Stage.JoinPool for the stage after its first steps, if those are just as the first run's.
+	JoinPool(first Branch, run int)
+	// IsPooled says whether FeedPool can take its rows by now.
+	IsPooled() bool
+	// Keeper gives that of its first stage, and says whether all that the branch does is to emit the rows kept.
+	Keeper() (keeper Keeper, isAll bool)
+	// Spare counts rows that its first stage has not been pushed.
 	Spare(rows int)
 }
 

@@ -46,8 +46,8 @@ func (c *Call) AwaitColumns(stage Stage) Stage {
 			return g.stage.NewTaker()
 		}
 	}
-	if stage.Keyed.Push != nil {
-		stage.Keyed.Push = g.pushKeyed
+	if stage.Keeper.Push != nil {
+		stage.Keeper.Push = g.pushKept
 	}
 	if stage.PushBatch != nil {
 		stage.PushBatch = g.pushBatch
@@ -63,11 +63,12 @@ func (g *columnGate) pushBatch(b *stream.Batch, from, to int) (int, error) {
 	return g.stage.PushBatch(b, from, to)
 }
 
-func (g *columnGate) pushKeyed(b *stream.Batch, keys *stream.Column, row int) (bool, error) {
-	if !g.open.Load() {
-		return false, nil
+// pushKept takes a row whose key has been worked out, so the columns are there.
+func (g *columnGate) pushKept(row stream.Row, key any) error {
+	if columns, _, isRecord := g.reader.Read(row); isRecord && !g.open.Load() {
+		g.open.Store(g.notice(columns))
 	}
-	return g.stage.Keyed.Push(b, keys, row)
+	return g.stage.Keeper.Push(row, key)
 }
 
 func (g *columnGate) push(row stream.Row) error {

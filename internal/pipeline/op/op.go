@@ -160,8 +160,11 @@ type Stage struct {
 	Adopt func(prepared Taker, b *stream.Batch, from, to int) (taken int, err error)
 	// IsOpen, which Gated sets, says whether the stage can take batches yet. Any goroutine may call it.
 	IsOpen func() bool
-	// Keyed is for a stage that starts by calling a function, and emits nothing before End.
-	Keyed Keyed
+	// Keeper is for a stage that keeps few of its rows.
+	Keeper Keeper
+	// JoinPool, called before any row, has a stage that emits nothing before End keep its state in a pool, as the run
+	// of some number. It gives that pool, which it makes if it is given nil.
+	JoinPool func(pool Pool, run int) Pool
 	// Needs says what the stage reads of its rows, given what later stages read of
 	// those that it emits, which it must not change. To say too little only costs time.
 	Needs func(later *stream.KeyTree) *stream.KeyTree

@@ -26,9 +26,13 @@ type grouping struct {
 	results    []result
 	aggregates []aggregate
 	// fields has the keys, and then what each aggregate takes.
-	fields terms
-	groups *reducer.Groups
-	values value.Tuple
+	fields   terms
+	reducers []reducer.Reducer
+	groups   *reducer.Groups
+	values   value.Tuple
+	// pool, if set, has the groups, among which ours are those of some run.
+	pool *groupPool
+	run  int
 }
 
 // Group is the stage of group, whose keys and results are the arguments of an operand.
@@ -54,7 +58,7 @@ func Group(c *op.Call, operand string) (op.Stage, error) {
 		Push:     EachRecord(c, g.push),
 		End:      g.end,
 		NewTaker: func() op.Taker { return &groupTaker{grouping: g, batch: g.fields.newBatch(c)} },
-		Adopt:    g.adopt,
+		JoinPool: g.joinPool,
 		Needs:    func(*stream.KeyTree) *stream.KeyTree { return g.fields.addReads(&stream.KeyTree{}) },
 	}, err
 }
@@ -138,6 +142,7 @@ func (g *grouping) addFields() error {
 		}
 		g.fields.all, reducers[len(g.keys)+i] = append(g.fields.all, field), a.reducer
 	}
+	g.reducers = reducers
 	g.groups, g.values = reducer.NewGroups(reducers), make(value.Tuple, len(reducers))
 	return nil
 }
@@ -154,7 +159,11 @@ func (g *grouping) push(r Record) error {
 			g.values[i] = g.aggregates[i-len(g.keys)].input(v)
 		}
 	}
-	g.groups.Add(g.call.Thread, stream.Of(g.values))
+	if g.pool != nil {
+		g.pool.groups.Add(g.call.Thread, stream.Of(append(g.values, g.run)))
+	} else {
+		g.groups.Add(g.call.Thread, stream.Of(g.values))
+	}
 	return nil
 }
 
@@ -172,8 +181,12 @@ func (g *grouping) columns() *record.Columns {
 
 func (g *grouping) end() error {
 	c, columns := g.call, g.columns()
-	if g.groups.Len() >= op.FewRows {
-		if b := g.resultBatch(columns); b != nil {
+	ours := stream.Positions(g.groups.Len())
+	if g.pool != nil && len(g.pool.of(g.run)) > 0 {
+		g.groups, ours = g.pool.groups, g.pool.of(g.run)
+	}
+	if len(ours) >= op.FewRows {
+		if b := g.resultBatch(columns, ours); b != nil {
 			return c.EmitHeld(stream.BatchChunks(b))
 		}
 	}
@@ -181,9 +194,9 @@ func (g *grouping) end() error {
 	for i := range visible {
 		visible[i] = g.visibleTo(columns.Keys()[:len(g.keys)+i])
 	}
-	out := newEmitter(c, columns, g.groups.Len())
+	out := newEmitter(c, columns, len(ours))
 	var cells []any
-	for group := range g.groups.Len() {
+	for _, group := range ours {
 		err := c.Thread.Try(func() { cells = g.appendCells(cells[:0], g.groups.Row(c.Thread, group), visible) })
 		if err == nil {
 			err = out.emit(cells[len(g.aggregates):])

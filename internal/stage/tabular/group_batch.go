@@ -3,7 +3,7 @@ package tabular
 import (
 	"slices"
 
-	"marceau/internal/pipeline/op"
+	"marceau/internal/eval/reducer"
 	"marceau/internal/stream"
 	"marceau/internal/stream/keys"
 	"marceau/internal/stream/record"
@@ -28,16 +28,21 @@ func (g *groupTaker) Prepare(t *value.Thread, b *stream.Batch) bool {
 			g.batch.columns[i] = g.aggregates[i-len(g.keys)].inputColumn(column)
 		}
 	}
-	g.groups.SetKeys(&g.numbers, g.batch.columns)
+	if g.pool == nil {
+		g.groups.SetKeys(&g.numbers, g.batch.columns)
+	}
 	return true
 }
 
-func (g *groupTaker) Take(b *stream.Batch, from, to int) (int, error) { return g.adopt(g, b, from, to) }
+func (g *groupTaker) Take(_ *stream.Batch, from, to int) (int, error) {
+	if g.pool != nil {
+		return g.pool.Take(g, slices.Repeat([]int32{int32(g.run)}, to-from), from, to)
+	}
+	return g.fold(g.groups, g.batch.columns, from, record.Until(g.batch.failed, from, to))
+}
 
-func (g *grouping) adopt(prepared op.Taker, _ *stream.Batch, from, to int) (int, error) {
-	p := prepared.(*groupTaker)
-	to = record.Until(p.batch.failed, from, to)
-	taken, failures := g.groups.AddBatch(g.call.Thread, &p.numbers, p.batch.columns, from, to)
+func (g *groupTaker) fold(groups *reducer.Groups, columns []*stream.Column, from, to int) (int, error) {
+	taken, failures := groups.AddBatch(g.call.Thread, &g.numbers, columns, from, to)
 	if len(failures) > 0 {
 		return failures[0].Row - from, failures[0].Err
 	}
@@ -63,17 +68,17 @@ func (a aggregate) inputColumn(column *stream.Column) *stream.Column {
 }
 
 // resultBatch gives all the records at once, or nil if any result has to be left to tier 1.
-func (g *grouping) resultBatch(columns *record.Columns) (records *stream.Batch) {
+func (g *grouping) resultBatch(columns *record.Columns, groups []int) (records *stream.Batch) {
 	t := g.call.Thread
 	if g.call.Shell.Globals().Specialise == nil ||
-		t.Speculate(func() { records = g.computeResults(t, columns) }) != nil {
+		t.Speculate(func() { records = g.computeResults(t, columns, groups) }) != nil {
 		return nil
 	}
 	return records
 }
 
-func (g *grouping) computeResults(t *value.Thread, columns *record.Columns) *stream.Batch {
-	reduced, width := g.groups.Batch(t).Columns, len(g.keys)
+func (g *grouping) computeResults(t *value.Thread, columns *record.Columns, groups []int) *stream.Batch {
+	reduced, width := g.groups.Batch(t, groups).Columns, len(g.keys)
 	var cells []stream.Column
 	for i, a := range g.aggregates {
 		column := &reduced[width+i]

@@ -3,7 +3,6 @@ package tabular
 import (
 	"marceau/internal/eval/engine"
 	"marceau/internal/pipeline/op"
-	"marceau/internal/storage/extsort"
 	"marceau/internal/stream"
 	"marceau/internal/stream/diag"
 	"marceau/internal/stream/keys"
@@ -22,40 +21,28 @@ type split struct {
 	values value.Tuple
 	table  keys.Table
 	runs   []run
+	opened int
 	ended  bool
-	// sharedKey is the function that the first run starts by calling, if it has one.
-	sharedKey value.Callable
+	keeping
 	// changed is set once a value has changed since the first run started.
 	changed bool
 	unwatch func()
 }
 
-// run is one group's.
+// run is one group's. Its Branch is nil while all its rows are in the tops.
 type run struct {
 	op.Branch
-	stopped bool
 	// isLate is set if a value has changed between the start of the first run and its own.
 	isLate bool
-	// sharesKey is set if it starts by calling the same function as the first run.
-	sharesKey bool
-	// cutoff is a copy of the run's, which is quicker to reach, and spared counts the rows that it has yet to hear of.
-	cutoff extsort.Cutoff
+	// keeps is set if its rows may wait in the tops.
+	keeps                  bool
+	stopped, pooled, waits bool
+	// spared counts the rows that it has yet to hear of.
 	spared int
 }
 
-func (r *run) push(row stream.Row) error {
-	r.catchUp()
-	err := r.Push(row)
-	r.stopped = r.Stopped()
-	return err
-}
-
-func (r *run) catchUp() {
-	if r.spared > 0 {
-		r.Spare(r.spared)
-		r.spared = 0
-	}
-}
+// look notes what the run can do, after it has had a row.
+func (r *run) look() { r.stopped, r.pooled, r.waits = r.Stopped(), r.IsPooled(), r.Waits() }
 
 // Split is the stage of by.
 func Split(c *op.Call, arguments []op.Argument, block *engine.Pipeline) (op.Stage, error) {
@@ -112,19 +99,28 @@ func (s *split) pushRow(row stream.Row) error {
 func (s *split) send(row stream.Row) error {
 	number, added := s.table.InsertRow(asKey(s.values)...)
 	if added {
-		if err := s.open(); err != nil {
-			return err
-		}
+		s.runs = append(s.runs, run{})
 	}
-	return s.runs[number].push(row)
+	return s.push(number, row)
+}
+
+func (s *split) push(number int, row stream.Row) error {
+	if err := s.catchUp(number); err != nil {
+		return err
+	}
+	r := &s.runs[number]
+	err := r.Push(row)
+	r.look()
+	return err
 }
 
 // runSize is roughly the bytes that a run takes before it holds any row.
 const runSize = 2048
 
-// open starts one more run. The block's parameters, if it has any, are the keys.
-func (s *split) open() error {
-	value.CheckSize(len(s.runs)+1, runSize)
+// open starts a run. The block's parameters, if it has any, are the keys that have just been read.
+func (s *split) open(number int) error {
+	s.opened++
+	value.CheckSize(s.opened, runSize)
 	block := s.block
 	if len(block.Syntax.Params) > 0 {
 		bound, args := *block.Syntax, make([]any, len(block.Syntax.Params))
@@ -135,22 +131,24 @@ func (s *split) open() error {
 		block = &engine.Pipeline{Syntax: &bound, Scope: block.Bind(args)}
 	}
 	branch, err := s.call.Open(block, s.call.Emit)
-	if err == nil {
-		s.runs = append(s.runs, s.newRun(branch))
+	if err != nil {
+		return err
 	}
-	return err
-}
-
-func (s *split) newRun(branch op.Branch) run {
-	if s.runs == nil {
-		s.sharedKey = branch.Keyed().Key
+	r := &s.runs[number]
+	r.Branch, r.isLate = branch, s.changed
+	if number == 0 {
 		s.unwatch = s.call.Thread.InterpreterLock().BeforeChange(func() { s.changed = true })
+		s.startKeeping(branch)
 	}
-	return run{Branch: branch, isLate: s.changed, sharesKey: op.SameFunction(branch.Keyed().Key, s.sharedKey)}
+	if !r.isLate && s.keyOf == nil && !s.ended && s.call.Shell.Globals().Specialise != nil {
+		r.keeps = s.keepsAlike(branch)
+		branch.JoinPool(s.runs[0].Branch, number)
+	}
+	return nil
 }
 
 func (s *split) needs(later *stream.KeyTree) *stream.KeyTree {
-	if len(s.runs) == 0 {
+	if len(s.runs) == 0 || s.runs[0].Branch == nil {
 		return &stream.KeyTree{Whole: true}
 	}
 	return s.key.addReads(s.runs[0].Needs(later).Clone())
@@ -170,12 +168,27 @@ func (s *split) columns() []string {
 // end closes each run as it finishes, to free what it holds.
 func (s *split) end() error {
 	s.ended = true
-	for len(s.runs) > 0 {
-		first := s.runs[0]
-		s.runs[0], s.runs = run{}, s.runs[1:]
-		if err := first.Close(first.End()); err != nil {
+	for next := 0; next < len(s.runs); {
+		first := next
+		for next < len(s.runs) && s.runs[next].Branch == nil {
+			next++
+		}
+		if next > first {
+			if err := s.call.EmitHeld(s.tops.Chunks(first, next)); err != nil {
+				return err
+			}
+			continue
+		}
+		err := s.catchUp(next)
+		branch := s.runs[next].Branch
+		s.runs[next] = run{}
+		if err == nil {
+			err = branch.End()
+		}
+		if err := branch.Close(err); err != nil {
 			return err
 		}
+		next++
 	}
 	return nil
 }
@@ -185,7 +198,9 @@ func (s *split) close(failure error) error {
 		s.unwatch()
 	}
 	for _, r := range s.runs {
-		failure = r.Close(failure)
+		if r.Branch != nil {
+			failure = r.Close(failure)
+		}
 	}
 	return failure
 }

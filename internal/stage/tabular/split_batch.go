@@ -15,13 +15,17 @@ type splitTaker struct {
 	batch   termBatch
 	keys    keys.Batch
 	numbers []int32
-	// evaluator is for the sharedKey, once that is known, and shared has its latest results.
+	// evaluator is for the keeper's key, once that is known, and sortKeys has its latest results.
 	evaluator *op.Evaluator
-	shared    *stream.Column
+	sortKeys  *stream.Column
 	ranks     []extsort.Rank
-	// feeder is that of the first run, if there is no such key. It has prepared the batch if fed is set.
+	// isComplete is set if no row lacks a column of that key, which its run would wait for.
+	isComplete bool
+	// feeder is that of the first run, if there are no tops. It has prepared the batch if fed is set.
 	feeder op.Feeder
 	fed    bool
+	// spoilt is set once a value has changed during Take.
+	spoilt bool
 }
 
 func (s *splitTaker) Prepare(t *value.Thread, b *stream.Batch) bool {
@@ -32,10 +36,10 @@ func (s *splitTaker) Prepare(t *value.Thread, b *stream.Batch) bool {
 		s.batch.columns[i] = asKeys(column)
 	}
 	s.keys.Set(s.batch.columns...)
-	s.shared = nil
-	if s.evaluator != nil && s.evaluator.Run(t, b) {
-		s.shared, s.batch.failed = s.evaluator.Column(), record.Merged(s.batch.failed, s.evaluator.Failed)
-		s.ranks = extsort.AppendRanks(s.ranks[:0], s.shared)
+	s.sortKeys, s.isComplete = nil, false
+	if e := s.evaluator; e != nil && e.Run(t, b) {
+		s.sortKeys, s.batch.failed = e.Column(), record.Merged(s.batch.failed, e.Failed)
+		s.ranks, s.isComplete = extsort.AppendRanks(s.ranks[:0], s.sortKeys), op.FindsAllIn(s.keeper.Key, b)
 	}
 	s.fed = s.feeder != nil
 	if s.fed {
@@ -44,62 +48,87 @@ func (s *splitTaker) Prepare(t *value.Thread, b *stream.Batch) bool {
 	return true
 }
 
-// Take leaves the first row of each group to Push. It stops after a row whose run changes a value.
-func (s *splitTaker) Take(b *stream.Batch, from, to int) (int, error) {
-	if s.evaluator == nil && s.sharedKey != nil {
-		s.evaluator = s.call.NewEvaluator(s.sharedKey)
-	} else if s.feeder == nil && s.sharedKey == nil && len(s.runs) > 0 {
+// learn gets ready to do the work of the first run on later batches.
+func (s *splitTaker) learn() {
+	switch {
+	case len(s.runs) == 0 || s.evaluator != nil || s.feeder != nil:
+	case s.tops == nil:
 		s.feeder = s.runs[0].NewFeeder()
+	case s.keeper.Key != nil:
+		s.evaluator = s.call.NewEvaluator(s.keeper.Key)
 	}
-	changed := false
-	defer s.call.Thread.InterpreterLock().BeforeChange(func() {
-		changed = true
-		if s.fed {
-			s.feeder.Spoil()
-		}
-	})()
-	to = record.Until(s.batch.failed, from, to)
-	// Looking far ahead would be wasted while most rows start a group.
-	for next, reach := from, 1; next < to; reach *= 4 {
-		end := min(next+reach, to)
-		s.numbers = s.table.Find(&s.keys, next, end, s.numbers[:0])
-		for _, number := range s.numbers {
-			if number == keys.Absent || changed {
-				return next - from, nil
-			}
-			if err := s.take(&s.runs[number], b, next); err != nil {
-				return next + 1 - from, err
-			}
-			next++
-		}
-		if next < end {
-			return next - from, nil
-		}
-	}
-	return to - from, nil
 }
 
-func (s *splitTaker) take(r *run, b *stream.Batch, row int) error {
-	if r.stopped {
+// Take leaves a row that starts a run to Push. It stops after a row whose run changes a value.
+func (s *splitTaker) Take(b *stream.Batch, from, to int) (taken int, err error) {
+	s.learn()
+	s.spoilt = false
+	defer s.call.Thread.InterpreterLock().BeforeChange(s.spoil)()
+	lookUp := s.table.Find
+	if s.needsNoRun && !s.changed && (s.isComplete || s.keeper.Key == nil) {
+		lookUp = s.table.Insert
+		defer func() { s.table.Truncate(len(s.runs)) }()
+	}
+	to = record.Until(s.batch.failed, from, to)
+	next := from
+	// Looking far ahead would be wasted while most rows start a run.
+	for reach, end := 1, from; next == end && next < to && err == nil; reach *= 4 {
+		end = min(next+reach, to)
+		s.numbers = lookUp(&s.keys, next, end, s.numbers[:0])
+		next, err = s.takeAll(b, next)
+	}
+	return next - from, err
+}
+
+func (s *splitTaker) spoil() {
+	s.spoilt = true
+	if s.fed {
+		s.feeder.Spoil()
+	}
+}
+
+// takeAll takes the rows from one position, whose groups have been looked up, and says where it got to.
+func (s *splitTaker) takeAll(b *stream.Batch, from int) (row int, err error) {
+	end, pooledEnd := from+len(s.numbers), from
+	for row = from; row < end && err == nil && !s.spoilt; row++ {
+		pooledEnd = max(pooledEnd, row)
+		pooledEnd += s.countPooled(s.numbers[pooledEnd-from:])
+		if pooledEnd > row {
+			row, err = s.feeder.FeedPool(s.numbers[row-from:pooledEnd-from], row)
+			if row == end || err != nil {
+				break
+			}
+		}
+		number := int(s.numbers[row-from])
+		if number == len(s.runs) {
+			s.runs = value.Append(s.runs, run{keeps: true})
+		} else if number == keys.Absent {
+			break
+		}
+		err = s.take(number, b, row)
+	}
+	return row, err
+}
+
+// countPooled counts the first rows that can go to their runs all at once.
+func (s *splitTaker) countPooled(numbers []int32) (count int) {
+	for s.fed && count < len(numbers) && numbers[count] != keys.Absent && s.runs[numbers[count]].pooled {
+		count++
+	}
+	return count
+}
+
+func (s *splitTaker) take(number int, b *stream.Batch, row int) (err error) {
+	switch r := &s.runs[number]; {
+	case r.stopped, r.keeps && !r.waits && s.keep(number, b, row):
 		return nil
+	case s.fed && !r.isLate:
+		_, err = s.feeder.Feed(r.Branch, row, row+1)
+		r.look()
+	default:
+		err = s.push(number, b.Row(row))
 	}
-	if s.shared != nil && r.sharesKey {
-		if r.cutoff.Excludes(s.ranks[row]) {
-			r.spared++
-			return nil
-		}
-		taken, err := r.PushKeyed(b, s.shared, row)
-		r.cutoff = r.Keyed().Cutoff()
-		if taken || err != nil {
-			return err
-		}
-	}
-	if s.fed && !r.isLate {
-		_, err := s.feeder.Feed(r.Branch, row, row+1)
-		r.stopped = r.Stopped()
-		return err
-	}
-	if err := r.push(b.Row(row)); err != nil {
+	if err != nil {
 		return err
 	}
 	return s.call.Thread.Check()

@@ -34,7 +34,6 @@ type Rows struct {
 	// unpacked is set once a key has come that has no encoding, or whose type differs from an earlier one's.
 	unpacked atomic.Bool
 	encoder  keyEncoder
-	cutoff   Cutoff
 }
 
 // inMemory is the rows that have come since the last spill: packed while they can be, and boxed after that.
@@ -141,9 +140,6 @@ func (r *Rows) settle(t *value.Thread) error {
 func (r *Rows) prune(t *value.Thread) {
 	best := Rows{Order: r.Order, inMemory: inMemory{pruned: true, packed: packed{types: r.packed.types}}}
 	kept := r.sort(t)[:r.Limit]
-	if r.Frugal && r.Keyed {
-		r.cutoff = Cutoff{rankOf(r.key(kept[r.Limit-1].Index)), r.Descending}
-	}
 	for _, e := range kept {
 		if r.unpacked.Load() {
 			best.appendBoxed(r.row(e.Index), r.key(e.Index))

@@ -26,24 +26,15 @@ const (
 	inTuple
 )
 
-// Cutoff is what a key has to beat to be among the best so far. The zero Cutoff excludes nothing.
-type Cutoff struct {
-	worst      Rank
-	descending bool
-}
-
-// Cutoff gives the present one. An earlier one still holds.
-func (r *Rows) Cutoff() Cutoff { return r.cutoff }
-
-// Excludes says whether a row with a key of some rank is sure to be dropped.
-func (c Cutoff) Excludes(key Rank) bool {
+// isBeyond says whether a key of the rank is sure to come after one of another.
+func (r Rank) isBeyond(other Rank, descending bool) bool {
 	switch {
-	case key.scale != c.worst.scale || key.scale%inTuple == noScale:
+	case r.scale != other.scale || r.scale%inTuple == noScale:
 		return false
-	case c.descending:
-		return key.position < c.worst.position
+	case descending:
+		return r.position < other.position
 	}
-	return key.position > c.worst.position
+	return r.position > other.position
 }
 
 func rankOf(key any) Rank {
