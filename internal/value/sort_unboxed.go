@@ -4,7 +4,7 @@ import "strings"
 
 // FewKeys is how many keys are sorted by counting, for each, those that come before it. That compares
 // every pair, but has no branch for the processor to guess wrong.
-const FewKeys = 20
+const FewKeys = 28
 
 // OrderOfInts is OrderOf for ints.
 func OrderOfInts(t *Thread, room []SortEntry, keys []int, descending bool) []SortEntry {

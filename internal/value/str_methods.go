@@ -1,6 +1,7 @@
 package value
 
 import (
+	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
 )
@@ -49,6 +50,23 @@ func makeStrTable(_ *Thread, args []any) any {
 	if Given(args[2]) {
 		deleted = ToStr(args[2], "maketrans() argument 3")
 	}
+	latest := latestStrTable.Load()
+	if latest == nil || latest.from != from || latest.to != to || latest.deleted != deleted {
+		latest = &strTable{from, to, deleted, strTableOf(from, to, deleted)}
+		latestStrTable.Store(latest)
+	}
+	return latest.table.Copy()
+}
+
+type strTable struct {
+	from, to, deleted string
+	table             *Dict
+}
+
+// latestStrTable is kept since maketrans is often written inside the call of translate, and so runs for every row.
+var latestStrTable atomic.Pointer[strTable]
+
+func strTableOf(from, to, deleted string) *Dict {
 	if StrLen(from) != StrLen(to) {
 		panic(ValueError.New("the first two maketrans arguments must have equal length"))
 	}

@@ -1,7 +1,6 @@
 package value
 
 import (
-	"math/bits"
 	"sync"
 	"unicode/utf8"
 )
@@ -53,17 +52,21 @@ var asciiHashes = sync.OnceValue(func() (hashes *[utf8.RuneSelf]int) {
 // addChars puts the different characters of a text in an empty table, with no search and one allocation,
 // and has each one's value filled in. It declines what ASCIISetOf does.
 func addChars[V any](table *Table[V], text string, fill func(char byte, place *V)) bool {
-	left, ok := ASCIISetOf(text)
-	if !ok {
+	if len(text) > longestUnpolled || !IsASCII(text) {
 		return false
 	}
-	table.Reserve(bits.OnesCount64(left[0]) + bits.OnesCount64(left[1]))
+	var seen, distinct [utf8.RuneSelf + 1]byte
+	count := 0
+	for i := range len(text) {
+		b := text[i] % utf8.RuneSelf
+		distinct[count] = b
+		count += int(1 - seen[b])
+		seen[b] = 1
+	}
+	table.Reserve(count)
 	boxes, hashes := boxedASCII(), asciiHashes()
-	for i := 0; left != (ASCIISet{}); i++ {
-		if b := text[i]; left.has(b) {
-			left[b>>6] &^= 1 << (b & 63)
-			fill(b, table.InsertNew(boxes[b], hashes[b]))
-		}
+	for _, b := range distinct[:count] {
+		fill(b, table.InsertNew(boxes[b], hashes[b]))
 	}
 	return true
 }
