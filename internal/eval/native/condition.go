@@ -151,5 +151,6 @@ func truthiness(c *compiler, in *ir.Instr) operand {
 		c.open(x86.AX, x, mismatch, listType, tupleType, strType)
 		c.Move(x86.AX, sliceAt(primitive.Items, x86.At(x86.AX)).length)
 	})
-	return operand{typ: primitive.Bool, at: x86.AX}
+	c.compare(x86.AX, x86.Imm(0))
+	return flagsOperand(x86.NotEqual)
 }
