@@ -1,6 +1,9 @@
 package value
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // FewKeys is how many keys are sorted by counting, for each, those that come before it. That compares
 // every pair, but has no branch for the processor to guess wrong.
@@ -54,7 +57,7 @@ func orderOfFew(room []SortEntry, ranks []uint64, descending bool) []SortEntry {
 		}
 	}
 	var places [FewKeys]int
-	entries := append(room[:0], make([]SortEntry, len(ranks))...)
+	entries := slices.Grow(room[:0], len(ranks))[:len(ranks)]
 	for i, rank := range ranks {
 		before := 0
 		for j, earlier := range ranks[:i] {

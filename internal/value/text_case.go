@@ -151,7 +151,9 @@ func (c Casing) firstFlipped() byte {
 	return 'A'
 }
 
-func flipWord(word uint64, first byte) uint64 { return word ^ bytesWithin(word, first, first+asciiLetters-1)>>2 }
+func flipWord(word uint64, first byte) uint64 {
+	return word ^ bytesWithin(word, first, first+asciiLetters-1)>>2
+}
 
 // flipCase changes the case of the letters from first on, in ASCII text.
 func flipCase(text []byte, first byte) {

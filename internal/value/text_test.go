@@ -11,8 +11,8 @@ import (
 // randomTexts have many lengths, and some have wide characters or stray bytes.
 func randomTexts(visit func(random *rand.Rand, text string)) {
 	random := rand.New(rand.NewPCG(1, 2))
-	pieces := []string{"a", "b", "Z", " ", " ", "\t", "\x1f", "\x00", "@", "é", "ж", "\u00a0", "語", "\u2003", "\xc3", "\xa9",
-		"\xc0\x80"}
+	pieces := []string{"a", "b", "Z", " ", " ", "\t", "\x1f", "\x00", "@", "é", "ж", "\u00a0", "語", "\u2003",
+		"\xc3", "\xa9", "\xc0\x80"}
 	for range 20_000 {
 		var text strings.Builder
 		variety := 2 + random.IntN(len(pieces)-1)
@@ -31,7 +31,8 @@ func TestSearchesByWordsAgreeWithPlainOnes(t *testing.T) {
 			t.Fatalf("%q is in %q at %d, not %d", part, text, want, got)
 		}
 		limit := random.IntN(2)*random.IntN(20) - 1
-		if got, want := SplitFields(nil, text, limit), splitAtSpace(nil, text, limit, IsSpace); !slices.Equal(got, want) {
+		got, want := SplitFields(nil, text, limit), splitAtSpace(nil, text, limit, IsSpace)
+		if !slices.Equal(got, want) {
 			t.Fatalf("%q has the fields %q, not %q", text, want, got)
 		}
 		if got := string(AppendReplaced(nil, text, "a", "\x00", -1)); got != strings.ReplaceAll(text, "a", "\x00") {

@@ -118,7 +118,9 @@ func patternForms() formsByName {
 		"fullmatch": primitive.Forms{searchMethod(firstMatch(entire))},
 		"findall":   primitive.Forms{searchMethod(allFound).AsList().Guessing()},
 		"split":     primitive.Forms{primitive.Checked3(split).AsList().Guessing()},
-		"sub":       subForms(primitive.Checked4(sub).Guessing(), func(args []any) *pattern { return args[0].(*pattern) }),
+		"sub": subForms(primitive.Checked4(sub).Guessing(), func(args []any) *pattern {
+			return args[0].(*pattern)
+		}),
 	}
 }
 

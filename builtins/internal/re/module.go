@@ -80,11 +80,12 @@ func init() {
 }
 
 func definePattern(m *value.Members) {
-	const within = "(self, /, string, pos=0, endpos=0x7fffffffffffffff)"
+	const params = "(self, /, string, pos=0, endpos=0x7fffffffffffffff)"
 	forms := patternForms()
 	for _, search := range searches {
-		m.Methods(withForms(forms, value.Pure(search.name+within, search.help, func(t *value.Thread, args []any) any {
-			return search.run(t, args[0].(*pattern), toText(args[1]), window{value.ToInt(args[2]), value.ToInt(args[3])})
+		m.Methods(withForms(forms, value.Pure(search.name+params, search.help, func(t *value.Thread, args []any) any {
+			within := window{value.ToInt(args[2]), value.ToInt(args[3])}
+			return search.run(t, args[0].(*pattern), toText(args[1]), within)
 		})))
 	}
 	for _, edit := range edits {

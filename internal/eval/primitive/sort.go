@@ -23,12 +23,14 @@ func sortedItems[T any](keys Type) *Primitive {
 	case Strs:
 		return sortedBy[T](value.OrderOfStrs)
 	case Floats:
-		return sortedBy[T](func(t *value.Thread, room []value.SortEntry, keys []float64, reverse bool) []value.SortEntry {
-			return value.OrderOf(t, room, value.ListOf(keys).Items, reverse)
-		})
+		return sortedBy[T](orderOfFloats)
 	default:
 		return sortedBy[T](value.OrderOf)
 	}
+}
+
+func orderOfFloats(t *value.Thread, room []value.SortEntry, keys []float64, reverse bool) []value.SortEntry {
+	return value.OrderOf(t, room, value.ListOf(keys).Items, reverse)
 }
 
 func sortedBy[T, K any](order func(*value.Thread, []value.SortEntry, []K, bool) []value.SortEntry) *Primitive {

@@ -69,7 +69,8 @@ func (p *Packer) pack(b *stream.Batch, keys *stream.Column) bool {
 	for i := range b.Len() {
 		// The key is encoded in its place, after its length.
 		start := len(k.data)
-		e.data, p.offsets = append(k.data, 0, 0, 0, 0), append(p.offsets, start)
+		k.data, p.offsets = append(k.data, 0, 0, 0, 0), append(p.offsets, start)
+		e.data = k.data
 		if !p.rows.Unsorted && !e.row(b, keys, i) {
 			return false
 		}
