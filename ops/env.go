@@ -24,8 +24,9 @@ func init() {
 			{Short: 'o', Long: "os", Help: "Look at the environment variables that programs get."},
 			{Short: 'b', Long: "builtins", Help: "List `__builtins__` too."},
 		},
-		Exclusive: [][]string{{"pattern", "delete"}, {"os", "delete"}, {"os", "builtins"}},
-		Operands:  []op.Operand{{Name: "NAME", Optional: true, Help: "The one variable to emit."}},
+		Exclusive:       [][]string{{"pattern", "delete"}, {"os", "delete"}, {"os", "builtins"}},
+		Operands:        []op.Operand{{Name: "NAME", Optional: true, Help: "The one variable to emit."}},
+		MeantForProgram: runsInEnvironment,
 		Examples: []op.Example{
 			{Run: "cup_size = (3)\ncup_name = tea\nenv --pattern cup_", Want: "('cup_name', 'tea')\n('cup_size', 3)\n"},
 		},

@@ -37,7 +37,7 @@ type export struct {
 // startExport starts a stage with the format and the flags that another may hold.
 func startExport(c, flagged *op.Call) (stage op.Stage, err error) {
 	e := &export{Call: c, format: writeFormats.chosen(flagged)}
-	e.passesOn = flagged.Op.Name == "write" && !c.Last && !(onlyFormats(c) && c.After.Op.OwnFlags)
+	e.passesOn = flagged.Op.Writes == op.WritesAndPasses && !c.Last && !(onlyFormats(c) && c.After.Op.OwnFlags)
 	if c.Has("FILE") {
 		e.name, err = walk.Name(c, c.Arg("FILE"))
 		if err != nil {
@@ -82,7 +82,7 @@ func (e *export) settleFormat(flagged *op.Call) (err error) {
 
 func (e *export) printsDirectly() bool {
 	return !e.Has("FILE") &&
-		(e.passesOn || e.Last && e.Op.Name == "write" || e.After != nil && e.After.Op == e.Shell.Operators().Print)
+		(e.passesOn || e.Last && e.Op.Writes == op.WritesAndPasses || e.After != nil && e.After.Op == e.Shell.Operators().Print)
 }
 
 func (e *export) open(hasRows bool) (err error) {

@@ -16,8 +16,9 @@ func init() {
 		Details: "Once it has its rows, the stages before it stop, as far back as one that writes.",
 		Flags: []op.Flag{{Long: "drop", Value: "N", Kind: op.Integer,
 			Help: "Drop the first N rows, and keep the rest."}},
-		Operands:     []op.Operand{countOperand},
-		KeepsColumns: true,
+		Operands:        []op.Operand{countOperand},
+		KeepsColumns:    true,
+		MeantForProgram: hasUnixCount,
 		Examples: []op.Example{
 			{Run: "gen | head 2", Want: "0\n1\n"},
 			{Run: "gen 4 | head --drop 3", Want: "3\n"},

@@ -26,6 +26,7 @@ func init() {
 		Exclusive: [][]string{walk.DepthNames},
 		Operands: []op.Operand{{Name: "NAME", Kind: op.Path, Optional: true, Many: true,
 			Help: "Files, folders or patterns; by default the current folder."}},
+		MeantForProgram: hasLateFlag,
 		Examples: []op.Example{{
 			Run:  "gen 3 > a.txt\ngen 20 > b.txt\nls -f *.txt | (f: (f, f.size))",
 			Want: "(a.txt, 6)\n(b.txt, 50)\n",

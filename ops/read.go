@@ -44,6 +44,7 @@ func init() {
 			{Name: "NAME", Kind: op.Path, Optional: true, Many: true,
 				Help: "Files, folders and wildcards, as for `ls`."},
 		},
+		EmitsTextCells: func(c *op.Call) bool { return c.Has("csv") || c.Has("tsv") },
 		Examples: []op.Example{
 			{Run: "gen 2 > n.txt\nread --label n.txt", Want: "(n.txt, '0')\n(n.txt, '1')\n"},
 			{

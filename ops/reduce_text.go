@@ -11,7 +11,7 @@ import (
 // followsTable says whether a stage's rows may hold a table's cells, which are all text.
 func followsTable(c *op.Call) bool {
 	for ; c != nil; c = c.Before {
-		if c.Op.Name == "read" && (c.Has("csv") || c.Has("tsv")) {
+		if c.Op.EmitsTextCells != nil && c.Op.EmitsTextCells(c) {
 			return true
 		}
 	}

@@ -20,6 +20,7 @@ func init() {
 			{Name: "ARG", Kind: op.Written, Many: true,
 				Help: "Any flags for the system's sudo, and last the pipeline."},
 		},
+		MeantForProgram: namesNoPipeline,
 		Examples: []op.Example{
 			{Run: "sudo -u nobody (| whoami |)", Want: "nobody\n", Untested: "the right to use sudo"},
 		},

@@ -12,8 +12,9 @@ func init() {
 		Summary: "Keep the last rows.",
 		Flags: []op.Flag{{Long: "drop", Value: "N", Kind: op.Integer,
 			Help: "Drop the last N rows, and keep the rest."}},
-		Operands:     []op.Operand{countOperand},
-		KeepsColumns: true,
+		Operands:        []op.Operand{countOperand},
+		KeepsColumns:    true,
+		MeantForProgram: hasUnixCount,
 		Examples: []op.Example{
 			{Run: "gen 5 | tail 2", Want: "3\n4\n"},
 			{Run: "gen 5 | tail --drop 3", Want: "0\n1\n"},

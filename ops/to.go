@@ -22,6 +22,7 @@ func init() {
 		Operands: []op.Operand{
 			{Name: "FILE", Kind: op.Path, Optional: true, Help: "Where to write. It takes `~` but no wildcards."},
 		},
+		Writes: op.Converts,
 		Examples: []op.Example{
 			{Run: "([o(item='tea'), o(item='jam, red', n=2)]) | expand | to --csv",
 				Want: "item,n\ntea,\n\"jam, red\",2\n"},

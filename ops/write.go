@@ -37,6 +37,7 @@ func init() {
 			{Name: "FILE", Kind: op.Path, Optional: true, Help: "Where to write. It takes `~` but no wildcards."},
 		},
 		KeepsColumns: true,
+		Writes:       op.WritesAndPasses,
 		Examples: []op.Example{
 			{Run: "gen 2 | (n: (n, n / 4)) | write --format '{}: {:.0%}'", Want: "0: 0%\n1: 25%\n"},
 			{Run: "(o(item='tea', n=3)) | write --csv --headings", Want: "\"item\",\"n\"\n\"tea\",3\n"},
@@ -73,7 +74,7 @@ func startWrite(c *op.Call) (op.Stage, error) {
 	if c.Before != nil && formatsForArrow(c.Before) {
 		flags = c.Before
 	}
-	if flags.Op.Name == "to" || writesAsTo(flags) {
+	if flags.Op.Writes == op.Converts || writesAsTo(flags) {
 		return startExport(c, flags)
 	}
 	if c.Has("append") && flags.Has("json") {
@@ -117,13 +118,13 @@ func writesAsTo(c *op.Call) bool {
 
 // onlyFormats tells a to, or a write that has a format, with no FILE and a stage after it.
 func onlyFormats(c *op.Call) bool {
-	formats := c.Op.Name == "to" || c.Op.Name == "write" && (writeFormats.chosen(c) != nil || c.Has("format"))
+	formats := c.Op.Writes == op.Converts || c.Op.Writes == op.WritesAndPasses && (writeFormats.chosen(c) != nil || c.Has("format"))
 	return formats && c.After != nil && !c.Has("FILE")
 }
 
 // formatsForArrow tells a stage that leaves its work to the > or >> after it, which knows the file.
 func formatsForArrow(c *op.Call) bool {
-	return onlyFormats(c) && c.After.Op.Name == "write" && c.After.Syntax.Form == syntax.Shorthand
+	return onlyFormats(c) && c.After.Op.Writes == op.WritesAndPasses && c.After.Syntax.Form == syntax.Shorthand
 }
 
 func checkWrite(c *op.Call) error {

@@ -68,7 +68,7 @@ func (r *run) refusal(operator *op.Op, stages []*syntax.Stage, at place) string 
 	}
 	redirected := len(stages) > 1 && isOutputArrow(stages[1]) && len(stages[1].Stderr) > 0
 	if redirected || refuseProgramSyntax(stages[0]) != nil || trial.Bind() != nil ||
-		r.Shell.Operators().MeantForProgram(trial) {
+		operator.MeantForProgram != nil && operator.MeantForProgram(trial) {
 		return "does not take this"
 	}
 	return ""

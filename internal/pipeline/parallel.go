@@ -15,6 +15,9 @@ const (
 	// chunkTimeout is how long a chunk of several rows may hold up the first of them.
 	chunkTimeout = 250 * time.Millisecond
 
+	// chunkBytes is about the most that should be made of a chunk.
+	chunkBytes = 256 << 10
+
 	firstChunkRows, mostChunkRows = 8, 8192
 	// After later stages have changed values maxInvalidations times, rows go one at a
 	// time, until calmChunks chunks have passed without a change.
@@ -142,7 +145,7 @@ func (g *segment) probe(w *worker) {
 	w.start()
 	select {
 	case <-w.done:
-		g.rows = firstChunkRows
+		g.rows = min(firstChunkRows, 1+chunkBytes/(1+2*w.size))
 	case <-time.After(slowChunk):
 	}
 }
@@ -173,11 +176,7 @@ func (g *segment) commitOldest() error {
 	if w.fillErr != nil {
 		return w.fillErr
 	}
-	if count := w.input.Len(); w.elapsed < chunkTime && count >= g.rows {
-		g.rows = min(2*g.rows, mostChunkRows)
-	} else if w.elapsed > slowChunk {
-		g.rows = max(min(g.rows, count/2), 1)
-	}
+	g.resize(w)
 	g.calm++
 	if g.calm == calmChunks {
 		g.invalidations = 0
@@ -186,6 +185,18 @@ func (g *segment) commitOldest() error {
 	err := g.commit(w)
 	g.retire()
 	return err
+}
+
+// resize sets the size of the next chunks by how one has fared.
+func (g *segment) resize(w *worker) {
+	switch count := w.input.Len(); {
+	case w.size > 2*chunkBytes:
+		g.rows = max(min(g.rows, count*chunkBytes/w.size), 1)
+	case w.elapsed > slowChunk:
+		g.rows = max(min(g.rows, count/2), 1)
+	case w.elapsed < chunkTime && count >= g.rows && 2*w.size < chunkBytes:
+		g.rows = min(2*g.rows, mostChunkRows)
+	}
 }
 
 // await waits for a worker. If that takes too long its rows go one at a time

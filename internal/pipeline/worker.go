@@ -38,6 +38,8 @@ type worker struct {
 	awaited *stage
 	fillErr error
 	elapsed time.Duration
+	// size is roughly the most bytes that a step has made.
+	size int
 }
 
 // assignment is what a worker is to do next.
@@ -125,7 +127,7 @@ func (w *worker) runHere(t *value.Thread) {
 func (w *worker) work(filled func()) {
 	defer close(w.done)
 	start := time.Now()
-	w.passed, w.prepared, w.awaited = 0, false, nil
+	w.passed, w.prepared, w.awaited, w.size = 0, false, nil, 0
 	if !w.filled {
 		w.fillErr = value.Try(w.fill)
 	}
@@ -168,6 +170,7 @@ func (w *worker) runSteps() {
 			return
 		}
 		w.passed++
+		w.size = max(w.size, w.batch(w.passed).Size())
 	}
 	last := w.batch(w.passed)
 	if w.taker == nil || last.Len() == 0 || w.awaits(w.passed) {

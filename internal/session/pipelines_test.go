@@ -116,7 +116,8 @@ func (m pipelineMaker) command() string {
 		return m.documents()
 	case 1:
 		return m.records() + m.pick("", " | red count", " | write --csv --headings", " | write --jsonl",
-			" | write --json", " | to --csv", " | group k n=(count()) t=(sum(x)) m=(max(s))")
+			" | write --json", " | to --csv", " | group k s x=(sum(x)) | pivot s x", " | cols x s k | pivot s k",
+			" | group s x l=(list(k)) m=(median(k))", " | group k n=(count()) t=(sum(x)) m=(max(s))")
 	}
 	return m.triples() + m.pick("", "", " | red count", " | red + max +", " | red . count +", " | red . distinct mean",
 		" | (k, s, x: (k % 3, (x, s))) | red . max", " | (k, s, x: ((s, k), x)) | red . min",

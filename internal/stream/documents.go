@@ -10,6 +10,8 @@ type Documents interface {
 	Text(column, row int) string
 	// Parse appends some cells, unless it meets an array or an object.
 	Parse(into *Column, column int, rows []int) bool
+	// Build is Cell for many.
+	Build(column int, rows []int) []any
 	// Members makes some cells a column of Records, unless their keys vary too much. All its Items are Unread.
 	Members(into *Column, column int, rows []int) bool
 }
@@ -51,10 +53,13 @@ func (c *Column) Members() *Column {
 // Built gives a column with the same values, and none left as text.
 func (c *Column) Built() *Column {
 	built := &Column{}
-	if !c.IsUnbuilt() {
+	switch documents := c.documents(); {
+	case !c.IsUnbuilt():
 		return c
-	} else if c.IsDocuments() && c.documents().Parse(built, c.position, c.unread.at) {
+	case documents != nil && documents.Parse(built, c.position, c.unread.at):
 		return built
+	case documents != nil:
+		return &Column{Values: documents.Build(c.position, c.unread.at)}
 	}
 	values := make([]any, c.Len())
 	for i := range values {

@@ -36,6 +36,8 @@ type Step struct {
 	rows  []int
 	next  int
 	lists primitive.Arena[string]
+	// size is roughly the bytes that a map has made of the batch.
+	size int
 }
 
 // stepUnit is the unit for a map or a select of batches of one shape, with these kinds of column.

@@ -215,6 +215,9 @@ func (b *batchCode) run() {
 		b.load(row)
 		if body.Get() {
 			s.From = append(s.From, row)
+			if len(s.From)%weighedEvery == 0 && !s.selects {
+				s.weigh()
+			}
 		}
 	}
 }

@@ -3,6 +3,7 @@ package reducer
 import (
 	"cmp"
 	"encoding/binary"
+	"math"
 
 	"marceau/internal/types/datetime"
 	"marceau/internal/value"
@@ -93,4 +94,53 @@ func (s *numbers) compareWord(text string, group int) int {
 		return order
 	}
 	return value.BoolToInt(text > string(s.words[group])) - value.BoolToInt(text < string(s.words[group]))
+}
+
+func hasNumberAt(values []any, i int) bool {
+	if i == len(values) {
+		return false
+	}
+	_, ok := numberCell(values[i])
+	return ok
+}
+
+// numberCell gives the cell of a float, or of an int that a float holds exactly.
+func numberCell(v any) (cell, bool) {
+	const exact = 1 << 53
+	switch v := v.(type) {
+	case int:
+		return cell{anInt, v}, -exact < v && v < exact
+	case float64:
+		return floatCell(v), !math.IsNaN(v)
+	}
+	return cell{}, false
+}
+
+func (c cell) number() float64 {
+	if c.holds == anInt {
+		return float64(c.n)
+	}
+	return c.float()
+}
+
+// addMixed is for ints among floats, as JSON has them.
+func (s *numbers) addMixed(rows batchRows) (reached int) {
+	for i := rows.from; i < rows.to; i++ {
+		c, v := &s.cells[rows.group(i)], rows.column.Values[i]
+		next, ok := numberCell(v)
+		switch held := c.number(); {
+		case v == nil:
+		case ok && c.holds == nothing:
+			*c = next
+		case !ok || c.holds != anInt && c.holds != aFloat || !(math.Abs(held) < 1<<53):
+			return i
+		case s.empty.shortCut == sum && c.holds == anInt && next.holds == anInt:
+			c.n += next.n
+		case s.empty.shortCut == sum:
+			*c = floatCell(held + next.number())
+		case s.empty.shortCut.prefers(cmp.Compare(next.number(), held)):
+			*c = next
+		}
+	}
+	return rows.to
 }

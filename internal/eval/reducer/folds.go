@@ -55,6 +55,10 @@ func newFolds(r Reducer) folds {
 		return &allMoments{empty: *sample}
 	case *distinct:
 		return &distincts{}
+	case *collector:
+		return &keepers{accumulators: accumulators{reducer: r}, takesText: true}
+	case *ordered:
+		return &keepers{accumulators: accumulators{reducer: r}}
 	case *fold:
 		if sample.shortCut != none {
 			return &numbers{empty: *sample}

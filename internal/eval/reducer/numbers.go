@@ -37,7 +37,11 @@ func (s *numbers) add(t *value.Thread, group int, v any) {
 		return
 	}
 	a := s.empty
-	a.Add(t, s.result(t, group))
+	if c.holds <= aFloat {
+		a.holds, a.n, a.f = c.holds, c.n, c.float()
+	} else {
+		a.Add(t, s.result(t, group))
+	}
 	a.Add(t, v)
 	if moment, ok := momentCell(a.result); ok && a.holds == boxed {
 		*c = moment
@@ -95,6 +99,8 @@ func (s *numbers) addUnboxed(rows batchRows) int {
 		return s.addInts(rows)
 	case kind == stream.Floats:
 		return s.addFloats(rows)
+	case kind == stream.Values && hasNumberAt(rows.column.Values, rows.from):
+		return s.addMixed(rows)
 	case isSum:
 		return rows.from
 	case kind == stream.Strs:

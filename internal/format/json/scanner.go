@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"marceau/internal/stream"
+	"marceau/internal/value"
 )
 
 // Beyond these limits, objects are maps rather than the records of a table.
@@ -34,9 +35,11 @@ type scanner struct {
 // keyPath is the keys that an object has up to some member.
 type keyPath struct {
 	// written is the last of them as it stood in the text, from the end of the value before it to its own.
-	written   string
-	ids       []int
-	followers []*keyPath
+	written string
+	// words has the start of that, and masks marks its bytes there.
+	words, masks [2]uint64
+	ids          []int
+	followers    []*keyPath
 	// header has the names, once an object has ended here.
 	header *stream.Header
 	// code is the number, plus one, of its layout in the table that is being made.
@@ -55,7 +58,7 @@ func (s *scanner) object(spans []span, text string, i int) ([]span, *keyPath) {
 	for path := &s.root; ; {
 		var next *keyPath
 		for _, follower := range path.followers {
-			if strings.HasPrefix(text[i:], follower.written) {
+			if follower.standsAt(text, i) {
 				next = follower
 				break
 			}
@@ -68,10 +71,32 @@ func (s *scanner) object(spans []span, text string, i int) ([]span, *keyPath) {
 		if next == nil {
 			return spans, nil
 		}
-		start := skimSpace(text, i+len(next.written))
-		path, i = next, skim(text, start, skimmedDepth)
+		path, i = next, i+len(next.written)
+		if byteAt(text, i) <= ' ' {
+			i = skimSpace(text, i)
+		}
+		start := i
+		if byteAt(text, i) == '"' {
+			i = skimString(text, i)
+		} else {
+			i = skim(text, i, skimmedDepth)
+		}
 		spans = append(spans, span{int32(start), int32(i)})
 	}
+}
+
+func (p *keyPath) standsAt(text string, i int) bool {
+	if i+16 > len(text) || len(p.written) > 16 {
+		return strings.HasPrefix(text[i:], p.written)
+	}
+	rest := text[i : i+16]
+	return (value.Word(rest)^p.words[0])&p.masks[0]|(value.Word(rest[8:])^p.words[1])&p.masks[1] == 0
+}
+
+// wordsOf gives the first sixteen bytes of a text.
+func wordsOf(text string) [2]uint64 {
+	text += strings.Repeat("\x00", 16)
+	return [2]uint64{value.Word(text), value.Word(text[8:])}
 }
 
 func (s *scanner) endsAt(path *keyPath, text string, i int) bool {
@@ -104,6 +129,7 @@ func (s *scanner) learn(path *keyPath, text string, i int) *keyPath {
 		return nil
 	}
 	next := &keyPath{written: strings.Clone(text[i:skimSpace(text, end)]), ids: append(slices.Clip(path.ids), id)}
+	next.words, next.masks = wordsOf(next.written), wordsOf(strings.Repeat("\xff", len(next.written)))
 	path.followers = append(path.followers, next)
 	s.paths++
 	return next

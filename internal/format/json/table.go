@@ -29,8 +29,8 @@ type Table struct {
 	paths   []*keyPath
 
 	mutex sync.Mutex
-	// built has the arrays and the objects that have been built, by their position in spans.
-	built []any
+	// built has the arrays and the objects that have been built, by column and row.
+	built [][]any
 }
 
 // NewTable starts one of about so many rows, in a text that is valid UTF-8. Finish must follow.
@@ -141,16 +141,35 @@ func (t *Table) Cell(column, row int) any {
 	} else if !isContainer(text) {
 		return decodeValid(text, t.long)
 	}
+	var cell [1]any
+	t.build(cell[:], column, []int{row})
+	return cell[0]
+}
+
+// Build implements stream.Documents.
+func (t *Table) Build(column int, rows []int) []any {
+	cells := make([]any, len(rows))
+	t.build(cells, column, rows)
+	return cells
+}
+
+func (t *Table) build(cells []any, column int, rows []int) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	if t.built == nil {
-		t.built = make([]any, len(t.spans))
+		t.built = make([][]any, len(t.slots))
 	}
-	built := &t.built[t.place(column, row)]
-	if *built == nil {
-		*built = decodeValid(text, t.long)
+	if t.built[column] == nil {
+		t.built[column] = make([]any, len(t.codes))
 	}
-	return *built
+	d, built := decoders.Get().(*Decoder), t.built[column]
+	for i, row := range rows {
+		if text := t.Text(column, row); text != "" && built[row] == nil {
+			built[row] = d.decodeValid(text, t.long)
+		}
+		cells[i] = built[row]
+	}
+	decoders.Put(d)
 }
 
 var decoders = sync.Pool{New: func() any { return &Decoder{Records: true} }}
@@ -158,10 +177,13 @@ var decoders = sync.Pool{New: func() any { return &Decoder{Records: true} }}
 // decodeValid decodes a text that has been checked. The value does not keep the text.
 func decodeValid(text string, long func(text string) any) any {
 	d := decoders.Get().(*Decoder)
+	defer decoders.Put(d)
+	return d.decodeValid(text, long)
+}
+
+func (d *Decoder) decodeValid(text string, long func(text string) any) any {
 	d.text, d.at, d.Hooks.Long = strings.Clone(text), 0, long
-	v := d.value()
-	decoders.Put(d)
-	return v
+	return d.value()
 }
 
 // Parse implements stream.Documents.

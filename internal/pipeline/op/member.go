@@ -77,7 +77,7 @@ func isLiteral(e syntax.Expr) bool {
 
 // replaceMembers copies a function's body, with what replace gives for each use of a member, unless that is nil.
 // It passes over the methods that are called, and whatever reads a variable that may not hold an argument by then.
-func replaceMembers(f *syntax.Lambda, replace func(use memberUse, at syntax.Span) syntax.Expr) syntax.Expr {
+func replaceMembers(f *syntax.Lambda, replace func(use memberUse, e syntax.Expr) syntax.Expr) syntax.Expr {
 	unsettled := unsettledNames(f)
 	var called syntax.Expr // A call is visited just before its function.
 	return syntax.Rewrite(f, func(e syntax.Expr, bound []string) syntax.Expr {
@@ -92,7 +92,7 @@ func replaceMembers(f *syntax.Lambda, replace func(use memberUse, at syntax.Span
 		if root == nil || slices.Contains(unsettled, root.ID) || slices.Contains(bound[len(f.Params):], root.ID) {
 			return nil
 		}
-		return replace(use, e.Where())
+		return replace(use, e)
 	})
 }
 
@@ -119,6 +119,32 @@ func unsettledNames(f *syntax.Lambda) (names []string) {
 	return names
 }
 
+// testedIn lists the parts of an expression of which nothing counts but their truth, or whether they are None.
+func testedIn(whole syntax.Expr, isTested bool) (tested []syntax.Expr) {
+	if isTested {
+		tested = append(tested, whole)
+	}
+	syntax.Walk(whole, func(e syntax.Expr) bool {
+		switch e := e.(type) {
+		case *syntax.Not:
+			tested = append(tested, e.X)
+		case *syntax.Conditional:
+			tested = append(tested, e.Test)
+		case *syntax.Logical:
+			if slices.Contains(tested, syntax.Expr(e)) {
+				tested = append(tested, e.X, e.Y)
+			}
+		case *syntax.Compare:
+			other, ok := e.Operands[1].(*syntax.Constant)
+			if ok && other.Value == nil && len(e.Ops) == 1 && (e.Ops[0] == syntax.Is || e.Ops[0] == syntax.IsNot) {
+				tested = append(tested, e.Operands[0])
+			}
+		}
+		return true
+	})
+	return tested
+}
+
 func isUnusual(param syntax.Param) bool { return param.Kind != syntax.Ordinary || param.Default != nil }
 
 // addMembersRead adds what a function reads of its argument.
@@ -128,12 +154,12 @@ func addMembersRead(tree *stream.KeyTree, f *syntax.Lambda) {
 		return
 	}
 	param := f.Params[0].Name.ID
-	rest := replaceMembers(f, func(use memberUse, at syntax.Span) syntax.Expr {
+	rest := replaceMembers(f, func(use memberUse, e syntax.Expr) syntax.Expr {
 		if name, ok := use.record.(*syntax.Name); !ok || name.ID != param {
 			return nil
 		}
 		tree.AddColumn(use.key)
-		return &syntax.Constant{Span: at}
+		return &syntax.Constant{Span: e.Where()}
 	})
 	tree.Whole = tree.Whole || slices.Contains(syntax.FreeNames(rest), param)
 }

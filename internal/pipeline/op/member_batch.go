@@ -69,7 +69,8 @@ func (k *stepKernel) derive(in *stream.Batch) (*kernel.Step, *stream.Batch) {
 	if len(original.Params) != len(fields) || slices.ContainsFunc(original.Params, isUnusual) {
 		return k.steps[""], in
 	}
-	d := derivation{fields: map[string]*member{}, lambda: &syntax.Lambda{Span: original.Span}}
+	d := derivation{fields: map[string]*member{}, lambda: &syntax.Lambda{Span: original.Span},
+		tested: testedIn(original.Body, k.selects)}
 	for j, param := range original.Params {
 		d.fields[param.Name.ID] = &member{name: strconv.Itoa(j), column: &fields[j]}
 	}
@@ -95,6 +96,7 @@ func (k *stepKernel) derive(in *stream.Batch) (*kernel.Step, *stream.Batch) {
 type derivation struct {
 	fields  map[string]*member
 	lambda  *syntax.Lambda
+	tested  []syntax.Expr
 	columns []stream.Column
 	// key tells it from the others of the same function.
 	key string
@@ -113,9 +115,12 @@ func (d *derivation) pass(name string, at syntax.Span, column *stream.Column) sy
 
 // replace gives what stands for a use of a member. Where the original would raise, or find the key some other way,
 // that fails, and the row is left to the original.
-func (d *derivation) replace(use memberUse, at syntax.Span) syntax.Expr {
-	record := d.find(use.record)
+func (d *derivation) replace(use memberUse, written syntax.Expr) syntax.Expr {
+	record, at := d.find(use.record), written.Where()
 	m := record.member(use.key)
+	if m != nil && use.form < presence && m.column.IsDocuments() && slices.Contains(d.tested, written) {
+		m = m.truth()
+	}
 	switch {
 	case m == nil, use.form < presence && m.values() == nil,
 		use.form == required && m.lacking, // It may be spelt otherwise.
@@ -163,79 +168,4 @@ func (d *derivation) find(e syntax.Expr) *member {
 		return d.find(use.record).member(use.key)
 	}
 	return d.fields[e.(*syntax.Name).ID]
-}
-
-// member is an argument, or what some keys lead to in it, in every row.
-type member struct {
-	// name is one that no user can write.
-	name   string
-	column *stream.Column
-	// present has 1 for the rows that have it, and 0 for the others.
-	present []int
-	// lacking is set if none has it.
-	lacking bool
-	// nested is set inside a cell, where an array or an object must be had from the cell that is built.
-	nested bool
-
-	records, built *stream.Column
-	members        map[string]*member
-}
-
-// member gives nil if the values cannot be taken apart.
-func (m *member) member(key string) *member {
-	if m == nil {
-		return nil
-	}
-	if m.members == nil {
-		m.members = map[string]*member{}
-		if m.column.Kind == stream.Records {
-			m.records = m.column
-		} else if m.column.IsDocuments() {
-			m.records = m.column.Members()
-		}
-	}
-	if m.records == nil || len(m.records.Layouts.Each) == 0 || m.members[key] != nil {
-		return m.members[key]
-	}
-	inner := &member{name: m.name + strconv.Quote(key), nested: m.column.Kind != stream.Records}
-	position := slices.Index(m.records.Layouts.Union.Names, key)
-	inner.present, inner.lacking = presenceOf(m.records, position), position < 0
-	inner.column = &stream.Column{Kind: stream.Ints, Ints: inner.present}
-	if position >= 0 {
-		inner.column = &m.records.Items[position]
-	}
-	m.members[key] = inner
-	return inner
-}
-
-func presenceOf(records *stream.Column, position int) []int {
-	byCode := []int{0} // For stream.NoRecord.
-	for _, layout := range records.Layouts.Each {
-		byCode = append(byCode, value.BoolToInt(slices.Contains(layout.Positions, position)))
-	}
-	present := make([]int, len(records.Codes))
-	for i, code := range records.Codes {
-		present[i] = byCode[code+1]
-	}
-	return present
-}
-
-// values gives the column for a parameter, or nil. What it has for the rows that lack the member does not count.
-func (m *member) values() *stream.Column {
-	if m.built != nil {
-		return m.built
-	}
-	if m.nested && m.column.IsDocuments() && !m.column.Parse() {
-		return nil
-	}
-	built := *m.column.Built()
-	hasNone := false
-	for i, isNull := range built.Nulls {
-		hasNone = hasNone || isNull && m.present[i] == 1
-	}
-	if !hasNone {
-		built.Nulls = nil
-	}
-	m.built = &built
-	return m.built
 }

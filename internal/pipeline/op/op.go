@@ -50,6 +50,13 @@ type Op struct {
 	// Control says that the operator runs blocks as commands. Those deal with a downstream
 	// stop themselves, and in a branch that got no row the operator does nothing.
 	Control bool
+	// MeantForProgram, if set, says whether plain words that the declaration admits were nevertheless written for the
+	// program of the same name. It knows the faults that the operator would find only once it had started.
+	MeantForProgram func(c *Call) bool
+	// Writes is set for the operators that write rows in a format.
+	Writes Writing
+	// EmitsTextCells, if set, says whether its rows hold a table's cells, which are all text.
+	EmitsTextCells func(c *Call) bool
 	// Copies, if set, replaces the operator after a pipe by some copies of a pipeline, unless that is none.
 	Copies func(c *Call) (p *engine.Pipeline, count int, err error)
 
@@ -70,6 +77,18 @@ const (
 	Source
 	// Anywhere looks at Call.First.
 	Anywhere
+)
+
+// Writing is what an operator that writes does with its rows.
+type Writing int
+
+// The ways of writing.
+const (
+	NoWriting Writing = iota
+	// WritesAndPasses passes the rows themselves on, and writes them as they print unless it is given a format.
+	WritesAndPasses
+	// Converts always has a format, and emits the text if it has no file.
+	Converts
 )
 
 // Flag declares a flag. Code knows it by its long name.
@@ -198,9 +217,6 @@ type Table struct {
 	Print, Executable *Op
 	// IsProgram says whether Executable would find a program of some name.
 	IsProgram func(shell Shell, name string) bool
-	// MeantForProgram says whether arguments that an operator's declaration admits were
-	// nevertheless written for the program of its name.
-	MeantForProgram func(c *Call) bool
 	// Reducer gives the function that a word such as + or max stands for, or nil.
 	Reducer func(name string) value.Callable
 	// NoteRead records that a command's expression has opened a file.
