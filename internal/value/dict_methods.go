@@ -66,6 +66,7 @@ func defineDict(m *Members) {
 		func(t *Thread, args []any) any {
 			d := &Dict{}
 			if text, ok := args[0].(string); ok && addChars(&d.Table, text, func(_ byte, v *any) { *v = args[1] }) {
+				t.Poll()
 				return d
 			}
 			d.expect(args[0])

@@ -27,6 +27,7 @@ func collectSet(t *Thread, iterable any) *Set {
 	}
 	s := &Set{}
 	if text, ok := iterable.(string); ok && addChars(&s.Table, text, func(byte, *struct{}) {}) {
+		t.Poll()
 		return s
 	}
 	s.expect(iterable)

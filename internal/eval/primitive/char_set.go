@@ -6,9 +6,12 @@ import "marceau/internal/value"
 // It is a guard that there is one.
 func CharBits(of Type, half int) *Primitive {
 	if of == Str {
-		return charBits(value.ASCIISetOf, half)
+		return charBits(func(m *Machine, text string) (value.ASCIISet, bool) {
+			m.spendOn(text)
+			return value.ASCIISetOf(text)
+		}, half)
 	}
-	return charBits(func(v Value) (chars value.ASCIISet, ok bool) {
+	return charBits(func(_ *Machine, v Value) (chars value.ASCIISet, ok bool) {
 		if set, isSet := v.ref.(*value.Set); isSet {
 			return set.ASCIIMembers()
 		}
@@ -16,9 +19,9 @@ func CharBits(of Type, half int) *Primitive {
 	}, half)
 }
 
-func charBits[T any](charsOf func(T) (value.ASCIISet, bool), half int) *Primitive {
+func charBits[T any](charsOf func(*Machine, T) (value.ASCIISet, bool), half int) *Primitive {
 	return Of1(func(m *Machine, x T) int {
-		chars, ok := charsOf(x)
+		chars, ok := charsOf(m, x)
 		if !ok {
 			m.Generalise(m.Site.Place)
 		}

@@ -42,6 +42,7 @@ func sortedBy[T, K any](order func(*value.Thread, []value.SortEntry, []K, bool) 
 			for i, e := range entries {
 				result[i] = items[e.Index]
 			}
+			m.Spend(len(items))
 			return result
 		})
 	})

@@ -19,7 +19,19 @@ func CharSize(s string) int {
 }
 
 // Text copies some bytes to a str. They may have been appended to Scratch.
-func (m *Machine) Text(bytes []byte) string { return m.texts.of(bytes) }
+func (m *Machine) Text(bytes []byte) string {
+	text := m.texts.of(bytes)
+	m.spendOn(text)
+	return text
+}
+
+// spendOn counts a pass over a long text as many iterations, or else a loop of those would seldom poll.
+func (m *Machine) spendOn(text string) {
+	const bytesPerIteration = 16
+	if len(text) > textBlock {
+		m.Spend(len(text) / bytesPerIteration)
+	}
+}
 
 // Scratch is an empty buffer, good until the primitive returns.
 func (m *Machine) Scratch() []byte { return m.texts.scratch }
@@ -170,7 +182,11 @@ func Format(typ Type, spec string) *Primitive {
 // FormatValue is {v!conversion:spec}.
 func FormatValue(conversion byte) *Primitive {
 	return Of2(func(m *Machine, v Value, spec string) string {
-		return value.Format(value.Convert(m.Box(v), conversion), spec)
+		converted := value.Convert(m.Box(v), conversion)
+		if text, ok := converted.(string); ok && spec == "" {
+			return text
+		}
+		return m.Text(value.AppendFormat(m.Scratch(), converted, spec))
 	})
 }
 

@@ -73,6 +73,7 @@ func DecodeForms() Forms {
 // Edited is Text for what was made of another text, which is used instead if it is the same.
 func (m *Machine) Edited(original string, edited []byte) string {
 	if string(edited) == original {
+		m.spendOn(original)
 		return original
 	}
 	return m.Text(edited)
@@ -111,6 +112,7 @@ func affixTest(has func(text, affix string) bool) Forms {
 
 func splitting(split func(into []string, text, separator string, limit int) []string) Forms {
 	limited := func(m *Machine, text, separator string, limit int) []string {
+		m.spendOn(text)
 		return m.KeepStrs(split(m.RoomForStrs(), text, separator, limit))
 	}
 	whole := func(m *Machine, text, separator string) []string { return limited(m, text, separator, -1) }
@@ -120,6 +122,7 @@ func splitting(split func(into []string, text, separator string, limit int) []st
 func splittingAtSpace() Forms {
 	return Forms{
 		Of1(func(m *Machine, text string) []string {
+			m.spendOn(text)
 			return m.KeepStrs(value.SplitFields(m.RoomForStrs(), text, -1))
 		}).AsList(),
 		Checked3(func(m *Machine, text string, separator Value, limit int) ([]string, bool) {

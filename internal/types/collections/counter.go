@@ -79,6 +79,7 @@ func defineCounter(m *value.Members) {
 func tally(t *value.Thread, source, named any) *Counter {
 	if text, ok := source.(string); ok && named.(*value.Dict).Len() == 0 {
 		if counts := value.CountChars(text); counts != nil {
+			t.Poll()
 			return &Counter{counts}
 		}
 	}
