@@ -18,9 +18,8 @@ func newHeapq() *value.Module {
 				return nil
 			}),
 		value.Mutating("heappush(heap, item, /)", "Add an item to a heap.", func(_ *value.Thread, args []any) any {
-			value.HeapPush(toHeap(args[0]), args[1])
-			return nil
-		}).With(primitive.Forms{primitive.Of2(pushOnHeap)}),
+			return pushOnHeap(toHeap(args[0]), args[1])
+		}).With(heapForms(pushOnHeap)),
 		value.Mutating("heappop(heap, /)", "Remove and give the least item of a heap.",
 			func(_ *value.Thread, args []any) any {
 				return value.HeapPop(toHeap(args[0]))
@@ -28,14 +27,11 @@ func newHeapq() *value.Module {
 		value.Mutating("heapreplace(heap, item, /)", "Pop the least item, then push another.",
 			func(_ *value.Thread, args []any) any {
 				return value.HeapReplace(toHeap(args[0]), args[1])
-			}),
+			}).With(heapForms(value.HeapReplace)),
 		value.Mutating("heappushpop(heap, item, /)", "Push an item, then pop the least.",
 			func(_ *value.Thread, args []any) any {
-				if h := toHeap(args[0]); h.Len() > 0 && value.Less(h.Items[0], args[1]) {
-					return value.HeapReplace(h, args[1])
-				}
-				return args[1]
-			}),
+				return pushThenPop(toHeap(args[0]), args[1])
+			}).With(heapForms(pushThenPop)),
 		value.Pure("nsmallest(n, iterable, key=None)", "The n least items, in order.", firstInOrder(false)),
 		value.Pure("nlargest(n, iterable, key=None)", "The n greatest items, greatest first.", firstInOrder(true)),
 	)
@@ -44,9 +40,22 @@ func newHeapq() *value.Module {
 	return m
 }
 
-func pushOnHeap(m *primitive.Machine, heap, item primitive.Value) (none primitive.Value) {
-	value.HeapPush(toHeap(m.Box(heap)), m.Box(item))
-	return none
+func pushOnHeap(heap *value.List, item any) any {
+	value.HeapPush(heap, item)
+	return nil
+}
+
+func pushThenPop(heap *value.List, item any) any {
+	if heap.Len() > 0 && value.Less(heap.Items[0], item) {
+		return value.HeapReplace(heap, item)
+	}
+	return item
+}
+
+func heapForms(change func(heap *value.List, item any) any) primitive.Forms {
+	return primitive.Forms{primitive.Of2(func(m *primitive.Machine, heap, item primitive.Value) primitive.Value {
+		return primitive.ValueOf(change(toHeap(m.Box(heap)), m.Box(item)))
+	})}
 }
 
 func popFromHeap(m *primitive.Machine, heap primitive.Value) primitive.Value {
@@ -132,19 +141,29 @@ func startMerge(t *value.Thread, args []any) nextFunc {
 	sources := iterEach(t, args[0].(value.Tuple))
 	key := args[1]
 	h := &mergeHeads{reverse: value.Truth(args[2])}
-	// Only the sources from..to have no head in the heap, and are yet to be asked.
-	from, to := 0, len(sources)
+	started := false
 	return func(t *value.Thread) (any, bool) {
-		for h.thread = t; from < to; from++ {
-			if item, ok := sources[from].Next(t); ok {
-				heap.Push(h, mergeHead{item, keyOf(t, key, item), from})
+		h.thread = t
+		if started && h.Len() == 0 { // A source has raised.
+			return nil, false
+		} else if !started {
+			started = true
+			for i, source := range sources {
+				if item, ok := source.Next(t); ok {
+					h.heads = append(h.heads, mergeHead{item, keyOf(t, key, item), i})
+				}
 			}
+			heap.Init(h)
+		} else if item, ok := sources[h.heads[0].source].Next(t); ok {
+			// The first head has been given, and its source's next item takes its place.
+			h.heads[0].item, h.heads[0].key = item, keyOf(t, key, item)
+			heap.Fix(h, 0)
+		} else {
+			heap.Pop(h)
 		}
 		if h.Len() == 0 {
 			return nil, false
 		}
-		head := heap.Pop(h).(mergeHead)
-		from, to = head.source, head.source+1
-		return head.item, true
+		return h.heads[0].item, true
 	}
 }

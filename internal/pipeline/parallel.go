@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"marceau/internal/stream"
+	"marceau/internal/sys/memory"
 )
 
 const (
@@ -168,6 +169,7 @@ func (g *segment) abandon() {
 }
 
 func (g *segment) commitOldest() error {
+	memory.NoteStreaming()
 	w := g.busy[0]
 	g.await(w)
 	if err := g.source.call.Thread.Check(); err != nil {

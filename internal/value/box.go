@@ -56,15 +56,19 @@ func (b *boxBlock[T]) put(v T) *T {
 func (b *Boxes) Float(f float64) any { return boxAt(b.floats.put(f)) }
 
 // Str is any(s). It copies a short one, or else each box in a block would keep the texts that the others are parts of.
-func (b *Boxes) Str(s string) any {
-	if len(s) <= 1 || len(s) > shortText {
-		return BoxChar(s)
+func (b *Boxes) Str(s string) any { return b.Joined(s, "") }
+
+// Joined is any(head + tail).
+func (b *Boxes) Joined(head, tail string) any {
+	size := len(head) + len(tail)
+	if size <= 1 || size > shortText {
+		return BoxChar(head + tail)
 	}
-	if len(s) > cap(b.text)-len(b.text) {
+	if size > cap(b.text)-len(b.text) {
 		b.text = make([]byte, 0, 4*shortText)
 	}
-	b.text = append(b.text, s...)
-	return boxAt(b.strs.put(unsafe.String(&b.text[len(b.text)-len(s)], len(s))))
+	b.text = AppendShort(AppendShort(b.text, head), tail)
+	return boxAt(b.strs.put(unsafe.String(&b.text[len(b.text)-size], size)))
 }
 
 // BoxChar is any(s), without an allocation if s is one ASCII character.

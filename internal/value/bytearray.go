@@ -84,6 +84,7 @@ func defineByteArray(m *Members) {
 				}
 				return slices.Delete(data, i, i+1)
 			}),
+		Mutating("__setitem__(self, key, value, /)", "Replace a byte, or a slice.", setBytes),
 		byteArrayEdit("clear(self, /)", "Remove every byte.", func([]byte, []any) []byte { return nil }),
 		byteArrayEdit("reverse(self, /)", "Reverse the bytes in place.", func(data []byte, _ []any) []byte {
 			slices.Reverse(data)
@@ -104,6 +105,34 @@ func defineByteArray(m *Members) {
 			return int(popped)
 		}),
 	)
+}
+
+func setBytes(t *Thread, args []any) any {
+	a := args[0].(*ByteArray)
+	slice, ok := args[1].(*Slice)
+	if !ok {
+		item := ToByte(args[2])
+		a.Data[Position(args[1], len(a.Data), "bytearray")] = item
+		return nil
+	}
+	if _, isText := args[2].(string); isText || !IsIterable(args[2]) {
+		panic(TypeError.New("can assign only bytes, buffers, or iterables of ints in range(0, 256)"))
+	}
+	items := []byte(collectBytes(t, args[2]))
+	CheckSize(len(a.Data)+len(items), 1)
+	t.Affect(ValueEffect) // Collecting may have given way to readers.
+	switch positions := slice.Over(len(a.Data)); {
+	case positions.Step == 1:
+		a.Data = slices.Replace(a.Data, positions.Start, max(positions.Start, positions.Stop), items...)
+	case positions.Len() != len(items):
+		panic(ValueError.New("attempt to assign bytes of size %d to extended slice of size %d", len(items),
+			positions.Len()))
+	default:
+		for i, item := range items {
+			a.Data[positions.At(i)] = item
+		}
+	}
+	return nil
 }
 
 func byteArrayEdit(header, help string, edit func(data []byte, args []any) []byte) *Builtin {

@@ -43,10 +43,11 @@ func Less(x, y any) bool {
 
 // compareAlike orders two ints, two strs, or two floats that are not NaN.
 func compareAlike(x, y any) (order int, ok bool) {
+	if a, ok := unboxInt(x); ok {
+		b, ok := unboxInt(y)
+		return BoolToInt(a > b) - BoolToInt(a < b), ok
+	}
 	switch a := x.(type) {
-	case int:
-		b, ok := y.(int)
-		return cmp.Compare(a, b), ok
 	case float64:
 		b, ok := y.(float64)
 		return BoolToInt(a > b) - BoolToInt(a < b), ok && !math.IsNaN(a) && !math.IsNaN(b)

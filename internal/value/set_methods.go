@@ -31,6 +31,9 @@ func collectSet(t *Thread, iterable any) *Set {
 		return s
 	}
 	s.expect(iterable)
+	if items, ok := AsItems(iterable); ok {
+		s.Reserve(min(len(items), fewKeys))
+	}
 	for item := range Each(t, iterable) {
 		s.Add(item)
 	}

@@ -30,7 +30,11 @@ type tableEntry[V any] struct {
 	key   any
 }
 
-const smallTable = 8
+const (
+	smallTable = 8
+	// fewKeys is how many it costs little to make room for in vain.
+	fewKeys = 64
+)
 
 // tombstone is the key of a removed entry.
 type tombstone struct{}

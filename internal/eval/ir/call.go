@@ -188,6 +188,9 @@ func (c *compiler) inside(lambda *syntax.Lambda, outer *scope, params []operand,
 }
 
 func (c *compiler) genericCall(callee operand, args arguments) *Instr {
+	if len(args.names) == 0 {
+		return c.apply(primitive.CallValue(), c.boxAll(append([]operand{callee}, args.values...))...)
+	}
 	return c.generic(func(t *value.Thread, boxed []any) any {
 		return primitive.CallWith(t, boxed[0], boxed[1:], args.names)
 	}, append([]operand{callee}, args.values...)...)

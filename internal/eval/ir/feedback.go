@@ -32,11 +32,15 @@ func (f *Feedback) Add(observations []primitive.Observation) (news bool) {
 			news = news || !f.general[o.Place]
 			f.general[o.Place] = true
 		} else {
-			news = news || f.types[o.Place]&(1<<o.Type) == 0
+			news = news || !f.hasSeen(o.Place, o.Type)
 			f.types[o.Place] |= 1 << o.Type
 		}
 	}
 	return news
+}
+
+func (f *Feedback) hasSeen(place primitive.Place, typ primitive.Type) bool {
+	return f.types[place]&(1<<typ) != 0
 }
 
 // typeAt gives the one type that has been seen at a place, or Boxed if there have been several.

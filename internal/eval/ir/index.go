@@ -26,7 +26,10 @@ func (c *compiler) item(x, key operand) operand {
 	}
 	index, isInt := is(key, intType)
 	text, isText := is(x, strType)
+	_, isNamed := knownStr(key)
 	switch {
+	case isNamed && has(key, strType):
+		return c.apply(primitive.ItemNamed(), c.box(x), key.(*Instr))
 	case !isInt:
 		container := c.box(x)
 		return c.apply(primitive.Item(), container, c.key(key))

@@ -55,8 +55,10 @@ func asRingOperation(e syntax.Expr) (*syntax.Binary, bool) {
 
 func (c *compiler) hasOverflowed(e syntax.Expr) bool {
 	operation, ok := asRingOperation(e)
-	return ok && (c.feedback.general[primitive.Place{Node: e}] || c.hasOverflowed(operation.X) ||
-		c.hasOverflowed(operation.Y))
+	place := primitive.Place{Node: e}
+	// Arithmetic on Values has no guard to fail, but its result is seen to have no scalar type.
+	return ok && (c.feedback.general[place] || c.feedback.hasSeen(place, boxedType) ||
+		c.hasOverflowed(operation.X) || c.hasOverflowed(operation.Y))
 }
 
 // residue computes an expression modulo m, where 0 stands for 2**64.

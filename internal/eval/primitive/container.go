@@ -197,6 +197,22 @@ func Item() *Primitive {
 	}, Boxed, Boxed).Means(Subscript).keyed(2)
 }
 
+// ItemNamed is container[key], for a constant str.
+func ItemNamed() *Primitive {
+	return Custom(func(c *Call) func() Value {
+		x, key, site := Arg[Value](c, 0), c.Constants[1], value.NewKeySite(c.Constants[1].(string))
+		return func() Value {
+			container := x.Get()
+			if d, ok := container.ref.(*value.Dict); ok {
+				if place := site.Find(d); place != nil {
+					return ValueOf(*place)
+				}
+			}
+			return c.item(container, ValueOf(key))
+		}
+	}, Boxed, Str).Means(Subscript)
+}
+
 func (c *Call) item(container, key Value) Value {
 	m := c.enter()
 	if n, isInt := key.Int(); isInt {
@@ -205,6 +221,9 @@ func (c *Call) item(container, key Value) Value {
 		}
 		if text, ok := container.ref.(string); ok {
 			return ValueOf(value.BoxChar(c.cursor.At(text, n)))
+		}
+		if array, ok := container.ref.(*value.ByteArray); ok && uint(n) < uint(len(array.Data)) {
+			return IntValue(int(array.Data[n]))
 		}
 	}
 	if d, ok := asDict(container); ok {
@@ -285,8 +304,13 @@ func Len() *Primitive {
 func Attribute(name string) *Primitive {
 	return perCall(func() *Primitive {
 		var class *value.TupleClass
-		position := -1
+		position, site := -1, value.NewKeySite(name)
 		return Of1(func(m *Machine, v Value) Value {
+			if d, ok := v.ref.(*value.Dict); ok && d.Record {
+				if place := site.Find(d); place != nil {
+					return ValueOf(*place)
+				}
+			}
 			if named, ok := v.ref.(*value.NamedTuple); ok {
 				if named.Class != class {
 					class, position = named.Class, named.Class.Index(name)

@@ -62,22 +62,32 @@ func popFirst(_ *Machine, self Value) (item Value, ok bool) {
 }
 
 func setItemAt(m *Machine, self Value, i int, v Value) (none Value, ok bool) {
-	if list, isList := self.ref.(*value.List); isList && uint(i) < uint(len(list.Items)) {
-		list.Items[i] = m.Box(v)
-		return none, true
-	}
-	return setItem(m, self, IntValue(i), v)
-}
-
-func setItem(m *Machine, self, key, v Value) (none Value, ok bool) {
-	if list, isList := self.ref.(*value.List); isList {
-		i, isInt := key.Int()
-		ok = isInt && uint(i) < uint(len(list.Items))
+	switch held := self.ref.(type) {
+	case *value.List:
+		ok = uint(i) < uint(len(held.Items))
 		if ok {
-			list.Items[i] = m.Box(v)
+			held.Items[i] = m.Box(v)
+		}
+		return none, ok
+	case *value.ByteArray:
+		n, isInt := v.Int()
+		ok = uint(i) < uint(len(held.Data)) && isInt && n == int(byte(n))
+		if ok {
+			held.Data[i] = byte(n)
 		}
 		return none, ok
 	}
+	return setKey(m, self, IntValue(i), v)
+}
+
+func setItem(m *Machine, self, key, v Value) (none Value, ok bool) {
+	if i, isInt := key.Int(); isInt {
+		return setItemAt(m, self, i, v)
+	}
+	return setKey(m, self, key, v)
+}
+
+func setKey(m *Machine, self, key, v Value) (none Value, ok bool) {
 	d, ok := withMethods(self)
 	if ok {
 		place, _ := insert(m, &d.Table, key)

@@ -62,6 +62,11 @@ func (c *Call) binary(op syntax.BinaryOp, x, y Value) Value {
 		}
 	}
 	m := c.enter()
+	head, xStr := x.ref.(string)
+	tail, yStr := y.ref.(string)
+	if op == syntax.Add && xStr && yStr && len(head)+len(tail) <= textBlock/8 {
+		return ValueOf(m.boxes.Joined(head, tail))
+	}
 	return ValueOf(value.Binary(op, m.Box(x), m.Box(y)))
 }
 

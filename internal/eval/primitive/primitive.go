@@ -373,3 +373,21 @@ func Generic() *Primitive {
 		}
 	})
 }
+
+// CallValue calls its first argument with the others.
+func CallValue() *Primitive {
+	return Custom(func(c *Call) func() Value {
+		m, callee, operands := c.M, Arg[Value](c, 0), allArgs[Value](c)[1:]
+		return func() Value {
+			t, function := m.thread, m.Box(callee.Get())
+			loan := t.Borrow(len(operands))
+			for i, operand := range operands {
+				loan[i] = m.Box(operand.Get())
+			}
+			m.Site = c.Site
+			result := value.ToCallable(function).Call(m.Thread(), loan, nil)
+			t.Return(loan)
+			return ValueOf(result)
+		}
+	})
+}

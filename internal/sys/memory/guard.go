@@ -14,6 +14,7 @@ import (
 const (
 	mapped    = "/memory/classes/total:bytes"
 	allocated = "/memory/classes/heap/objects:bytes"
+	scannable = "/gc/scan/heap:bytes"
 	live      = "/gc/heap/live:bytes"
 )
 
