@@ -46,8 +46,8 @@ func needs(stages []*stage, needed *stream.KeyTree) *stream.KeyTree {
 }
 
 func (g *segment) assign(chunk stream.Chunk, plain bool) assignment {
-	if plain {
-		return assignment{chunk: chunk, plain: true}
+	if _, hasColumns := chunk.(stream.ColumnChunk); plain || !hasColumns {
+		return assignment{chunk: chunk, plain: plain}
 	}
 	// The first few may well go by rows, as they do before a join has its other side.
 	const grace = 16

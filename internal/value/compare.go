@@ -14,8 +14,8 @@ func Equal(x, y any) bool { return Nesting{}.Equal(x, y) }
 
 // Less is x < y.
 func Less(x, y any) bool {
-	if a, ok := unboxInt(x); ok {
-		if b, ok := unboxInt(y); ok {
+	if a, ok := UnboxInt(x); ok {
+		if b, ok := UnboxInt(y); ok {
 			return a < b
 		}
 	}
@@ -24,8 +24,8 @@ func Less(x, y any) bool {
 	if aTuple && bTuple {
 		// Ints are what heaps and sorts are mostly ordered by.
 		for len(a) > 0 && len(b) > 0 {
-			m, mInt := unboxInt(a[0])
-			n, nInt := unboxInt(b[0])
+			m, mInt := UnboxInt(a[0])
+			n, nInt := UnboxInt(b[0])
 			if !mInt || !nInt {
 				break
 			} else if m != n {
@@ -43,8 +43,8 @@ func Less(x, y any) bool {
 
 // compareAlike orders two ints, two strs, or two floats that are not NaN.
 func compareAlike(x, y any) (order int, ok bool) {
-	if a, ok := unboxInt(x); ok {
-		b, ok := unboxInt(y)
+	if a, ok := UnboxInt(x); ok {
+		b, ok := UnboxInt(y)
 		return BoolToInt(a > b) - BoolToInt(a < b), ok
 	}
 	switch a := x.(type) {

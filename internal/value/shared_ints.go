@@ -49,8 +49,8 @@ func shareMoreInts() {
 	sharedCount.Store(uint64(to))
 }
 
-// unboxInt is v.(int) for a box that is unlikely to be in the processor's cache.
-func unboxInt(v any) (int, bool) {
+// UnboxInt is v.(int) for a box that is unlikely to be in the processor's cache.
+func UnboxInt(v any) (int, bool) {
 	if _, ok := v.(int); !ok {
 		return 0, false
 	}

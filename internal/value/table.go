@@ -164,7 +164,7 @@ func (t *Table[V]) InsertNew(key any, hash int) (place *V) {
 	if t.entries == nil {
 		t.entries = make([]tableEntry[V], 0, smallTable/2)
 	}
-	if n, ok := unboxInt(key); ok && n != hash {
+	if n, ok := UnboxInt(key); ok && n != hash {
 		t.aliased = true
 	}
 	t.entries = Append(t.entries, tableEntry[V]{hash: hash, key: key})

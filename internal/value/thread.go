@@ -249,15 +249,28 @@ func (t *Thread) Return(loan []any) { t.scratch = t.scratch[:len(t.scratch)-len(
 
 // Try runs f and returns what it raised: an *Exception or an *Interrupt.
 func (t *Thread) Try(f func()) (err error) {
-	depth, lent := t.depth, len(t.scratch)
+	mark := t.mark()
 	defer func() {
 		if panicked := recover(); panicked != nil {
-			t.depth, t.scratch = depth, t.scratch[:lent]
+			t.Restore(mark)
 			err = Recovered(panicked)
 		}
 	}()
 	f()
 	return nil
+}
+
+// Mark is a thread's state before some work that may raise.
+type Mark struct {
+	depth, lent int
+	speculation uint64
+}
+
+func (t *Thread) mark() Mark { return Mark{t.depth, len(t.scratch), t.speculation} }
+
+// Restore ends the calls, the loans and the speculation that have begun since a mark.
+func (t *Thread) Restore(mark Mark) {
+	t.depth, t.scratch, t.speculation = mark.depth, t.scratch[:mark.lent], mark.speculation
 }
 
 // Effect is what a function does besides computing its result.
@@ -304,17 +317,23 @@ var speculatingThreads atomic.Uint64
 // Speculate is Try for work that may be thrown away and done again. It is
 // interrupted with ErrSideEffect before it can have any effect.
 func (t *Thread) Speculate(f func()) error {
-	if t.speculation != 0 {
-		return t.Try(f)
-	}
-	if t.lastSpeculation == 0 {
-		t.lastSpeculation = speculatingThreads.Add(1) * speculationsPerThread
-	}
-	t.lastSpeculation++
-	t.speculation = t.lastSpeculation
+	mark := t.BeginSpeculation()
 	err := t.Try(f)
-	t.speculation = 0
+	t.speculation = mark.speculation
 	return err
+}
+
+// BeginSpeculation is Speculate for a caller that recovers for itself, and then calls Restore.
+func (t *Thread) BeginSpeculation() Mark {
+	mark := t.mark()
+	if t.speculation == 0 {
+		if t.lastSpeculation == 0 {
+			t.lastSpeculation = speculatingThreads.Add(1) * speculationsPerThread
+		}
+		t.lastSpeculation++
+		t.speculation = t.lastSpeculation
+	}
+	return mark
 }
 
 // Detached speculates on a thread of its own, for code that is given none, such

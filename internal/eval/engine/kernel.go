@@ -11,6 +11,8 @@ import (
 type Kernel interface {
 	// Call takes a value for each parameter, and adds to a report. It has no effect if it declines.
 	Call(t *value.Thread, f *Function, params []any, report *KernelReport) (result any, ok bool)
+	// Speculate is Call for a function that has no effect and does not raise. It declines any other.
+	Speculate(t *value.Thread, f *Function, params []any, report *KernelReport) (result any, ok bool)
 }
 
 type heldKernel struct{ Kernel }
@@ -66,6 +68,15 @@ func (f *Function) isHot() bool {
 		f.kernel = f.Kernel(f.globals.Specialise)
 	}
 	return f.kernel != nil
+}
+
+// Speculate is a call, if a kernel can make it without an effect or an exception. It raises only an
+// interrupt, so its caller is spared getting ready for anything else.
+func (f *Function) Speculate(t *value.Thread, args []any) (result any, ok bool) {
+	if t.IsWorker() || t.Speculating() || f.kernel == nil || !f.signature.Fits(len(args)) {
+		return nil, false
+	}
+	return f.kernel.Speculate(t, f, args, &f.report)
 }
 
 func (f *Function) callKernel(t *value.Thread, args []any, keywords []value.Keyword) (result any, ok bool) {

@@ -63,6 +63,9 @@ type instance struct {
 	version *version
 	params  []primitive.Code
 	body    primitive.Code
+	// arguments and result are params and body, in an instance for calls.
+	arguments []*primitive.Value
+	result    primitive.Operand[primitive.Value]
 	// batch is set in an instance of a Step.
 	batch *batchCode
 

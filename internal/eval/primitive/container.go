@@ -105,10 +105,12 @@ func borrowValues(m *Machine, key *borrowedKey, operands []Operand[Value]) func(
 }
 
 func find[V any](m *Machine, table *value.Table[V], key Value) *V {
-	if n, ok := key.Int(); ok {
+	if n, ok := value.UnboxInt(key.ref); ok {
 		return table.FindInt(n)
 	}
 	switch held := key.ref.(type) {
+	case intMark:
+		return table.FindInt(key.bits)
 	case string:
 		return table.FindString(held)
 	case *borrowedKey:

@@ -234,17 +234,23 @@ func (c *Call) Attempt(row stream.Row, work func()) (ok bool, err error) {
 // Apply attempts to call f with a row's fields.
 func (c *Call) Apply(f value.Callable, row stream.Row) (result any, ok bool, err error) {
 	t := c.Thread
-	ok, err = c.Attempt(row, func() {
-		if fields, isTuple := row.Value.(value.Tuple); isTuple {
-			result = f.Call(t, fields, nil)
-		} else if list, isList := row.Value.(*value.List); isList {
-			result = value.Call(t, f, list.Items...)
-		} else {
-			loan := t.Borrow(1)
-			loan[0] = row.Value
-			result = f.Call(t, loan, nil)
-			t.Return(loan)
+	args, isTuple := row.Value.(value.Tuple)
+	if !isTuple {
+		fields, spread := row.Spread()
+		if !spread {
+			fields = []any{row.Value}
 		}
-	})
+		args = t.Borrow(len(fields)) // The function may change a list.
+		copy(args, fields)
+	}
+	if written, isWritten := f.(*engine.Function); isWritten {
+		result, ok = written.Speculate(t, args)
+	}
+	if !ok {
+		ok, err = c.Attempt(row, func() { result = f.Call(t, args, nil) })
+	}
+	if !isTuple {
+		t.Return(args)
+	}
 	return result, ok, err
 }
