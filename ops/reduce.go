@@ -78,7 +78,8 @@ func reduceStage(c *op.Call) (op.Stage, error) {
 		Push: func(row stream.Row) error {
 			return rejectUnlessFull(c, row, c.Thread.Try(func() { groups.Add(c.Thread, row) }))
 		},
-		End: func() error { return emitGroups(c, groups) },
+		End:    func() error { return emitGroups(c, groups) },
+		Blocks: true,
 	}
 	switch {
 	case callsFunctions:

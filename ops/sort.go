@@ -50,6 +50,7 @@ func startSort(c *op.Call) (op.Stage, error) {
 			}
 			return rows.Add(c.Thread, row, key)
 		},
+		Blocks: true,
 		NewTaker: func() op.Taker {
 			limit()
 			return newHolder(c, rows, keyOf)

@@ -56,7 +56,7 @@ func (f *feeder) Prepare(t *value.Thread, b *stream.Batch) {
 	f.input.View(b, 0, b.Len())
 	f.threads = slices.Repeat([]*value.Thread{t}, len(f.steps)+1)
 	f.passed, f.prepared, f.spoilt, f.awaited = 0, false, false, nil
-	f.runSteps()
+	f.runStepsOn(f.threads)
 }
 
 // Spoil implements op.Feeder.

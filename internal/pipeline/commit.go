@@ -108,6 +108,11 @@ func (g *segment) deliver(w *worker, depth, from, to int) (reached int, err erro
 		emitted, err := r.emitBatch(w.batch(depth), from, to)
 		return from + emitted, err
 	}
+	if from == 0 && to == w.batch(depth).Len() && depth == w.passed && !w.spoilt && w.awaited == nil {
+		if a := g.aheadAt(depth); a != nil && g.runAhead(w, a) {
+			return g.sendAhead(w, a, to)
+		}
+	}
 	if k := g.serialAfter(w, depth, to-from); k != nil {
 		return g.emitSerially(k, w, depth, from, to)
 	}
@@ -139,6 +144,9 @@ func (s *stage) countBatched(rows int) {
 
 // emit sends one row on in the ordinary way.
 func (g *segment) emit(w *worker, depth, i int) error {
+	if w.ahead != nil {
+		w.rewindTo(depth, i)
+	}
 	g.countThrough(w, depth, i)
 	err := g.stageAt(depth).call.Emit(w.batch(depth).Row(i))
 	if err != nil {

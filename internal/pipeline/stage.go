@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"marceau/internal/eval/engine"
+	"marceau/internal/eval/kernel"
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
 	"marceau/internal/syntax"
@@ -28,6 +29,8 @@ type stage struct {
 	// refused is set in a stage that drains, once later ones want no more rows.
 	refused bool
 	batching
+	// ahead is the kernel of a step whose effects can be taken back.
+	ahead *kernel.Step
 	// generators is for a stage that emits items.
 	generators generators
 }

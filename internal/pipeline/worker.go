@@ -28,6 +28,8 @@ type worker struct {
 	done    chan struct{}
 	rows    atomic.Int64 // The size of the input, odd rows included, once it is filled.
 
+	// ahead is set while there are effects that may have to be taken back.
+	ahead *ahead
 	// passed counts the steps that have made something of the chunk.
 	passed int
 	// prepared is set if what the last step made is ready to be taken as a batch.
@@ -134,7 +136,7 @@ func (w *worker) work(filled func()) {
 	if w.fillErr == nil {
 		w.rows.Store(int64(w.input.Len() + len(w.input.Odd)))
 		filled()
-		w.runSteps()
+		w.runStepsOn(w.threads)
 		w.fillErr = value.Try(w.build)
 	}
 	w.elapsed = time.Since(start)
@@ -160,13 +162,14 @@ func (w *worker) build() {
 	}
 }
 
-func (w *worker) runSteps() {
+// runStepsOn goes on from the steps that have been passed.
+func (w *worker) runStepsOn(threads []*value.Thread) {
 	if w.plain {
 		return
 	}
-	for i := range w.steps {
+	for i := w.passed; i < len(w.steps); i++ {
 		in := w.batch(i)
-		if in.Len() == 0 || w.awaits(i) || !w.steps[i].run(w.threads[i], in) {
+		if in.Len() == 0 || w.awaits(i) || !w.steps[i].run(threads[i], in) {
 			return
 		}
 		w.passed++
@@ -177,7 +180,7 @@ func (w *worker) runSteps() {
 		w.prepared = w.taker == nil
 		return
 	}
-	t := w.threads[w.passed]
+	t := threads[w.passed]
 	w.prepared = speculate(t, func() bool { return w.taker.Prepare(t, last) })
 }
 

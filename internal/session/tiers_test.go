@@ -104,6 +104,26 @@ func effectCommands(g *exprgen.Generator) string {
 	) + "\n" + exprgen.State
 }
 
+// drawingCommands sends random numbers to a stage that blocks, through steps that may fail or draw more.
+func drawingCommands(g *exprgen.Generator) string {
+	x := variables("I", "x")
+	draw := func() string {
+		return exprgen.Pick(g, "random.randrange(1, 99)", "random.randint(0, x % 400)", "random.randrange(x % 300)",
+			"int(random.gauss(0, 99))", "random.choice(weights)", "len(random.choice(grid))",
+			"sum(v * random.getrandbits(3) for v in [random.getrandbits(5) for _ in range(3)])",
+			"random.getrandbits(62) * (x % 500 // 498 * 9 + 1)")
+	}
+	stages := []string{"gen 1500", exprgen.Pick(g, "(x: "+draw()+")", "select (x: "+draw()+" % 3)")}
+	for range exprgen.Pick(g, 0, 1, 2) {
+		stages = append(stages, exprgen.Pick(g, "(x: "+g.Expression(exprgen.Int, 1, x...)+")", "select (x: x % 5)",
+			"(x: 900 // (x % 97))", "(x: x if x % 211 else "+draw()+")", "(x: x if x % 89 else 'a')",
+			"(x: (x, x + 1)) | expand", "head 700"))
+	}
+	last := exprgen.Pick(g, "red +", "red max", "(x: (x % 3, x)) | red . +", "sort | tail 2", "tail 2",
+		"red (h, v: v if h is None else (h * 3 + v) % 1009 + (v % 401 == 0 and random.getrandbits(4)))")
+	return "_ = (random.seed(1))\n" + strings.Join(stages, " | ") + " | " + last + "\n" + exprgen.State
+}
+
 // reuseCommands runs the same code with captured values that differ, in type too.
 func reuseCommands(g *exprgen.Generator) string {
 	source := exprgen.Pick(g, rowSources...)
@@ -119,6 +139,10 @@ func TestTiersAgree(t *testing.T) {
 
 func TestTiersAgreeOnEffects(t *testing.T) {
 	agree(t, 15, func(seed uint64) *exprgen.Generator { return exprgen.New(seed).WithEffects() }, effectCommands)
+}
+
+func TestTiersAgreeOnDraws(t *testing.T) {
+	agree(t, 3, exprgen.New, drawingCommands)
 }
 
 func TestTiersAgreeOnReuse(t *testing.T) {

@@ -147,9 +147,12 @@ type ModuleMutex struct {
 	held  bool
 }
 
+// IsShared says whether a thread may use the module without the caller's interpreter lock.
+func (*ModuleMutex) IsShared() bool { return everIsolated.Load() }
+
 // Lock waits for the mutex. The caller holds its interpreter lock until Unlock.
 func (m *ModuleMutex) Lock() {
-	if everIsolated.Load() {
+	if m.IsShared() {
 		m.mutex.Lock()
 		m.held = true
 	}

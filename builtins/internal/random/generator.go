@@ -48,6 +48,19 @@ func (g *generator) seed(v any) {
 	g.hasSpare = false
 }
 
+// Save implements primitive.State.
+func (g *generator) Save() (restore func()) {
+	if g.mutex.IsShared() {
+		return nil
+	}
+	twister, spareGauss, hasSpare := g.twister, g.spareGauss, g.hasSpare
+	return func() {
+		g.mutex.Lock()
+		defer g.mutex.Unlock()
+		g.twister, g.spareGauss, g.hasSpare = twister, spareGauss, hasSpare
+	}
+}
+
 func seedNumber(v any) *big.Int {
 	switch v := v.(type) {
 	case nil:

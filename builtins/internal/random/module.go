@@ -81,6 +81,9 @@ func New() *value.Module {
 	forms := fastForms(g)
 	for _, d := range draws() {
 		function := value.IO(d.header, d.help, func(t *value.Thread, args []any) any { return d.body(t, g, args) })
+		for _, form := range forms[function.Name()] {
+			form.State = g
+		}
 		m.Functions(function.With(forms[function.Name()]))
 	}
 	m.Types(generatorType)

@@ -196,6 +196,18 @@ func (c *compiler) genericCall(callee operand, args arguments) *Instr {
 	}, append([]operand{callee}, args.values...)...)
 }
 
+// takesBack says whether speculative code may have a builtin's effect, and notes what that changes.
+func (c *compiler) takesBack(b *value.Builtin) bool {
+	forms := formsOf(b)
+	if !c.rewinds || len(forms) == 0 || forms[0].State == nil {
+		return false
+	}
+	if !slices.Contains(c.program.States, forms[0].State) {
+		c.program.States = append(c.program.States, forms[0].State)
+	}
+	return true
+}
+
 // needEffect refuses a speculative program.
 func (c *compiler) needEffect(callee string) {
 	if !c.exact {

@@ -25,6 +25,7 @@ type compiler struct {
 	feedback *Feedback
 	env      Environment
 	exact    bool
+	rewinds  bool
 
 	block *Block
 	position
@@ -88,6 +89,8 @@ type Options struct {
 	Environment
 	Feedback *Feedback
 	Exact    bool
+	// Rewinds lets speculative code have the effects that a primitive.State can take back.
+	Rewinds bool
 }
 
 func compile(options Options, body func(c *compiler) *Instr) (*Program, *Refusal) {
@@ -98,7 +101,7 @@ func compile(options Options, body func(c *compiler) *Instr) (*Program, *Refusal
 	for range maxAttempts {
 		p := &Program{Exact: options.Exact}
 		c := &compiler{decisions: made, program: p, feedback: options.Feedback, env: options.Environment,
-			exact: p.Exact}
+			exact: p.Exact, rewinds: options.Rewinds}
 		err := value.Try(func() { p.Body = c.newBlock(func() *Instr { return body(c) }) })
 		if refusal, ok := errors.AsType[*Refusal](err); ok {
 			return nil, refusal

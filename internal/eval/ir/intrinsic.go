@@ -120,7 +120,7 @@ func (c *compiler) callBuiltin(callee operand, b *value.Builtin, args arguments,
 	if moment := constantMoment(callee, args); moment != nil {
 		return moment
 	}
-	if b.Effect != value.NoEffect {
+	if b.Effect != value.NoEffect && !c.takesBack(b) {
 		c.needEffect(b.QualifiedName() + "()")
 	}
 	generic := func() operand { return c.genericCall(callee, args) }

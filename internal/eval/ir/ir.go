@@ -134,6 +134,8 @@ type Program struct {
 	Body   *Block
 	// Captures are the variables from outside that it uses.
 	Captures []*Capture
+	// States are what speculative code that Rewinds may change.
+	States []primitive.State
 	// Depth bounds the calls that the VM would have under way, outside procedures.
 	Depth int
 	// Result describes the rows that Output makes.

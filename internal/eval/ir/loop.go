@@ -18,7 +18,7 @@ func (c *compiler) iterable(e syntax.Expr) operand {
 	case *syntax.Comprehension:
 		if e.Kind == syntax.GeneratorKind {
 			return c.generator(e)
-		} else if e.Kind == syntax.ListKind && !c.exact && len(syntax.WalrusNames(e)) == 0 {
+		} else if e.Kind == syntax.ListKind && !c.exact && !c.rewinds && len(syntax.WalrusNames(e)) == 0 {
 			return c.unbuiltList(e)
 		}
 	case *syntax.Call:

@@ -214,7 +214,10 @@ func (l *lowering) instruction(in *ir.Instr) primitive.Code {
 func (l *lowering) apply(in *ir.Instr) primitive.Code {
 	call := &primitive.Call{
 		M: l.machine, Site: in.Site, Args: l.operands(in.Args), Constants: make([]any, len(in.Args)),
-		Effect: in.Effect, Fallback: in.Fallback,
+		Fallback: in.Fallback,
+	}
+	if l.machine.Exact { // Any effect of other code is one that its user can take back.
+		call.Effect = in.Effect
 	}
 	for i, arg := range in.Args {
 		if arg.Op == ir.Const && arg.Type.IsScalar() {

@@ -23,13 +23,13 @@ type Serial struct {
 
 // BeginSerial gives nil if the function is better called in the ordinary way. End must follow.
 func BeginSerial(t *value.Thread, f *engine.Function, selects bool, in *stream.Batch) *Serial {
-	k := kernelOf(f)
 	// The function could change any other field, or tell it from the copy that a select passes on.
 	isObject := func(column stream.Column) bool { return !column.Kind.IsScalar() || column.HasNulls() }
-	if k.speculative.refusal == nil || !in.HasFields() || slices.ContainsFunc(in.Columns, isObject) {
+	if !HasEffects(f) || !in.HasFields() || slices.ContainsFunc(in.Columns, isObject) {
 		return nil
 	}
-	s := &Serial{function: f, unit: k.stepUnit(f, stepMode{selects: selects, exact: true}, in), thread: t}
+	s := &Serial{function: f, thread: t}
+	s.unit = kernelOf(f).stepUnit(f, stepMode{selects: selects, exact: true}, in)
 	s.instance = s.unit.takeBound(f)
 	if s.instance == nil {
 		s.instance = s.unit.take(&client{

@@ -22,10 +22,10 @@ type Step struct {
 	Failed []int
 
 	function *engine.Function
-	selects  bool
-	unit     *stepUnit
-	client   client
-	report   engine.KernelReport
+	stepMode
+	unit   *stepUnit
+	client client
+	report engine.KernelReport
 	// last is the instance that it had last, whose memory this core is likeliest to have.
 	last *instance
 	// elapsed is the time spent in versions that take variables as parameters.
@@ -38,6 +38,8 @@ type Step struct {
 	lists primitive.Arena[string]
 	// size is roughly the bytes that a map has made of the batch.
 	size int
+	// restores take back the effects of the latest Run, until Keep.
+	restores []func()
 }
 
 // stepUnit is the unit for a map or a select of batches of one shape, with these kinds of column.
@@ -49,7 +51,7 @@ type stepUnit struct {
 	row   ir.Row
 }
 
-type stepMode struct{ selects, exact bool }
+type stepMode struct{ selects, exact, rewinds bool }
 
 const (
 	// mostStepUnits bounds those that a function keeps. Each file of many brings a shape of its own.
@@ -61,7 +63,7 @@ const (
 
 // NewStep makes the kernel of a select, or else of a map.
 func NewStep(f *engine.Function, selects bool) *Step {
-	s := &Step{function: f, selects: selects}
+	s := &Step{function: f, stepMode: stepMode{selects: selects}}
 	s.client = client{
 		owner: f, env: func() ir.Environment { return ir.EnvironmentOf(f) }, compile: s.compile, report: &s.report,
 		prepare: func(in *instance) { in.batch = newBatchCode(in, s.unit) },
@@ -77,7 +79,7 @@ func (s *Step) Report() engine.KernelReport {
 }
 
 func (s *Step) compile(feedback *ir.Feedback) (*ir.Program, *ir.Refusal) {
-	options := ir.Options{Environment: s.client.env(), Feedback: feedback}
+	options := ir.Options{Environment: s.client.env(), Feedback: feedback, Rewinds: s.rewinds}
 	if s.selects {
 		return ir.CompileSelect(s.function, s.unit.row, options)
 	}
@@ -115,14 +117,14 @@ func (s *Step) Run(t *value.Thread, in *stream.Batch) bool {
 
 // adapt finds the unit for a batch.
 func (s *Step) adapt(in *stream.Batch) {
-	mode := stepMode{selects: s.selects}
-	if s.unit == nil || !s.unit.takes(mode, in) {
-		s.unit = kernelOf(s.function).stepUnit(s.function, mode, in)
+	if s.unit == nil || !s.unit.takes(s.stepMode, in) {
+		s.unit = kernelOf(s.function).stepUnit(s.function, s.stepMode, in)
 		s.elapsed = 0
 		s.report.Refusal = ""
 	}
 	if shared := s.unit; s.elapsed > worthConstants {
-		s.unit, s.elapsed = &stepUnit{stepMode: mode, shape: shared.shape, kinds: shared.kinds, row: shared.row}, 0
+		s.elapsed = 0
+		s.unit = &stepUnit{stepMode: s.stepMode, shape: shared.shape, kinds: shared.kinds, row: shared.row}
 		shared.mutex.Lock()
 		s.unit.feedback = shared.feedback.Fixed()
 		shared.mutex.Unlock()
@@ -186,6 +188,8 @@ func (s *Step) runWith(t *value.Thread, in *instance) (finished bool) {
 	s.Failed = s.Failed[:0]
 	if !in.hasRoom(t) {
 		return false
+	} else if s.rewinds {
+		return s.runRewinding(t, in)
 	}
 	if !s.selects && code.columns.mapWhole(t, s) {
 		return true

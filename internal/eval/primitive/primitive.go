@@ -18,6 +18,8 @@ type Primitive struct {
 	Safe bool
 	// Guess is set if what it leaves to the Fallback may have any type, so that it is only for speculative code.
 	Guess bool
+	// State, if set, is all that its effect changes.
+	State State
 	// List makes a sequence that it gives a list, rather than a tuple.
 	List bool
 	// Width, unless zero, is the length of every tuple that it gives.
@@ -33,6 +35,12 @@ type Primitive struct {
 	Method  string
 	// Func is the Go function that it was made from, if any.
 	Func any
+}
+
+// State is something that no pure function can see, and whose changes can be taken back.
+type State interface {
+	// Save gives the function that brings back the present state, or nil if that could undo another's changes.
+	Save() (restore func())
 }
 
 // Meaning is an operation of Python's, whatever the types of its operands.

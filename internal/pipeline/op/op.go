@@ -164,6 +164,9 @@ type Stage struct {
 	// Wants, unless zero, is the most rows that the stage will take before it stops.
 	Wants int
 
+	// Blocks says that the stage emits nothing before End, and calls no function with an effect in taking a batch.
+	Blocks bool
+
 	// The rest are quicker ways to do exactly what Push does, and all are optional.
 
 	// Step says that Push is a map or a select. It stands for NewTransform and Needs.

@@ -57,6 +57,7 @@ func Group(c *op.Call, operand string) (op.Stage, error) {
 	return op.Stage{
 		Push:     EachRecord(c, g.push),
 		End:      g.end,
+		Blocks:   true,
 		NewTaker: func() op.Taker { return &groupTaker{grouping: g, batch: g.fields.newBatch(c)} },
 		JoinPool: g.joinPool,
 		Needs:    func(*stream.KeyTree) *stream.KeyTree { return g.fields.addReads(&stream.KeyTree{}) },
