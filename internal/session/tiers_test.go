@@ -113,7 +113,8 @@ func drawingCommands(g *exprgen.Generator) string {
 			"sum(v * random.getrandbits(3) for v in [random.getrandbits(5) for _ in range(3)])",
 			"random.getrandbits(62) * (x % 500 // 498 * 9 + 1)")
 	}
-	stages := []string{"gen 1500", exprgen.Pick(g, "(x: "+draw()+")", "select (x: "+draw()+" % 3)")}
+	stages := []string{"gen 1500", exprgen.Pick(g, "(x: "+draw()+")", "select (x: "+draw()+" % 3)",
+		"(x: 'ab' * (9000 + "+draw()+" % 9)) | (text: len(text))")}
 	for range exprgen.Pick(g, 0, 1, 2) {
 		stages = append(stages, exprgen.Pick(g, "(x: "+g.Expression(exprgen.Int, 1, x...)+")", "select (x: x % 5)",
 			"(x: 900 // (x % 97))", "(x: x if x % 211 else "+draw()+")", "(x: x if x % 89 else 'a')",

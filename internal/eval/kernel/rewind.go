@@ -29,7 +29,7 @@ func (s *Step) runRewinding(t *value.Thread, in *instance) (finished bool) {
 	}
 	s.rows = append(s.rows[:0], stream.Positions(s.in.Len())...)
 	in.batch.start()
-	if in.speculate(t, in.batch.run) != nil {
+	if in.speculate(t, in.batch.run) != nil || len(s.Failed) > 0 {
 		s.Rewind(t, 0)
 		return false
 	}
