@@ -52,7 +52,7 @@ func startCase(c *op.Call) (op.Stage, error) {
 		if c.Recurs(branch.pipeline) {
 			continue
 		}
-		branch.open, err = c.Open(branch.pipeline, c.Emit)
+		branch.open, err = c.Open(branch.pipeline)
 		if err != nil {
 			return op.Stage{}, branches[:i].close(err)
 		}
@@ -122,7 +122,7 @@ func (branches caseBranches) push(c *op.Call, row stream.Row) error {
 		return err
 	}
 	if branch.open == nil {
-		branch.open, err = c.Open(branch.pipeline, c.Emit)
+		branch.open, err = c.Open(branch.pipeline)
 		if err != nil {
 			return err
 		}

@@ -74,23 +74,18 @@ func reduceStage(c *op.Call) (op.Stage, error) {
 			return c.Emit(row.With(slices.Concat(row.Fields(), results)))
 		}}, nil
 	}
-	stage := op.Stage{
-		Push: func(row stream.Row) error {
-			return rejectUnlessFull(c, row, c.Thread.Try(func() { groups.Add(c.Thread, row) }))
-		},
-		End:    func() error { return emitGroups(c, groups) },
-		Blocks: true,
-	}
+	r := &reducing{call: c, groups: groups, reducers: reducers}
+	stage := op.Stage{Push: r.push, End: r.end, Blocks: true}
 	switch {
 	case callsFunctions:
 		// Except as a kernel, a function might ask for pos(), or change what the batch was made from.
 		stage.PushBatch = func(b *stream.Batch, from, to int) (int, error) {
 			return groups.AddByKernel(c.Thread, b, from, to), nil
 		}
-	case groups.HasKey():
-		stage.NewTaker = func() op.Taker { return &reduction{call: c, groups: groups, width: len(reducers)} }
+	case groups.HasKey() || c.Outer != nil && c.Outer.Op.KeepsManyRuns:
+		stage.NewTaker, stage.JoinPool = func() op.Taker { return &reduction{reducing: r} }, r.joinPool
 	default:
-		stage.PushBatch = (&reduction{call: c, groups: groups, width: len(reducers)}).pushBatch
+		stage.PushBatch = (&reduction{reducing: r}).pushBatch
 	}
 	if len(reducers) == 1 && groups.AddCount(0) {
 		stage.Needs = func(*stream.KeyTree) *stream.KeyTree { return &stream.KeyTree{} }
@@ -153,18 +148,42 @@ func reducerHint(name string) string {
 	return cmp.Or(textual.Suggest(name, reducer.Names()), "the reducers are: . "+strings.Join(reducer.Names(), " "))
 }
 
-func emitGroups(c *op.Call, groups *reducer.Groups) error {
-	if groups.Len() >= op.FewRows && c.NextTakesBatches() {
+// reducing is one run of red.
+type reducing struct {
+	call     *op.Call
+	reducers []reducer.Reducer
+	groups   *reducer.Groups
+	// pool, if set, has the groups, among which ours are those of some run.
+	pool *reducer.Pool
+	run  int
+}
+
+func (r *reducing) push(row stream.Row) error {
+	t := r.call.Thread
+	return rejectUnlessFull(r.call, row, t.Try(func() {
+		if r.pool != nil {
+			r.pool.Add(t, r.run, row)
+		} else {
+			r.groups.Add(t, row)
+		}
+	}))
+}
+
+func (r *reducing) end() error {
+	c, width := r.call, len(r.reducers)
+	groups, ours := r.pool.Of(r.run, r.groups)
+	if len(ours) >= op.FewRows && c.NextTakesBatches() {
 		var all *stream.Batch
-		if c.Thread.Try(func() { all = groups.Batch(c.Thread, stream.Positions(groups.Len())) }) == nil {
+		if c.Thread.Try(func() { all = groups.Batch(c.Thread, ours) }) == nil {
+			all.Columns = all.Columns[:width]
 			return c.EmitHeld(stream.BatchChunks(all))
 		}
 	}
-	for group := range groups.Len() {
+	for _, group := range ours {
 		var fields value.Tuple
 		ok, err := c.Attempt(op.NoRow, func() { fields = groups.Row(c.Thread, group) })
 		if ok {
-			err = c.EmitValue(fields)
+			err = c.EmitValue(fields[:width:width])
 		}
 		if err != nil {
 			return err

@@ -2,6 +2,7 @@ package ops
 
 import (
 	"fmt"
+	"sync/atomic"
 
 	"marceau/internal/eval/reducer"
 	"marceau/internal/pipeline/op"
@@ -23,7 +24,7 @@ type textWatch struct {
 	call *op.Call
 	// samples has one for each field, which is nil unless its reducer would misfold.
 	samples []*reducer.TextNumbers
-	settled bool
+	settled atomic.Bool
 }
 
 func watchForTextNumbers(c *op.Call, stage *op.Stage) {
@@ -37,7 +38,7 @@ func watchForTextNumbers(c *op.Call, stage *op.Stage) {
 	}
 	plain := *stage
 	stage.Push = func(row stream.Row) error {
-		if !w.settled {
+		if !w.settled.Load() {
 			w.add(row)
 		}
 		return plain.Push(row)
@@ -52,9 +53,7 @@ func watchForTextNumbers(c *op.Call, stage *op.Stage) {
 	if plain.PushBatch != nil {
 		stage.PushBatch = w.onceSettled(plain.PushBatch)
 	}
-	if plain.NewTaker != nil {
-		stage.NewTaker = func() op.Taker { return watchedTaker{plain.NewTaker(), w} }
-	}
+	*stage = op.Gated(*stage, w.settled.Load)
 }
 
 type batchSink = func(b *stream.Batch, from, to int) (taken int, err error)
@@ -62,20 +61,11 @@ type batchSink = func(b *stream.Batch, from, to int) (taken int, err error)
 // onceSettled leaves the first rows to Push, so that the warning has its place among their errors.
 func (w *textWatch) onceSettled(take batchSink) batchSink {
 	return func(b *stream.Batch, from, to int) (int, error) {
-		if !w.settled {
+		if !w.settled.Load() {
 			return 0, nil
 		}
 		return take(b, from, to)
 	}
-}
-
-type watchedTaker struct {
-	op.Taker
-	watch *textWatch
-}
-
-func (t watchedTaker) Take(b *stream.Batch, from, to int) (int, error) {
-	return t.watch.onceSettled(t.Taker.Take)(b, from, to)
 }
 
 func (w *textWatch) add(row stream.Row) {
@@ -88,7 +78,7 @@ func (w *textWatch) add(row stream.Row) {
 		}
 	}
 	if settled {
-		w.settled = true
+		w.settled.Store(true)
 		w.judge()
 	}
 }

@@ -170,6 +170,9 @@ func (b *block) newRun() *run {
 	if !r.prints {
 		r.emit = b.send
 	}
+	if b.out.own {
+		r.emitBatch = b.sendBatch
+	}
 	r.Command = b.Command.Inner(b.nextCatcher())
 	r.watchReads()
 	return r

@@ -47,13 +47,16 @@ func (b *blockStage) needs(later *stream.KeyTree) *stream.KeyTree {
 	return b.taker.Needs(later)
 }
 
-// emitBatch is block.send for some rows of a batch.
-func (b *blockStage) emitBatch(rows *stream.Batch, from, to int) (emitted int, err error) {
-	if refusal := b.block.out.refusal; refusal != nil {
-		return 1, refusal
+// sendBatch is send for some rows of a batch.
+func (b *block) sendBatch(rows *stream.Batch, from, to int) (emitted int, err error) {
+	if b.out.refusal != nil {
+		return 1, b.out.refusal
 	}
-	s := b.stage
+	return b.stage.emitBatchInTurn(rows, from, to)
+}
+
+func (s *stage) emitBatchInTurn(b *stream.Batch, from, to int) (emitted int, err error) {
 	s.awaitTurn()
 	defer s.emitting.Unlock()
-	return s.call.EmitBatch(rows, from, to)
+	return s.call.EmitBatch(b, from, to)
 }

@@ -166,9 +166,6 @@ func (b *blockStage) begin() error {
 	b.taker = b.block.newRun()
 	b.taker.piped = true
 	b.taker.inCommand = s.call.InCommand
-	if b.block.out.own {
-		b.taker.emitBatch = b.emitBatch
-	}
 	if err := b.taker.start(&engine.Pipeline{Syntax: p, Scope: b.block.scope}, nil); err != nil {
 		return b.runRest(err)
 	}

@@ -104,8 +104,8 @@ func (g *segment) deliver(w *worker, depth, from, to int) (reached int, err erro
 		}
 		return from + taken + 1, g.emit(w, depth, from+taken)
 	}
-	if r := g.source.run; r.emitBatch != nil && g.source.index+depth+1 == len(r.stages) && !w.spoilt && depth > 0 {
-		emitted, err := r.emitBatch(w.batch(depth), from, to)
+	if to-from >= briefRows && !w.spoilt && g.leavesInBatches(depth) {
+		emitted, err := g.source.run.emitBatch(w.batch(depth), from, to)
 		return from + emitted, err
 	}
 	if from == 0 && to == w.batch(depth).Len() && depth == w.passed && !w.spoilt && w.awaited == nil {
@@ -120,6 +120,13 @@ func (g *segment) deliver(w *worker, depth, from, to int) (reached int, err erro
 		err = g.emit(w, depth, from)
 	}
 	return from, err
+}
+
+// leavesInBatches says whether the rows that so many steps have made leave the run, to one that takes batches.
+func (g *segment) leavesInBatches(depth int) bool {
+	r, last := g.source.run, g.stageAt(depth)
+	return r.emitBatch != nil && last.index+1 == len(r.stages) && !last.drains &&
+		last.call.Shell.Globals().Specialise != nil
 }
 
 func (g *segment) take(w *worker, from, to int) (taken int, err error) {

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"slices"
 
+	"marceau/internal/eval/reducer"
 	"marceau/internal/pipeline/op"
 	"marceau/internal/stream"
 	"marceau/internal/stream/record"
@@ -11,7 +12,7 @@ import (
 
 // pool is the state that the takers of many runs share, which lets a batch go to all of them at once.
 type pool struct {
-	op.Pool
+	*reducer.Pool
 	// counts has, for each stage up to the taker and then each run, the rows that it has yet to hear of.
 	counts [][]int
 }
@@ -77,7 +78,7 @@ func (f *feeder) sendToPool(depth int, runs []int32, from int) (reached int, err
 	e := f.model.entrance
 	if depth == len(f.steps) {
 		defer e.taker.blame(&err)
-		taken, err := e.pool.Take(f.taker, runs, from, from+len(runs))
+		taken, err := f.taker.(op.PoolTaker).TakeFor(runs, f.batch(depth), from)
 		e.pool.count(depth, runs[:taken])
 		return from + taken, err
 	}

@@ -41,15 +41,6 @@ func (c Context) Run(p *engine.Pipeline, args []any, emit stream.Sink) error {
 	return (&run{Context: c, emit: emit}).whole(p, args)
 }
 
-// Open starts a pipeline that rows will be pushed into.
-func (c Context) Open(p *engine.Pipeline, emit stream.Sink) (op.Branch, error) {
-	r := &run{Context: c, emit: emit, piped: true}
-	if err := r.start(p, nil); err != nil {
-		return nil, r.Close(err)
-	}
-	return r, nil
-}
-
 // run is one run of a pipeline, with its stored pipelines opened into one list.
 type run struct {
 	Context

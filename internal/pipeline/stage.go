@@ -176,12 +176,10 @@ func (s services) RunAlone(p *engine.Pipeline, emit stream.Sink) error {
 }
 
 // Open implements op.Runner.
-func (s services) Open(p *engine.Pipeline, emit stream.Sink) (op.Branch, error) {
-	// A program in one branch emits from its own goroutine, perhaps while a row
-	// from another has given up the lock part of the way downstream.
-	return s.inner().Open(p, func(row stream.Row) error {
-		s.awaitTurn()
-		defer s.emitting.Unlock()
-		return emit(row)
-	})
+func (s services) Open(p *engine.Pipeline) (op.Branch, error) {
+	r := &run{Context: s.inner(), emit: s.emitInTurn, emitBatch: s.emitBatchInTurn, piped: true}
+	if err := r.start(p, nil); err != nil {
+		return nil, r.Close(err)
+	}
+	return r, nil
 }

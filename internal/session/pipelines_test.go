@@ -49,6 +49,7 @@ func (m pipelineMaker) writeTables(t *testing.T, dir string) {
 func (m pipelineMaker) records() string {
 	stages := m.pick("from t.csv", "from t.csv", "read --jsonl t.jsonl", "from t.jsonl",
 		"from e.jsonl", "read --jsonl e.jsonl",
+		"read -ch t.csv | (r: o(**r, y=1)) | put k=(int(k)) x=(len(x))",
 		"read -ch t.csv | (r: o(k=int(r.k), s=r.s, x=float(r.x) if r.x else None))",
 		"gen 2000 | (n: o(k=n * 7 % 41, s='w' * (n % 5), x=n / 3 if n % 11 else None))")
 	for range m.IntN(3) {
@@ -61,7 +62,8 @@ func (m pipelineMaker) records() string {
 			"by k (| key: group s x=(max(x)) | put k=(key) |)",
 			"case (k > 9) (| group k s x=(sum(x)) |) (x > 50) (| put x=(100 // k) | head 900 |) (| unique (k) |)",
 			"case (r: r.k % 3) (| select (pos() % 500 or weights.reverse()) |) (| put k=(k + weights[0]) |)",
-			"inner 5", "by s x (| tail 1 |)", "by k s (| sort -r (x) | head 1 |)",
+			"inner 5", "(r: o(**r, y=r.k))", "(r: o({**r, 'x': r.k}))", "by s (| sort (x) |)",
+			"by s x (| tail 1 |)", "by k s (| sort -r (x) | head 1 |)",
 			"by s (| select (pos() % 7 if k == 3 else k) | group k=(count()) x=(first(x)) s=(min(s)) |)",
 
 			"put d=(date(2025, 1, 1 + k % 9)) | select (d.day != 2 + weights[0]) | put s=(d.strftime('%a'))",
@@ -100,6 +102,8 @@ func (m pipelineMaker) triples() string {
 			"window -o 2 | (a, b: (a[0], b[1], b[2]))", "(k, s, x: x) | window -d 3 | (a, b, c: (1, str(b), a))",
 			"(k, s, x: k) | window -o 3 | (a, b, c: (a, str(b), c))",
 			"union (| read -ch t.csv | (r: (int(r.k), r.s, 1)) |)",
+			"by (k, s, x: k % 4) (| red . . + |)", "by (k, s, x: s) (| red max min + |)", "if (weights) (| sort -r |)",
+			"by (k, s, x: (k, s)) (| sort (k, s, x: x) | head 2 |)",
 			"cast int str float", "union (| gen 3 | (n: (n, 'u', n)) |)",
 			"join (| gen 50 | (n: (n % 30, n)) |) | (k, s, x, n: (n, s, x))",
 			"join --pad (| read -ch t.csv | head 30 | (r: (int(r.k), r.s)) |) | (k, s, x, t: (k, t or s, x))",

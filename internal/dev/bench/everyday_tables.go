@@ -74,5 +74,10 @@ func tableWork() []workload {
 			"read --jsonl events.jsonl | (e: (e.kind, e.order.total)) | red . + | sort" + pairs, events,
 			duckDB(`select kind, sum("order".total) from 'events.jsonl' group by 1 order by 1`),
 		},
+		{
+			"Rises from one row to the next",
+			read + "(t: int(t.minutes)) | window -o 2 | select (a, b: b is not None and b > a) | red count", trips,
+			duckDB("select count(*) from (select minutes a, lead(minutes) over () b from 'trips.csv') where b > a"),
+		},
 	}
 }

@@ -23,6 +23,19 @@ func namedWork() []workload {
 				"qualify row_number() over (partition by station order by fare desc, trip) <= 3 order by 1"),
 		},
 		{
+			"The busiest day of each station",
+			"from trips.csv | by station (| group station started n=(count()) | sort (-n, started) | head 1 |) | " +
+				"sort (station) | cols station n" + pairs, trips,
+			duckDB("select station, max(n) from (select station, count(*) n from 'trips.csv' group by station, started) " +
+				"group by 1 order by 1"),
+		},
+		{
+			"JSON Lines to CSV, flattened",
+			"from events.jsonl | flatten | cols id kind user.name order.total | to --csv", events,
+			duckDB(`copy (select id, kind, "user".name as "user.name", "order".total as "order.total" ` +
+				"from 'events.jsonl') to '/dev/stdout' (format csv)"),
+		},
+		{
 			"Add a column, and write CSV", "from trips.csv | put seconds=(minutes * 60) | cols --drop fare | to --csv",
 			trips,
 			duckDB("copy (select * exclude (fare), minutes * 60 as seconds from 'trips.csv') " +

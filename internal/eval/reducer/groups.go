@@ -70,9 +70,7 @@ func (g *Groups) Add(t *value.Thread, row stream.Row) (group int) {
 	if !spread {
 		fields = []any{row.Value}
 	}
-	if len(fields) < len(g.folds) {
-		panic(value.ValueError.New("there are %d reducers, but the row has %d fields", len(g.folds), len(fields)))
-	}
+	checkWidth(fields, len(g.folds))
 	if g.HasKey() {
 		group = g.find(fields)
 	}
@@ -82,6 +80,12 @@ func (g *Groups) Add(t *value.Thread, row stream.Row) (group int) {
 		}
 	}
 	return group
+}
+
+func checkWidth(fields []any, reducers int) {
+	if len(fields) < reducers {
+		panic(value.ValueError.New("there are %d reducers, but the row has %d fields", reducers, len(fields)))
+	}
 }
 
 func (g *Groups) find(fields []any) int {
@@ -219,9 +223,6 @@ func (g *Groups) Row(t *value.Thread, group int) value.Tuple {
 	}
 	return fields
 }
-
-// LastKeys gives the last field of every group, which must be one of the key.
-func (g *Groups) LastKeys() stream.Column { return g.keys[len(g.keys)-1].Column() }
 
 // Batch gives the Row of each of some groups. It may raise.
 func (g *Groups) Batch(t *value.Thread, groups []int) *stream.Batch {

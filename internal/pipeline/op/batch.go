@@ -35,10 +35,10 @@ type Keeper struct {
 	Push func(row stream.Row, key any) error
 }
 
-// Pool holds what a stage would for each of many runs, which are numbered from 0.
-type Pool interface {
-	// Take is Taker.Take for rows of which each has the number of its run.
-	Take(prepared Taker, runs []int32, from, to int) (taken int, err error)
+// PoolTaker is the Taker of a stage that has joined a pool.
+type PoolTaker interface {
+	// TakeFor is Take for rows from one position on, of which each has the number of its run.
+	TakeFor(runs []int32, b *stream.Batch, from int) (taken int, err error)
 }
 
 // Feeder does the work of a branch's first stages on a batch, for a Taker that sends the rows there.
@@ -99,19 +99,7 @@ func Gated(stage Stage, isOpen func() bool) Stage {
 			return adopt(prepared.(gatedTaker).Taker, b, from, to)
 		}
 	}
-	if join := stage.JoinPool; join != nil {
-		stage.JoinPool = func(pool Pool, run int) Pool {
-			inner, _ := pool.(gatedPool)
-			return gatedPool{join(inner.Pool, run)}
-		}
-	}
 	return stage
-}
-
-type gatedPool struct{ Pool }
-
-func (g gatedPool) Take(prepared Taker, runs []int32, from, to int) (int, error) {
-	return g.Pool.Take(prepared.(gatedTaker).Taker, runs, from, to)
 }
 
 type (
@@ -131,4 +119,8 @@ func (g gatedTransform) Run(t *value.Thread, in *stream.Batch, made *stream.Made
 
 func (g gatedTaker) Prepare(t *value.Thread, b *stream.Batch) bool {
 	return g.isOpen() && g.Taker.Prepare(t, b)
+}
+
+func (g gatedTaker) TakeFor(runs []int32, b *stream.Batch, from int) (int, error) {
+	return g.Taker.(PoolTaker).TakeFor(runs, b, from)
 }

@@ -93,8 +93,8 @@ type Runner interface {
 	RunInto(p *engine.Pipeline, last Stage) error
 	// RunAlone is Run for a pipeline that may need rows. If it does, it gets one empty row.
 	RunAlone(p *engine.Pipeline, emit stream.Sink) error
-	// Open starts a pipeline that rows will be pushed into.
-	Open(p *engine.Pipeline, emit stream.Sink) (Branch, error)
+	// Open starts a pipeline that rows will be pushed into. The stage emits those that leave it.
+	Open(p *engine.Pipeline) (Branch, error)
 	// ByteSink gives the next stage's way of taking a program's bytes, or nil.
 	ByteSink() (ByteSink, error)
 	BlockRunner

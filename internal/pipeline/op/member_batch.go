@@ -21,22 +21,31 @@ type stepKernel struct {
 	steps          map[string]*kernel.Step
 	arguments, out stream.Batch
 	days           dayMemo
+	// spelledOut is what forShape gave for the latest shape.
+	shape      stream.Shape
+	spelledOut *stepKernel
+	bySpelling map[variantKey]*stepKernel
 }
 
 func (c *Call) newStepKernel(f *engine.Function, selects bool) *stepKernel {
-	return &stepKernel{call: c, function: f, selects: selects,
+	k := &stepKernel{call: c, function: f, selects: selects, bySpelling: map[variantKey]*stepKernel{},
 		steps: map[string]*kernel.Step{"": kernel.NewStep(f, selects)}}
+	k.spelledOut = k
+	return k
 }
 
 func (k *stepKernel) report() (total engine.KernelReport) {
 	for _, step := range k.steps {
 		total = total.Plus(step.Report())
 	}
+	for _, other := range k.bySpelling {
+		total = total.Plus(other.report())
+	}
 	return total
 }
 
 func (k *stepKernel) Run(t *value.Thread, in *stream.Batch, made *stream.Made) bool {
-	compute := func(in *stream.Batch, made *stream.Made) bool { return k.compute(t, in, made) }
+	compute := func(in *stream.Batch, made *stream.Made) bool { return k.forShape(in.Shape).compute(t, in, made) }
 	return k.days.run(t, in, k.selects, made, compute) || compute(in, made)
 }
 

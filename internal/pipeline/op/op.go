@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"marceau/internal/eval/engine"
+	"marceau/internal/eval/reducer"
 	"marceau/internal/stream"
 	"marceau/internal/value"
 )
@@ -185,8 +186,8 @@ type Stage struct {
 	// Keeper is for a stage that keeps few of its rows.
 	Keeper Keeper
 	// JoinPool, called before any row, has a stage that emits nothing before End keep its state in a pool, as the run
-	// of some number. It gives that pool, which it makes if it is given nil.
-	JoinPool func(pool Pool, run int) Pool
+	// of some number. It gives that pool, which it makes if it is given nil. Its Takers must be PoolTakers.
+	JoinPool func(pool *reducer.Pool, run int) *reducer.Pool
 	// Needs says what the stage reads of its rows, given what later stages read of
 	// those that it emits, which it must not change. To say too little only costs time.
 	Needs func(later *stream.KeyTree) *stream.KeyTree

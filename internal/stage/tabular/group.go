@@ -31,7 +31,7 @@ type grouping struct {
 	groups   *reducer.Groups
 	values   value.Tuple
 	// pool, if set, has the groups, among which ours are those of some run.
-	pool *groupPool
+	pool *reducer.Pool
 	run  int
 }
 
@@ -161,7 +161,7 @@ func (g *grouping) push(r Record) error {
 		}
 	}
 	if g.pool != nil {
-		g.pool.groups.Add(g.call.Thread, stream.Of(append(g.values, g.run)))
+		g.pool.Add(g.call.Thread, g.run, stream.Of(g.values))
 	} else {
 		g.groups.Add(g.call.Thread, stream.Of(g.values))
 	}
@@ -182,10 +182,8 @@ func (g *grouping) columns() *record.Columns {
 
 func (g *grouping) end() error {
 	c, columns := g.call, g.columns()
-	ours := stream.Positions(g.groups.Len())
-	if g.pool != nil && len(g.pool.of(g.run)) > 0 {
-		g.groups, ours = g.pool.groups, g.pool.of(g.run)
-	}
+	var ours []int
+	g.groups, ours = g.pool.Of(g.run, g.groups)
 	if len(ours) >= op.FewRows {
 		if b := g.resultBatch(columns, ours); b != nil {
 			return c.EmitHeld(stream.BatchChunks(b))

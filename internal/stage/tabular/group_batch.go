@@ -34,15 +34,31 @@ func (g *groupTaker) Prepare(t *value.Thread, b *stream.Batch) bool {
 	return true
 }
 
-func (g *groupTaker) Take(_ *stream.Batch, from, to int) (int, error) {
+func (g *groupTaker) Take(b *stream.Batch, from, to int) (int, error) {
 	if g.pool != nil {
-		return g.pool.Take(g, slices.Repeat([]int32{int32(g.run)}, to-from), from, to)
+		return g.TakeFor(slices.Repeat([]int32{int32(g.run)}, to-from), b, from)
 	}
-	return g.fold(g.groups, g.batch.columns, from, record.Until(g.batch.failed, from, to))
+	to = record.Until(g.batch.failed, from, to)
+	taken, failures := g.groups.AddBatch(g.call.Thread, &g.numbers, g.batch.columns, from, to)
+	return untilFailure(from, taken, failures)
 }
 
-func (g *groupTaker) fold(groups *reducer.Groups, columns []*stream.Column, from, to int) (int, error) {
-	taken, failures := groups.AddBatch(g.call.Thread, &g.numbers, columns, from, to)
+// TakeFor implements op.PoolTaker.
+func (g *groupTaker) TakeFor(runs []int32, _ *stream.Batch, from int) (int, error) {
+	runs = runs[:record.Until(g.batch.failed, from, from+len(runs))-from]
+	taken, failures := g.pool.AddBatch(g.call.Thread, g.batch.columns, runs, from)
+	return untilFailure(from, taken, failures)
+}
+
+func (g *grouping) joinPool(pool *reducer.Pool, run int) *reducer.Pool {
+	if pool == nil {
+		pool = reducer.NewPool(g.reducers)
+	}
+	g.pool, g.run = pool, run
+	return pool
+}
+
+func untilFailure(from, taken int, failures []reducer.Failure) (int, error) {
 	if len(failures) > 0 {
 		return failures[0].Row - from, failures[0].Err
 	}

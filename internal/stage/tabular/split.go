@@ -51,9 +51,10 @@ func Split(c *op.Call, arguments []op.Argument, block *engine.Pipeline) (op.Stag
 		return op.Stage{}, diag.At(params[len(arguments)], "the block has more parameters than there are keys")
 	}
 	c.OutputColumns, c.MayAddColumns = s.columns, true
-	stage := op.Stage{Push: EachRecord(c, s.pushRecord), End: s.end, Close: s.close}
+	stage := op.Stage{Push: EachRecord(c, s.pushRecord), End: s.end, Close: s.close, Needs: s.needs}
 	if lambda, ok := arguments[0].Syntax.(*syntax.Lambda); ok && len(arguments) == 1 && len(lambda.Params) > 0 {
 		s.keyOf, stage.Push = c.Scope.Function(lambda), s.pushRow
+		stage.NewTaker = func() op.Taker { return &splitTaker{split: s, keyFunction: c.NewEvaluator(s.keyOf)} }
 		return stage, nil
 	}
 	for _, key := range arguments {
@@ -62,7 +63,6 @@ func Split(c *op.Call, arguments []op.Argument, block *engine.Pipeline) (op.Stag
 		}
 	}
 	stage.NewTaker = func() op.Taker { return &splitTaker{split: s, batch: s.key.newBatch(c)} }
-	stage.Needs = s.needs
 	return stage, refuseFlags(c, arguments)
 }
 
@@ -130,7 +130,7 @@ func (s *split) open(number int) error {
 		bound.Params = nil
 		block = &engine.Pipeline{Syntax: &bound, Scope: block.Bind(args)}
 	}
-	branch, err := s.call.Open(block, s.call.Emit)
+	branch, err := s.call.Open(block)
 	if err != nil {
 		return err
 	}
@@ -140,7 +140,7 @@ func (s *split) open(number int) error {
 		s.unwatch = s.call.Thread.InterpreterLock().BeforeChange(func() { s.changed = true })
 		s.startKeeping(branch)
 	}
-	if !r.isLate && s.keyOf == nil && !s.ended && s.call.Shell.Globals().Specialise != nil {
+	if !r.isLate && !s.ended && s.call.Shell.Globals().Specialise != nil {
 		r.keeps = s.keepsAlike(branch)
 		branch.JoinPool(s.runs[0].Branch, number)
 	}
@@ -151,13 +151,17 @@ func (s *split) needs(later *stream.KeyTree) *stream.KeyTree {
 	if len(s.runs) == 0 || s.runs[0].Branch == nil {
 		return &stream.KeyTree{Whole: true}
 	}
-	return s.key.addReads(s.runs[0].Needs(later).Clone())
+	needed := s.runs[0].Needs(later).Clone()
+	if s.keyOf != nil {
+		return op.AddReads(needed, s.keyOf)
+	}
+	return s.key.addReads(needed)
 }
 
 // columns gives those of the block's rows. If there was no group, a run is started just to learn them.
 func (s *split) columns() []string {
 	if s.ended && s.call.Inner == nil && s.block.Syntax.Stages != nil && s.call.InputColumns() != nil {
-		branch, err := s.call.Open(s.block, s.call.Emit)
+		branch, err := s.call.Open(s.block)
 		if err != nil || branch.Close(nil) != nil {
 			return nil // With no row to run the block on, its faults do not count.
 		}

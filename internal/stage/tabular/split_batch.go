@@ -12,9 +12,11 @@ import (
 // splitTaker is the op.Taker of by. It boxes a row only if its run wants it so.
 type splitTaker struct {
 	*split
-	batch   termBatch
-	keys    keys.Batch
-	numbers []int32
+	// keyFunction, if set, reads the keys for batch.
+	keyFunction *op.Evaluator
+	batch       termBatch
+	keys        keys.Batch
+	numbers     []int32
 	// evaluator is for the keeper's key, once that is known, and sortKeys has its latest results.
 	evaluator *op.Evaluator
 	sortKeys  *stream.Column
@@ -29,7 +31,7 @@ type splitTaker struct {
 }
 
 func (s *splitTaker) Prepare(t *value.Thread, b *stream.Batch) bool {
-	if !s.batch.read(t, b) {
+	if !s.readKeys(t, b) {
 		return false
 	}
 	for i, column := range s.batch.columns {
@@ -45,6 +47,17 @@ func (s *splitTaker) Prepare(t *value.Thread, b *stream.Batch) bool {
 	if s.fed {
 		s.feeder.Prepare(t, b)
 	}
+	return true
+}
+
+func (s *splitTaker) readKeys(t *value.Thread, b *stream.Batch) bool {
+	e := s.keyFunction
+	if e == nil {
+		return s.batch.read(t, b)
+	} else if !e.Run(t, b) {
+		return false
+	}
+	s.batch.columns, s.batch.failed = append(s.batch.columns[:0], e.Column()), append(s.batch.failed[:0], e.Failed...)
 	return true
 }
 
