@@ -6,6 +6,8 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+
+	"marceau/internal/sys/memory"
 )
 
 // SortEntry stands for a key while it is sorted. It holds no pointer, so moving
@@ -63,7 +65,7 @@ func runSorter(t *Thread, entries []SortEntry, descending bool, sort func(*sorte
 	if len(entries) > largeSpan {
 		s.helpers = make(chan struct{}, runtime.GOMAXPROCS(0))
 	}
-	sort(s, span{entries, make([]SortEntry, len(entries))})
+	sort(s, span{entries, memory.Make[SortEntry](len(entries), len(entries))})
 	s.running.Wait()
 	if err := t.Interrupted(); err != nil {
 		panic(err)

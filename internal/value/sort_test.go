@@ -46,6 +46,7 @@ func TestTextsWithATrendSortStably(t *testing.T) {
 		"far off":      func(i int) string { return fmt.Sprintf("at %06d", i+random.IntN(500)) },
 		"with strays":  func(i int) string { return fmt.Sprintf("at %06d", []int{i, 7}[random.IntN(50)/49]) },
 		"in two runs":  func(i int) string { return fmt.Sprintf("at %06d", i%(size-300)) },
+		"in many runs": func(i int) string { return fmt.Sprintf("at %06d", i/900*300+i%900) },
 		"all the same": func(int) string { return "the very same text" },
 	} {
 		random = rand.New(rand.NewPCG(1, 2))

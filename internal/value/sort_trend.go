@@ -45,9 +45,7 @@ func (s textSorter) byMerging(all span) {
 		return
 	}
 	if len(all.entries) <= largeSpan {
-		if !s.byInsertion(all.entries) {
-			s.byRadix(all)
-		}
+		s.byRuns(all)
 		return
 	}
 	middle := len(all.entries) / 2
@@ -69,8 +67,21 @@ func (s textSorter) byMerging(all span) {
 	s.merge(all, middle)
 }
 
-// byInsertion gives up once it has moved more entries than it has passed.
-func (s textSorter) byInsertion(entries []SortEntry) (sorted bool) {
+// byRuns merges the parts that are nearly in order, for as long as those are long.
+func (s textSorter) byRuns(all span) {
+	const shortestRun = 128
+	switch sorted := s.byInsertion(all.entries); {
+	case sorted == len(all.entries):
+	case sorted < shortestRun:
+		s.byRadix(all)
+	default:
+		s.byRuns(all.slice(sorted, len(all.entries)))
+		s.merge(all, sorted)
+	}
+}
+
+// byInsertion sorts the first entries, until one is far from its place or the moves add up. It gives their count.
+func (s textSorter) byInsertion(entries []SortEntry) (sorted int) {
 	greatest, moves := s.text(entries[0].Index), 0
 	for i, e := range entries[1:] {
 		text := s.text(e.Index)
@@ -81,14 +92,17 @@ func (s textSorter) byInsertion(entries []SortEntry) (sorted bool) {
 		place := i
 		for place > 0 && s.before(text, s.text(entries[place-1].Index)) {
 			place--
+			if i-place > smallSpan {
+				return i + 1
+			}
 		}
 		moves += copy(entries[place+1:], entries[place:i+1])
 		entries[place] = e
 		if moves > i+smallSpan {
-			return false
+			return i + 2
 		}
 	}
-	return true
+	return len(entries)
 }
 
 // merge joins two sorted parts, taking from each in turn as many entries as it can.

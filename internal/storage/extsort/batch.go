@@ -78,7 +78,7 @@ func (p *Packer) pack(b *stream.Batch, keys *stream.Column) bool {
 		binary.LittleEndian.PutUint32(k.data[start:], uint32(len(k.data)-start-4))
 		k.addCells(b, i, inKey)
 	}
-	e.data, k.data, p.block = k.data, slices.Clone(k.data), k
+	e.data, k.data, p.block = k.data, p.rows.slabs.clone(k.data), k
 	return true
 }
 

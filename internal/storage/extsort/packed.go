@@ -4,6 +4,7 @@ import (
 	"runtime"
 
 	"marceau/internal/stream"
+	"marceau/internal/sys/memory"
 	"marceau/internal/value"
 )
 
@@ -43,7 +44,7 @@ func (p *packed) row(place int) stream.Row {
 func (p *packed) addEntry(number, offset int) {
 	if len(p.entries) == cap(p.entries) {
 		value.CheckSize(len(p.entries), entriesSize)
-		p.entries = append(make([]value.SortEntry, 0, 2*len(p.entries)+8), p.entries...)
+		p.entries = append(memory.Make[value.SortEntry](0, 2*len(p.entries)+8), p.entries...)
 	}
 	p.entries = append(p.entries, value.SortEntry{Index: number<<offsetBits | offset})
 }

@@ -34,6 +34,7 @@ type Rows struct {
 	// unpacked is set once a key has come that has no encoding, or whose type differs from an earlier one's.
 	unpacked atomic.Bool
 	encoder  keyEncoder
+	slabs    slabs
 }
 
 // inMemory is the rows that have come since the last spill: packed while they can be, and boxed after that.
