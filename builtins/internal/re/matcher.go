@@ -25,6 +25,8 @@ type matcher struct {
 	trail  []trailEntry
 	// matches outlives a match, as the trail's room does.
 	matches matchBlock
+	// room is for the result of a substitution.
+	room [usualText]byte
 }
 
 // trailEntry is a choice to come back to, or an old value of a register.

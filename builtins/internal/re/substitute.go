@@ -3,7 +3,7 @@ package re
 import "marceau/internal/value"
 
 // usualText is how many bytes of a result there is room for at first.
-const usualText = 128
+const usualText = 256
 
 // substitute takes the replacement, the subject and the count.
 func substitute(t *value.Thread, p *pattern, args []any) (result any, count int) {
@@ -45,7 +45,8 @@ type substitution struct {
 // newSubstitution takes the arguments of substitute.
 func newSubstitution(t *value.Thread, p *pattern, args []any) *substitution {
 	s := &substitution{scan: p.scan(toText(args[1]), everywhere, anywhere), limit: value.ToInt(args[2])}
-	s.matcher, s.built = s.scan.matcher(t), make([]byte, 0, usualText)
+	s.matcher = s.scan.matcher(t)
+	s.built = s.matcher.room[:0]
 	return s
 }
 
@@ -73,6 +74,9 @@ func (s *substitution) Give(replacement any) {
 
 // Result implements ir.Callbacks.
 func (s *substitution) Result() any {
-	s.matcher.release()
+	defer s.matcher.release()
+	if s.count == 0 {
+		return s.like(s.data)
+	}
 	return s.like(string(append(s.built, s.data[s.done:]...)))
 }
