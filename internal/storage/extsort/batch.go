@@ -101,6 +101,7 @@ func (p *Packer) Take(t *value.Thread, b *stream.Batch, from, to int) (taken int
 		r.packed.blocks = append(r.packed.blocks, p.block)
 		r.size += len(p.block.data)
 		r.measure(p.block.aside)
+		r.slabs.wanted.Store(r.size > slabSize && r.budget >= 16*slabSize)
 	}
 	for _, offset := range p.offsets[from:to] {
 		r.packed.addEntry(p.number, offset)

@@ -3,6 +3,7 @@ package extsort
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"marceau/internal/sys/memory"
 )
@@ -14,8 +15,8 @@ const slabSize = 8 << 20
 type slabs struct {
 	mutex sync.Mutex
 	free  []byte
-	// given counts bytes, so that a small sort takes no slab.
-	given int
+	// wanted is set once the sort is large, if its budget has room to spare.
+	wanted atomic.Bool
 }
 
 func (s *slabs) clone(data []byte) []byte {
@@ -26,12 +27,11 @@ func (s *slabs) clone(data []byte) []byte {
 }
 
 func (s *slabs) take(size int) (room []byte) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	s.given += size
-	if s.given < slabSize || size > slabSize/8 {
+	if !s.wanted.Load() || size > slabSize/8 {
 		return nil
 	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
 	if size > len(s.free) {
 		s.free = memory.Make[byte](slabSize, slabSize)
 	}
