@@ -132,7 +132,8 @@ func (c *caseTaker) Take(_ *stream.Batch, from, to int) (taken int, err error) {
 		} else if place.part == failedRow || c.parts[place.part].feeder == nil {
 			break
 		}
-		p, reached := &c.parts[place.part], 0
+		p := &c.parts[place.part]
+		var reached int
 		reached, err = p.feeder.Feed(p.open, place.row, place.row+count)
 		next += reached - place.row
 	}

@@ -82,7 +82,8 @@ func (e *export) settleFormat(flagged *op.Call) (err error) {
 
 func (e *export) printsDirectly() bool {
 	return !e.Has("FILE") &&
-		(e.passesOn || e.Last && e.Op.Writes == op.WritesAndPasses || e.After != nil && e.After.Op == e.Shell.Operators().Print)
+		(e.passesOn || e.Last && e.Op.Writes == op.WritesAndPasses ||
+			e.After != nil && e.After.Op == e.Shell.Operators().Print)
 }
 
 func (e *export) open(hasRows bool) (err error) {

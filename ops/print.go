@@ -19,6 +19,7 @@ func startPrint(c *op.Call) (op.Stage, error) {
 	if !c.Shell.Output().IsTerminal() {
 		return op.Stage{
 			Push:     printLines(c, show.NewLines(c.Thread)),
+			Needs:    needsBoxed,
 			NewTaker: func() op.Taker { return printTaker(c) },
 		}, nil
 	}
@@ -79,3 +80,5 @@ func (p *terminalPrinter) endTable() error {
 	}
 	return table.End()
 }
+
+func needsBoxed(*stream.KeyTree) *stream.KeyTree { return &stream.KeyTree{Whole: true, Boxed: true} }

@@ -22,7 +22,8 @@ type tally struct {
 func startTally(c *op.Call, keepsMatches bool) (op.Stage, error) {
 	t := &tally{call: c, keepsMatches: keepsMatches}
 	t.known.Thread = c.Thread
-	return startProbing(c, t.learner, op.Stage{Push: t.match, NewTaker: func() op.Taker { return &tallyProbe{tally: t} }})
+	return startProbing(c, t.learner,
+		op.Stage{Push: t.match, NewTaker: func() op.Taker { return &tallyProbe{tally: t} }})
 }
 
 func (t *tally) learner(pipeline int) op.Stage {

@@ -118,7 +118,8 @@ func writesAsTo(c *op.Call) bool {
 
 // onlyFormats tells a to, or a write that has a format, with no FILE and a stage after it.
 func onlyFormats(c *op.Call) bool {
-	formats := c.Op.Writes == op.Converts || c.Op.Writes == op.WritesAndPasses && (writeFormats.chosen(c) != nil || c.Has("format"))
+	formats := c.Op.Writes == op.Converts ||
+		c.Op.Writes == op.WritesAndPasses && (writeFormats.chosen(c) != nil || c.Has("format"))
 	return formats && c.After != nil && !c.Has("FILE")
 }
 

@@ -118,7 +118,8 @@ func (b *block) loneCall(p *syntax.Pipeline) (name string, callee *engine.Pipeli
 	}
 	name, _ = written.Name.Plain()
 	callee = storedPipeline(b.scope, name)
-	if callee == nil || !callee.Syntax.IsBlock() || slices.ContainsFunc(written.Args, isSpread) || asksForHelp(written) {
+	if callee == nil || !callee.Syntax.IsBlock() || slices.ContainsFunc(written.Args, isSpread) ||
+		asksForHelp(written) {
 		return "", nil
 	}
 	return name, callee
@@ -141,7 +142,9 @@ func (b *block) call(name string, written *syntax.Stage, callee *engine.Pipeline
 	c, runner := b.Context, b.Thread.Runner
 	c.calls, c.nesting = inside.calls, b.nesting+1
 	inner := newBlock(c, callee.Syntax, inside.scope, !callee.Syntax.Operand)
-	inner.stage, inner.out, inner.catcher = b.stage, b.out, b.nextCatcher()
+	inner.stage = b.stage
+	inner.out = b.out
+	inner.catcher = b.nextCatcher()
 	outcome, err := inner.whole()
 	b.Thread.Runner = runner
 	return outcome, err

@@ -55,7 +55,10 @@ type feeder struct {
 func (f *feeder) Prepare(t *value.Thread, b *stream.Batch) {
 	f.input.View(b, 0, b.Len())
 	f.threads = slices.Repeat([]*value.Thread{t}, len(f.steps)+1)
-	f.passed, f.prepared, f.spoilt, f.awaited = 0, false, false, nil
+	f.passed = 0
+	f.prepared = false
+	f.spoilt = false
+	f.awaited = nil
 	f.runStepsOn(f.threads)
 }
 
@@ -118,7 +121,8 @@ func (s *stage) isLike(other *stage) bool {
 		return false
 	}
 	return a.Scope == b.Scope ||
-		!slices.ContainsFunc(syntax.Uses(&syntax.Pipeline{Stages: []*syntax.Stage{a.Syntax}}), func(use syntax.Use) bool {
-			return a.Scope.Cell(use.Name) != b.Scope.Cell(use.Name)
-		})
+		!slices.ContainsFunc(syntax.Uses(&syntax.Pipeline{Stages: []*syntax.Stage{a.Syntax}}),
+			func(use syntax.Use) bool {
+				return a.Scope.Cell(use.Name) != b.Scope.Cell(use.Name)
+			})
 }

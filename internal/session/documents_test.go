@@ -38,7 +38,8 @@ func (m pipelineMaker) documents() string {
 		stages += " | " + m.pick("select (e: e.who.age > 20)", "select (e: 'err' not in e)", "select (e: e.get('who'))",
 			"select (e: e.tags and e.get('who') is not None or not e.who.ids)", "select (who.age % 3)",
 			"select (e: e.k < 9 or e['who']['at'].city != 'c1')", "select (err is None)",
-			"select (e: any(t == e.s for t in e.tags))", "put a=(who.at.city) err=(k + 1)", "put ids=(who.ids) t=(tags)",
+			"select (e: any(t == e.s for t in e.tags))", "put a=(who.at.city) err=(k + 1)",
+			"put ids=(who.ids) t=(tags)",
 			"cols --drop s", "cols who k x s tags err", "cols --rename e=err", "flatten", "head 3000",
 			"join --keep --on k (| gen 25 | (n: o(k=n % 20, z=[n])) |)", "unique (e: (e.who.age, e.x))",
 			"sort (e: e.who.get('age', -1))", "select (e: pos() % 700 != 9 or not e.tags.append(1))")

@@ -9,6 +9,8 @@ import (
 type KeyTree struct {
 	// Whole is set if the row is used in some other way too.
 	Whole bool
+	// Boxed adds that every row will be made one value anyway.
+	Boxed bool
 	names []string
 }
 
@@ -21,14 +23,16 @@ func (t *KeyTree) AddColumn(name string) {
 
 // Add adds all that another has.
 func (t *KeyTree) Add(other *KeyTree) {
-	t.Whole = t.Whole || other.Whole
+	t.Whole, t.Boxed = t.Whole || other.Whole, t.Boxed || other.Boxed
 	for _, name := range other.names {
 		t.AddColumn(name)
 	}
 }
 
 // Clone makes a copy that can be added to.
-func (t *KeyTree) Clone() *KeyTree { return &KeyTree{Whole: t.Whole, names: slices.Clone(t.names)} }
+func (t *KeyTree) Clone() *KeyTree {
+	return &KeyTree{Whole: t.Whole, Boxed: t.Boxed, names: slices.Clone(t.names)}
+}
 
 // WithOriginals makes a copy that has x for each x_2 too, since a join may have renamed it.
 func (t *KeyTree) WithOriginals() *KeyTree {

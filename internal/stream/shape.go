@@ -1,7 +1,7 @@
 package stream
 
 import (
-	"fmt"
+	"encoding/binary"
 	"slices"
 	"sync"
 
@@ -39,21 +39,24 @@ var headers struct {
 // RecordShape is the shape of records with these keys, of which no two are alike.
 // The same keys give the same Header, so that shapes can be compared with ==.
 func RecordShape(names []string) Shape {
-	spelling := fmt.Sprintf("%q", names)
+	spelling := make([]byte, 0, 256)
+	for _, name := range names {
+		spelling = append(binary.AppendUvarint(spelling, uint64(len(name))), name...)
+	}
 	headers.Lock()
 	defer headers.Unlock()
-	if known := headers.byNames[spelling]; known != nil {
+	if known := headers.byNames[string(spelling)]; known != nil {
 		return Shape{Record: known}
 	}
 	if headers.byNames == nil || len(headers.byNames) == maxHeaders {
 		headers.byNames = map[string]*Header{}
 	}
-	h := &Header{Names: slices.Clone(names)}
+	h := &Header{Names: slices.Clone(names), keys: make([]any, len(names)), hashes: make([]int, len(names))}
 	h.Columns = sync.OnceValue(func() *value.TupleClass { return value.NewTableClass(h.Names) })
-	for _, name := range names {
-		h.keys, h.hashes = append(h.keys, name), append(h.hashes, value.HashString(name))
+	for i, name := range names {
+		h.keys[i], h.hashes[i] = name, value.HashString(name)
 	}
-	headers.byNames[spelling] = h
+	headers.byNames[string(spelling)] = h
 	return Shape{Record: h}
 }
 

@@ -131,7 +131,9 @@ func (c *cell) sumInts(rows batchRows) (reached int) {
 }
 
 func (s *numbers) addInts(rows batchRows) (reached int) {
-	cells, shortCut, column := s.cells, s.empty.shortCut, rows.column
+	cells := s.cells
+	shortCut := s.empty.shortCut
+	column := rows.column
 	for i := rows.from; i < rows.to; i++ {
 		c, n := &cells[rows.group(i)], column.Ints[i]
 		switch {
@@ -158,7 +160,9 @@ func (s *numbers) addInts(rows batchRows) (reached int) {
 }
 
 func (s *numbers) addFloats(rows batchRows) (reached int) {
-	cells, shortCut, column := s.cells, s.empty.shortCut, rows.column
+	cells := s.cells
+	shortCut := s.empty.shortCut
+	column := rows.column
 	for i := rows.from; i < rows.to; i++ {
 		c, f := &cells[rows.group(i)], column.Floats[i]
 		switch {
@@ -186,7 +190,8 @@ func (s *numbers) passOver(rows batchRows) (reached int) {
 		if c.holds != boxed || s.others[c.n].holds != boxed {
 			return i
 		}
-		if order, known := compareCell(rows.column, i, s.others[c.n].result); !known || s.empty.shortCut.prefers(order) {
+		if order, known := compareCell(rows.column, i, s.others[c.n].result); !known ||
+			s.empty.shortCut.prefers(order) {
 			return i
 		}
 	}

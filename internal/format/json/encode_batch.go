@@ -106,12 +106,15 @@ func (e *BatchEncoder) copy(text []byte, from string) (_ []byte, rest string, ok
 		end := skim(from, 0, 0)
 		return append(text, from[:end]...), from[end:], isAsWritten(from[:end])
 	}
-	isObject, closer, outer := from[0] == '{', from[0]+']'-'[', len(e.written)
+	isObject := from[0] == '{'
+	closer := from[0] + ']' - '['
+	outer := len(e.written)
 	text, rest = append(text, from[0]), from[skimSpace(from, 1):]
 	for rest[0] != closer {
 		if isObject {
 			key := rest[:skimString(rest, 0)]
-			if keys := e.written[outer:]; len(keys) > mostCopiedKeys || slices.Contains(keys, key) || !isAsWritten(key) {
+			if keys := e.written[outer:]; len(keys) > mostCopiedKeys || slices.Contains(keys, key) ||
+				!isAsWritten(key) {
 				return text, "", false
 			}
 			text, e.written = append(append(text, key...), ": "...), append(e.written, key)

@@ -72,34 +72,42 @@ func (t *Table) Finish(into *stream.Column) bool {
 		return false // What it has learnt is no use.
 	}
 	defer scanners.Put(s)
-	var union []int
+	// columns has, for the id of each key, its position in the union.
+	columns, members := slices.Repeat([]int{-1}, len(s.names)), 0
 	for _, path := range paths {
-		path.code = 0
-		union = append(union, path.ids...)
+		path.code, members = 0, members+len(path.ids)
+		for _, id := range path.ids {
+			columns[id] = 0
+		}
 	}
-	slices.Sort(union)
-	union = slices.Compact(union)
+	var union []int
+	for id := range columns {
+		if columns[id] == 0 {
+			columns[id], union = len(union), append(union, id)
+		}
+	}
 	if len(union) > mostKeys || len(union)*len(paths) > mostSlots {
 		return false
 	}
-	into.ResetRecords(t.arrange(s, paths, union))
+	into.ResetRecords(t.arrange(s, paths, union, columns, members))
 	into.Codes = append(into.Codes, t.codes...)
 	stream.LeaveUnread(into.Items, t, len(t.codes))
 	return true
 }
 
-// arrange gives each key of the union a column.
-func (t *Table) arrange(s *scanner, paths []*keyPath, union []int) *stream.Layouts {
+// arrange gives the layouts, which have so many members in all.
+func (t *Table) arrange(s *scanner, paths []*keyPath, union, columns []int, members int) *stream.Layouts {
 	slots := slices.Repeat([]int32{-1}, len(union)*len(paths))
 	t.slots = slices.Collect(slices.Chunk(slots, max(len(paths), 1)))
-	layouts := &stream.Layouts{}
+	layouts, all := &stream.Layouts{Each: make([]stream.Layout, 0, len(paths))}, make([]int, members)
 	for code, path := range paths {
 		if path.header == nil {
 			path.header = s.headerOf(path.ids)
 		}
-		positions := make([]int, len(path.ids))
+		positions := all[:len(path.ids):len(path.ids)]
+		all = all[len(positions):]
 		for slot, id := range path.ids {
-			positions[slot], _ = slices.BinarySearch(union, id)
+			positions[slot] = columns[id]
 			t.slots[positions[slot]][code] = int32(slot)
 		}
 		layouts.Each = append(layouts.Each, stream.Layout{Header: path.header, Positions: positions})

@@ -16,6 +16,9 @@ func (c *chunk) fillTable(b *stream.Batch, wanted *stream.KeyTree, elements iter
 	if c.source.input.Label != nil || len(c.text) > json.LongestTable || !utf8.ValidString(c.text) {
 		return false
 	}
+	if wanted != nil && wanted.Boxed && c.source.options.Records == nil {
+		return false
+	}
 	rows := c.startJSON(b)
 	defer rows.close()
 	records := rows.column

@@ -40,7 +40,9 @@ func (m *dayMemo) run(t *value.Thread, in *stream.Batch, selects bool, made *str
 		m.useless = true
 		return false
 	}
-	made.From, made.Failed, made.Out = made.From[:0], made.Failed[:0], &m.out
+	made.From = made.From[:0]
+	made.Failed = made.Failed[:0]
+	made.Out = &m.out
 	if !selects {
 		made.OneEach(len(days))
 		m.out.Pick(&m.results, m.rows)
@@ -114,11 +116,12 @@ func (m *dayMemo) learn(selects bool, compute func(in *stream.Batch, made *strea
 
 // mayChange says whether a column may have a value that rows cannot share.
 func mayChange(column stream.Column) bool {
-	return !column.Kind.IsScalar() && (column.Kind != stream.Values || slices.ContainsFunc(column.Values, func(v any) bool {
-		switch v.(type) {
-		case nil, bool, int, float64, string, datetime.Date:
-			return false
-		}
-		return true
-	}))
+	return !column.Kind.IsScalar() &&
+		(column.Kind != stream.Values || slices.ContainsFunc(column.Values, func(v any) bool {
+			switch v.(type) {
+			case nil, bool, int, float64, string, datetime.Date:
+				return false
+			}
+			return true
+		}))
 }

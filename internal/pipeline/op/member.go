@@ -161,5 +161,9 @@ func addMembersRead(tree *stream.KeyTree, f *syntax.Lambda) {
 		tree.AddColumn(use.key)
 		return &syntax.Constant{Span: e.Where()}
 	})
-	tree.Whole = tree.Whole || slices.Contains(syntax.FreeNames(rest), param)
+	if slices.Contains(syntax.FreeNames(rest), param) {
+		s := splats{param: param}
+		syntax.Rewrite(f, s.replace)
+		tree.Whole, tree.Boxed = true, tree.Boxed || !s.found
+	}
 }

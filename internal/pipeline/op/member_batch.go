@@ -143,7 +143,8 @@ func (d *derivation) replace(use memberUse, written syntax.Expr) syntax.Expr {
 	case optional:
 		e = d.pass(m.name, at, m.values())
 		if slices.Contains(m.present, 0) {
-			e = &syntax.Conditional{Span: at, Test: d.pass(m.name+"?", at, truths(m.present)), Then: e, Else: use.fallback}
+			e = &syntax.Conditional{Span: at, Test: d.pass(m.name+"?", at, truths(m.present)), Then: e,
+				Else: use.fallback}
 		}
 	case presence:
 		e = d.pass(m.name+"?", at, truths(m.present))
@@ -165,7 +166,8 @@ func (d *derivation) provided(name string, marks []int, e syntax.Expr) syntax.Ex
 		return e
 	}
 	at := e.Where()
-	one, mark := &syntax.Constant{Span: at, Value: 1}, d.pass(name+"!", at, &stream.Column{Kind: stream.Ints, Ints: marks})
+	one, mark := &syntax.Constant{Span: at, Value: 1}, d.pass(name+"!", at,
+		&stream.Column{Kind: stream.Ints, Ints: marks})
 	check := &syntax.Binary{Span: at, Op: syntax.FloorDiv, X: one, Y: mark}
 	return &syntax.Index{Span: at, X: &syntax.Display{Span: at, Kind: syntax.TupleKind, Items: []syntax.Expr{check, e}},
 		Key: one}

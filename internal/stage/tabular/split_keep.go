@@ -7,7 +7,7 @@ import (
 )
 
 // mostKept is the most rows for each group that are picked on behalf of its run.
-const mostKept = 32
+const mostKept = 4096
 
 // keeping is for a block that starts by keeping a few of its rows, as a sort before a head does. Those are picked
 // for all groups in one place, and a run gets them only before it gets any other row, or ends.

@@ -3,6 +3,7 @@ package extsort
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"marceau/internal/stream"
 	"marceau/internal/value"
@@ -14,14 +15,13 @@ type Tops struct {
 	encoder keyEncoder
 	packed  packed
 	groups  []top
-	// places has room for the limit in each group, whose rows stand there in order.
-	places []int
 	// held counts the rows in all groups.
 	held int
 }
 
 type top struct {
-	count int
+	// places has those of its rows, in order.
+	places []int
 	// worst is the rank of the last row, once the group is full.
 	worst Rank
 }
@@ -34,11 +34,8 @@ func NewTops(limit int, descending bool) *Tops {
 func (t *Tops) of(group int) []int {
 	for len(t.groups) <= group {
 		t.groups = value.Append(t.groups, top{})
-		for range t.limit {
-			t.places = value.Append(t.places, 0)
-		}
 	}
-	return t.places[group*t.limit:][:t.groups[group].count:t.limit]
+	return t.groups[group].places
 }
 
 // Excludes says whether a row whose key has some rank is sure not to be kept.
@@ -55,10 +52,7 @@ func (t *Tops) Add(group int, b *stream.Batch, keys *stream.Column, ranks []Rank
 	}
 	t.packed.types = t.packed.types.merged(e.types)
 	places := t.of(group)
-	at := len(places)
-	for at > 0 && t.precedes(e.data, t.packed.key(places[at-1])) {
-		at--
-	}
+	at := sort.Search(len(places), func(n int) bool { return t.precedes(e.data, t.packed.key(places[n])) })
 	if at == t.limit {
 		return true
 	}
@@ -66,7 +60,7 @@ func (t *Tops) Add(group int, b *stream.Batch, keys *stream.Column, ranks []Rank
 		places = places[:t.limit-1]
 	}
 	places = slices.Insert(places, at, t.pack(b, i, e.data))
-	t.setCount(group, len(places))
+	t.set(group, places)
 	if at == t.limit-1 {
 		t.groups[group].worst = ranks[i]
 	} else if len(places) == t.limit {
@@ -80,9 +74,18 @@ func (t *Tops) Add(group int, b *stream.Batch, keys *stream.Column, ranks []Rank
 func (t *Tops) AddLatest(group int, b *stream.Batch, i int) {
 	places := t.of(group)
 	if len(places) == t.limit {
-		places = slices.Delete(places, 0, 1)
+		places = dropFirst(places)
 	}
-	t.setCount(group, len(append(places, t.pack(b, i, nil))))
+	t.set(group, append(places, t.pack(b, i, nil)))
+}
+
+// dropFirst moves a few places, to keep their memory, and otherwise cuts.
+func dropFirst(places []int) []int {
+	const few = 16
+	if len(places) > few {
+		return places[1:]
+	}
+	return slices.Delete(places, 0, 1)
 }
 
 func (t *Tops) precedes(key []byte, other string) bool {
@@ -104,11 +107,11 @@ func (t *Tops) pack(b *stream.Batch, i int, key []byte) (place int) {
 
 func (p *packed) latest() (place int) { return p.entries[len(p.entries)-1].Index }
 
-// setCount also frees the rows that have made way, once they are most.
-func (t *Tops) setCount(group, count int) {
+// set also frees the rows that have made way, once they are most.
+func (t *Tops) set(group int, places []int) {
 	const slack = 1 << 14
-	t.held += count - t.groups[group].count
-	t.groups[group].count = count
+	t.held += len(places) - len(t.groups[group].places)
+	t.groups[group].places = places
 	if len(t.packed.entries) < 4*t.held+slack {
 		return
 	}
@@ -155,7 +158,7 @@ func (t *Tops) Len(group int) int {
 	if group >= len(t.groups) {
 		return 0
 	}
-	return t.groups[group].count
+	return len(t.groups[group].places)
 }
 
 // Take empties a group, and visits its rows with their keys, in order.
@@ -170,7 +173,7 @@ func (t *Tops) Take(group int, visit func(row stream.Row, key any) error) (err e
 		}
 		err = cmp.Or(err, visit(t.packed.row(place), key))
 	}
-	t.held -= t.groups[group].count
+	t.held -= len(t.groups[group].places)
 	t.groups[group] = top{}
 	return err
 }
@@ -183,5 +186,7 @@ func (t *Tops) Chunks(from, to int) stream.Chunks {
 			order = append(order, value.SortEntry{Index: place})
 		}
 	}
-	return stream.Spans(0, len(order), func(from, to int) stream.Chunk { return packedChunk{&t.packed, order[from:to]} })
+	return stream.Spans(0, len(order), func(from, to int) stream.Chunk {
+		return packedChunk{&t.packed, order[from:to]}
+	})
 }

@@ -29,7 +29,10 @@ func (v *View) SetRagged(b *stream.Batch) bool {
 	if records == nil || len(records.Items) == 0 {
 		return v.Set(b)
 	}
-	v.batch, v.Misfits, v.Ragged, v.Columns = b, v.Misfits[:0], records, records.Layouts.Union.Columns()
+	v.batch = b
+	v.Misfits = v.Misfits[:0]
+	v.Ragged = records
+	v.Columns = records.Layouts.Union.Columns()
 	return true
 }
 
