@@ -14,6 +14,7 @@ type memo struct {
 	results      value.Dict
 	hits, misses int
 	boxes        value.Boxes
+	boxed        []any // Room for arguments.
 }
 
 var (
@@ -105,12 +106,23 @@ func (f *memo) Recall(args []any) (any, bool) {
 	return f.counted(f.results.FindItems(f.keyItems(args)))
 }
 
-// RecallInt implements value.Memo.
-func (f *memo) RecallInt(n int) (any, bool) {
-	if f.limit != nil {
-		return f.recallAsLatest(n)
+// RecallInts implements value.Memo.
+func (f *memo) RecallInts(args []int) (any, bool) {
+	switch {
+	case f.limit != nil || f.typed:
+		return f.Recall(f.boxInts(args))
+	case len(args) == 1:
+		return f.counted(f.results.FindInt(args[0]))
 	}
-	return f.counted(f.results.FindInt(n))
+	return f.counted(f.results.FindInts(args))
+}
+
+func (f *memo) boxInts(args []int) []any {
+	f.boxed = f.boxed[:0]
+	for _, n := range args {
+		f.boxed = append(f.boxed, f.boxes.Int(n))
+	}
+	return f.boxed
 }
 
 func (f *memo) recallAsLatest(key any) (any, bool) {
@@ -134,20 +146,24 @@ func (f *memo) counted(result *any) (any, bool) {
 // Remember implements value.Memo.
 func (f *memo) Remember(args []any, result any) {
 	f.results.Set(f.key(args), result)
-	f.trim()
-}
-
-// RememberInt implements value.Memo.
-func (f *memo) RememberInt(n int, result any) {
-	place, _ := f.results.InsertInt(n, &f.boxes)
-	*place = result
-	f.trim()
-}
-
-func (f *memo) trim() {
 	if limit, limited := f.limit.(int); limited && f.results.Len() > limit {
 		f.results.Pop(false)
 	}
+}
+
+// RememberInts implements value.Memo.
+func (f *memo) RememberInts(args []int, result any) {
+	var place *any
+	switch {
+	case f.limit != nil || f.typed:
+		f.Remember(f.boxInts(args), result)
+		return
+	case len(args) == 1:
+		place, _ = f.results.InsertInt(args[0], &f.boxes)
+	default:
+		place, _ = f.results.InsertInts(args, &f.boxes)
+	}
+	*place = result
 }
 
 // isLoneKey says whether a call is known by its one argument, rather than by a tuple.

@@ -38,9 +38,9 @@ type Memo interface {
 	// Recall and Remember take positional arguments, and only borrow them.
 	Recall(args []any) (result any, ok bool)
 	Remember(args []any, result any)
-	// RecallInt and RememberInt are the same for one argument that is an int.
-	RecallInt(n int) (result any, ok bool)
-	RememberInt(n int, result any)
+	// RecallInts and RememberInts are the same for arguments that are all ints.
+	RecallInts(args []int) (result any, ok bool)
+	RememberInts(args []int, result any)
 }
 
 // Body is the Go code of a Builtin. It gets exactly one argument for each

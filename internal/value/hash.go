@@ -113,24 +113,6 @@ func (n Nesting) HashItems(items []any) int {
 
 var noItems [1]any
 
-func (n Nesting) hashItems(items []any) int {
-	hash := len(items)
-	for _, item := range items {
-		if small, ok := item.(int); ok {
-			hash = addItemHash(hash, HashInt(small))
-		} else if text, ok := item.(string); ok {
-			hash = addItemHash(hash, HashString(text))
-		} else {
-			hash = addItemHash(hash, n.Hash(item))
-		}
-	}
-	return hash
-}
-
-// addItemHash adds the hash of one more item to that of a tuple, which starts as its length. Tuples that
-// differ by a little in their last int get hashes that do too, and so a grid's rows stay together in a table.
-func addItemHash(hash, item int) int { return MixHash(hash, 0) + item }
-
 // MixHash makes one hash of two.
 func MixHash(hash, item int) int {
 	return int(bits.RotateLeft64((uint64(hash)^uint64(item))*goldenRatio, 29))

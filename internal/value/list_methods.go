@@ -124,7 +124,10 @@ func (l *List) Pop(index int) any {
 	if len(l.Items) == 0 {
 		panic(IndexError.New("pop from empty list"))
 	}
-	i := Position(index, len(l.Items), "pop")
+	i := len(l.Items) - 1
+	if index != -1 {
+		i = Position(index, len(l.Items), "pop")
+	}
 	item := l.Items[i]
 	switch i {
 	case len(l.Items) - 1:

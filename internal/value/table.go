@@ -20,7 +20,7 @@ type Table[V any] struct {
 	index   []uint32
 	removed int32
 	first   int32 // Every entry before this one is removed.
-	// aliased is set once a key is an int that differs from its hash.
+	// aliased is set once hasAlias is true of a key.
 	aliased bool
 }
 
@@ -67,7 +67,7 @@ type route struct {
 func (t *Table[V]) route(hash int) route {
 	size := bits.TrailingZeros64(uint64(len(t.index))) & 31
 	mixed := uint64(hash) * goldenRatio
-	shuffle := uint64(hash) >> size * goldenRatio >> 32
+	shuffle := uint64(hash) >> size * goldenRatio >> 32 >> (32 - size)
 	return route{home: hash + int(shuffle), stride: int(mixed>>30)&^1 | 2, tag: uint32(mixed>>32) >> size << size}
 }
 
@@ -164,7 +164,7 @@ func (t *Table[V]) InsertNew(key any, hash int) (place *V) {
 	if t.entries == nil {
 		t.entries = make([]tableEntry[V], 0, smallTable/2)
 	}
-	if n, ok := UnboxInt(key); ok && n != hash {
+	if !t.aliased && hasAlias(key, hash) {
 		t.aliased = true
 	}
 	t.entries = Append(t.entries, tableEntry[V]{hash: hash, key: key})

@@ -9,7 +9,11 @@ import (
 // Some of these keys are equal although their types differ, and some differ although their hashes are equal.
 func randomKey(r *rand.Rand, spread int) any {
 	n := r.IntN(spread) - 2
-	switch r.IntN(7) {
+	switch r.IntN(9) {
+	case 7:
+		return Tuple{n%5 + HashModulus, n / 5}
+	case 8:
+		return Tuple{n % 5, -n / 5}
 	case 0:
 		return float64(n)
 	case 1:
@@ -32,7 +36,7 @@ func insertUnboxed(table *Table[int], key any) (place *int, added bool) {
 		return table.InsertString(key)
 	case Tuple:
 		if first, ok := key[0].(int); ok {
-			return table.InsertInts([]int{first, key[1].(int)})
+			return table.InsertInts([]int{first, key[1].(int)}, &Boxes{})
 		}
 		return table.InsertItems(key)
 	}

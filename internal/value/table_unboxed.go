@@ -53,19 +53,15 @@ func equalsInt(v any, n int) bool {
 }
 
 // FindInts is Find for a tuple of ints.
-func (t *Table[V]) FindInts(items []int) *V { return t.findInts(items, hashInts(items)) }
-
-func hashInts(items []int) int {
-	hash := len(items)
-	for _, n := range items {
-		hash = addItemHash(hash, HashInt(n))
-	}
-	return hash
+func (t *Table[V]) FindInts(items []int) *V {
+	hash, telling := hashInts(items)
+	return t.findInts(items, hash, telling)
 }
 
-func (t *Table[V]) findInts(items []int, hash int) *V {
+func (t *Table[V]) findInts(items []int, hash int, telling bool) *V {
 	for i, tried := t.candidate(hash, 0); i >= 0; i, tried = t.candidate(hash, tried) {
-		if e := &t.entries[i]; equalsInts(e.key, items) {
+		e := &t.entries[i]
+		if _, isTuple := e.key.(Tuple); isTuple && telling && !t.aliased || equalsInts(e.key, items) {
 			return &e.value
 		}
 	}
@@ -86,16 +82,24 @@ func equalsInts(v any, items []int) bool {
 }
 
 // InsertInts is Insert for a tuple of ints.
-func (t *Table[V]) InsertInts(items []int) (place *V, added bool) {
-	hash := hashInts(items)
-	if place := t.findInts(items, hash); place != nil {
+func (t *Table[V]) InsertInts(items []int, boxes *Boxes) (place *V, added bool) {
+	hash, telling := hashInts(items)
+	if place := t.findInts(items, hash, telling); place != nil {
 		return place, false
 	}
-	return t.InsertNew(IntTuple(items), hash), true
+	boxed, key := NewTuple(len(items))
+	for i, n := range items {
+		boxed[i] = boxes.Int(n)
+	}
+	return t.InsertNew(key, hash), true
 }
 
 // FindItems is Find for a tuple of items, which it only borrows.
 func (t *Table[V]) FindItems(items []any) *V {
+	var room [longestPacked]int
+	if ints, ok := asInts(items, &room); ok {
+		return t.FindInts(ints)
+	}
 	return t.findItems(items, Nesting{}.Deeper().hashItems(items))
 }
 

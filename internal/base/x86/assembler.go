@@ -34,6 +34,9 @@ func (a *Assembler) NewLabel() Label {
 // Place puts a label before the next instruction.
 func (a *Assembler) Place(l Label) { a.labels[l] = len(a.code) }
 
+// Offset is how far a label that has been placed is from the start.
+func (a *Assembler) Offset(l Label) int { return a.labels[l] }
+
 // Finish gives the code.
 func (a *Assembler) Finish() []byte {
 	for _, r := range a.references {

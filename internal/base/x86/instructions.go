@@ -186,6 +186,9 @@ func (a *Assembler) Jump(to Label) {
 	a.refer(to)
 }
 
+// JumpTo goes to the address that is in a place.
+func (a *Assembler) JumpTo(address Mem) { a.encode(opcode{narrow: true, code: 0xff}, 4, address) }
+
 // JumpIf is Jump when a condition holds.
 func (a *Assembler) JumpIf(c Cond, to Label) {
 	a.bytes(0x0f, 0x80|byte(c))

@@ -46,6 +46,9 @@ var Globals = [][2]string{
 	{"both", "lambda acc, x: x if acc is None else (acc and x)"},
 	{"place", "lambda t: 1 if len(t) >= 3 else sum(place(t + (c,)) for c in range(3) if c not in t)"},
 	{"rebind", "lambda v: (w := v * 2) + w + (v := 1) + v + sum([(w := w + i) for i in range(3)]) + w"},
+	{"weave", "lambda n, s, f, t: (s, f, t) if n < 1 else [(w, weave(n - 1, w + s[:2], -f, t[1:] + (n,)), f, s, t)" +
+		" for w in s[:2]]"},
+	{"swap", "lambda a, b, n: a - b if n < 1 else swap(b, a, n - 1) * 2 + sum(swap(a, i, 0) for i in range(n))"},
 	{"flip", "lambda s: s if len(s) < 2 else flip(s[1:]) + s[0]"},
 }
 
@@ -94,7 +97,7 @@ var templates = map[Type][]string{
 		"$S.rfind($S)", "$S.index($S)", "len(set($S) & vowels)", "len(set($S) - set($W) | set('ab'))", "len(set($W))",
 		`sum(m.end() - m.start($I % 3) for m in re.finditer(r'(\w)(\d)?', $S))`, "pair.search($S).end('head')",
 		"len({s[i:i + 2] for s in [$S] for i in range(len(s))})", "collections.Counter($S)[$S]",
-		"rebind($I)", "functools.reduce(operator.xor, $L, 1)",
+		"swap($I, $I, $I % 4)", "len(str(weave($I % 4, $S, $F, $T)))", "rebind($I)", "functools.reduce(operator.xor, $L, 1)",
 	},
 	Float: {
 		"($F + $F)", "($F - $I)", "(+$I * +$F)", "($F / $F)", "($I / $I)", "($F // $F)", "($F % $F)", "(-$F)",

@@ -223,7 +223,7 @@ func (c *compiler) contains(container, item operand) *Instr {
 		}
 	}
 	boxed := c.box(container)
-	return c.apply(primitive.Contains(), c.key(item), boxed)
+	return c.apply(primitive.Contains(), c.soughtKey(item), boxed)
 }
 
 func (c *compiler) equalsAny(item *Instr, candidates []operand) *Instr {

@@ -362,19 +362,26 @@ func alike(x, y operand) (item primitive.Type, ok bool) {
 }
 
 // key gives an operand for a primitive's Key parameter. The primitive must be emitted next.
-func (c *compiler) key(x operand) *Instr {
+func (c *compiler) key(x operand) *Instr { return c.borrow(x, c.mayCopy) }
+
+// soughtKey is key for a primitive that will not keep it.
+func (c *compiler) soughtKey(x operand) *Instr {
+	return c.borrow(x, func(_ kind, id *identity) bool { return !c.isAvailable(id.built) })
+}
+
+func (c *compiler) borrow(x operand, mayCopy func(kind, *identity) bool) *Instr {
 	switch x := x.(type) {
 	case *Instr:
 		if x.Type == strType && x.Op != Const && !c.isAvailable(x.boxed) {
 			return c.apply(primitive.BorrowStr(), x)
 		}
 	case *sequence:
-		if x.kind == tupleKind && x.items.Type == primitive.Ints && c.mayCopy(x.kind, &x.identity) {
+		if x.kind == tupleKind && x.items.Type == primitive.Ints && mayCopy(x.kind, &x.identity) {
 			return c.apply(primitive.BorrowInts(), x.items)
 		}
 	case *aggregate:
 		if x.kind != tupleKind || x.class != nil || len(x.items) > primitive.LongestKey ||
-			!c.mayCopy(x.kind, &x.identity) {
+			!mayCopy(x.kind, &x.identity) {
 			break
 		}
 		if itemType(x, boxedType) != intType {

@@ -45,7 +45,9 @@ func (c *compiler) recurse(f *engine.Function, params []operand, args arguments)
 		return direct()
 	}
 	// Near the limit the VM takes over, and raises RecursionError just where it would have.
-	return c.choose(c.apply(hasRoom(callee)), direct, func() operand { return c.genericCall(constant(f), args) })
+	roomy := c.apply(hasRoom(callee).Means(primitive.RoomTest))
+	roomy.Procedure = callee
+	return c.choose(roomy, direct, func() operand { return c.genericCall(constant(f), args) })
 }
 
 func hasRoom(p *Procedure) *primitive.Primitive {

@@ -23,9 +23,9 @@ type lowering struct {
 	// applied has the latest lowering of each Apply.
 	applied    map[*ir.Instr]*primitive.Call
 	procedures map[*ir.Procedure]*procedure
-	// calls has the sites of the procedure calls under way, in exact code.
-	calls  []*primitive.Site
-	savers []saver
+	savers     []saver
+	// refused is set if the system has not let some machine code be installed.
+	refused bool
 }
 
 // typed is the lowering that depends on a Go type.
@@ -38,6 +38,8 @@ type typed interface {
 	// entered runs machine code, which leaves its result in a variable.
 	entered(code *native.Code, result primitive.Code) primitive.Code
 	saver(variable primitive.Code) saver
+	// late gives code that runs whatever fill is given afterwards.
+	late() (code primitive.Code, fill func(primitive.Code))
 	invoke(call *invocation) primitive.Code
 }
 

@@ -12,10 +12,9 @@ func (l *lowering) entry(b *ir.Block) primitive.Code {
 		return l.block(b)
 	}
 	typ := types[b.Result.Type]
-	result := typ.variable()
-	code := native.Compile(b, result, host{l}, l.machine)
-	if code == nil {
-		return l.block(b)
+	code, result := &native.Code{}, typ.variable()
+	if code.Compile(b, result, host{l}, l.machine) != nil {
+		l.refused = true
 	}
 	return typ.entered(code, result)
 }
@@ -43,4 +42,18 @@ func (h host) Evaluation(in *ir.Instr) primitive.Code { return h.instruction(in)
 
 func (h host) Assignment(typ primitive.Type, variable, from primitive.Code) func() bool {
 	return types[typ].assign(variable, from)
+}
+
+func (h host) Linkage(call *ir.Instr) native.Linkage {
+	callee := h.procedure(call.Procedure)
+	link := native.Linkage{Moves: h.moves(call), Callee: callee.code, Result: callee.result}
+	for typ, variable := range h.liveAfter(call) {
+		saved := native.Saved{Type: typ, Variable: variable}
+		if !typ.IsNumber() {
+			s := h.newSaver(typ, variable)
+			saved.Stack, saved.Save, saved.Restore = s.address(), s.save, s.restore
+		}
+		link.Saved = append(link.Saved, saved)
+	}
+	return link
 }

@@ -1,29 +1,93 @@
 package kernel
 
 import (
+	"iter"
 	"slices"
+	"unsafe"
 
 	"marceau/internal/eval/ir"
+	"marceau/internal/eval/native"
 	"marceau/internal/eval/primitive"
 )
 
-// A procedure has one set of variables. A call saves those that its caller still needs, and puts them back.
-
-// onStack is how many ints, and how many Values, a call saves on Go's stack, which is quickest.
-const onStack = 4
-
-// frame is the variables that one call saves.
-type frame struct {
-	ints   []*int
-	values []*primitive.Value
-	savers []saver
+// procedure is an ir.Procedure in one instance. It has one set of variables, so a call saves
+// those that its caller still needs, and puts them back.
+type procedure struct {
+	body primitive.Code
+	// code and result are set for machine code.
+	code   *native.Code
+	result primitive.Code
 }
 
+// procedure may give one that is still being lowered, since its body has calls of it.
+func (l *lowering) procedure(source *ir.Procedure) *procedure {
+	if p := l.procedures[source]; p != nil {
+		return p
+	}
+	p, typ := &procedure{}, types[source.Result]
+	l.procedures[source] = p
+	if !l.native {
+		var fill func(primitive.Code)
+		p.body, fill = typ.late()
+		fill(l.block(source.Body))
+		return p
+	}
+	p.code, p.result = &native.Code{}, typ.variable()
+	p.body = typ.entered(p.code, p.result)
+	if p.code.CompileProcedure(source.Body, p.result, host{l}, l.machine) != nil {
+		l.refused = true
+	}
+	return p
+}
+
+//go:noinline
+func (of[T]) late() (code primitive.Code, fill func(primitive.Code)) {
+	var body primitive.Operand[T]
+	fill = func(code primitive.Code) { body = code.(primitive.Operand[T]) }
+	return primitive.Computed(func() T { return body.Get() }), fill
+}
+
+// liveAfter gives the variables that a call must save.
+func (l *lowering) liveAfter(call *ir.Instr) iter.Seq2[primitive.Type, primitive.Code] {
+	return func(yield func(primitive.Type, primitive.Code) bool) {
+		for in := range l.saved[call].instrs {
+			if !l.nested[in] && !l.isAlias(in) && !l.captured[in] && !yield(in.Type, l.variableOf(in)) {
+				return
+			}
+		}
+		for v := range l.saved[call].vars {
+			if !yield(v.Type, l.variable(v)) {
+				return
+			}
+		}
+	}
+}
+
+// moves gives the assignments that set the parameters of a call, whose arguments are variables or constants.
+func (l *lowering) moves(call *ir.Instr) []native.Move {
+	var copies, moves []native.Move
+	params := call.Procedure.Params
+	for i, arg := range call.Args {
+		from := l.operand(arg)
+		if arg == params[i] {
+			continue
+		} else if slices.Contains(params[:i], arg) { // It will have been set itself.
+			copied := types[arg.Type].variable()
+			copies, from = append(copies, native.Move{Type: arg.Type, To: copied, From: from}), copied
+		}
+		moves = append(moves, native.Move{Type: arg.Type, To: l.variableOf(params[i]), From: from})
+	}
+	return append(copies, moves...)
+}
+
+// saver is a variable with a stack of its earlier values.
 type saver interface {
-	save()
-	restore()
+	save() bool
+	restore() bool
 	// forget drops what a failed run left saved.
 	forget()
+	// address is that of the stack, which is a slice.
+	address() unsafe.Pointer
 }
 
 type stack[T any] struct {
@@ -31,156 +95,89 @@ type stack[T any] struct {
 	saved []T
 }
 
-func (s *stack[T]) save()   { s.saved = append(s.saved, *s.live) }
-func (s *stack[T]) forget() { s.saved = s.saved[:0] }
+func (s *stack[T]) forget()                 { s.saved = s.saved[:0] }
+func (s *stack[T]) address() unsafe.Pointer { return unsafe.Pointer(&s.saved) }
 
-func (s *stack[T]) restore() {
+func (s *stack[T]) save() bool {
+	s.saved = append(s.saved, *s.live)
+	return true
+}
+
+func (s *stack[T]) restore() bool {
 	last := len(s.saved) - 1
 	*s.live, s.saved = s.saved[last], s.saved[:last]
+	return true
 }
 
 func (of[T]) saver(variable primitive.Code) saver { return &stack[T]{live: place[T](variable)} }
 
-func (l *lowering) frameOf(call *ir.Instr) *frame {
-	f := &frame{}
-	add := func(typ primitive.Type, variable primitive.Code) {
-		switch {
-		case typ == primitive.Int && len(f.ints) < onStack:
-			f.ints = append(f.ints, place[int](variable))
-		case typ == primitive.Boxed && len(f.values) < onStack:
-			f.values = append(f.values, place[primitive.Value](variable))
-		default:
-			f.savers = append(f.savers, types[typ].saver(variable))
-		}
-	}
-	for in := range l.saved[call].instrs {
-		if !l.nested[in] && !l.isAlias(in) && !l.captured[in] {
-			add(in.Type, l.variableOf(in))
-		}
-	}
-	for v := range l.saved[call].vars {
-		add(v.Type, l.variable(v))
-	}
-	l.savers = append(l.savers, f.savers...)
-	return f
+func (l *lowering) newSaver(typ primitive.Type, variable primitive.Code) saver {
+	s := types[typ].saver(variable)
+	l.savers = append(l.savers, s)
+	return s
 }
 
-// procedure is an ir.Procedure in one instance.
-type procedure struct {
-	// body is a *primitive.Operand, which is filled in last, since the body has calls of it.
-	body primitive.Code
-	fill func(primitive.Code)
-}
+// onStack is how many ints a call saves on Go's stack, which is quickest.
+const onStack = 4
 
-// invocation is one place that calls a procedure.
+// invocation is one place where a closure calls a procedure.
 type invocation struct {
-	*procedure
-	*frame
-	lowering *lowering
-	site     *primitive.Site
-	depth    int
-	passing
+	machine *primitive.Machine
+	site    *primitive.Site
+	depth   int
+	body    primitive.Code
+	ints    []*int
+	savers  []saver
+	pass    []statement
 }
-
-// passing sets a call's parameters. The commonest types need no call for that, and go last.
-type passing struct {
-	others []statement
-	ints   []move[int]
-	values []move[primitive.Value]
-}
-
-type move[T any] struct{ to, from *T }
 
 func (l *lowering) call(in *ir.Instr) primitive.Code {
-	p, lowered := l.procedures[in.Procedure]
-	if !lowered {
-		p = &procedure{}
-		l.procedures[in.Procedure] = p
-	}
-	code := types[in.Type].invoke(&invocation{
-		procedure: p, frame: l.frameOf(in), lowering: l, site: in.Site, depth: in.Procedure.Depth,
-		passing: l.pass(in),
-	})
-	if !lowered {
-		p.fill(l.entry(in.Procedure.Body))
-	}
-	return code
-}
-
-// pass takes a call whose arguments are variables or constants.
-func (l *lowering) pass(call *ir.Instr) (p passing) {
-	var assignments []statement
-	params := call.Procedure.Params
-	for i, arg := range call.Args {
-		if arg == params[i] {
-			continue
-		}
-		typ, to, from := types[arg.Type], l.variableOf(params[i]), l.operand(arg)
-		if slices.Contains(params, arg) { // It is about to be set itself.
-			copied := typ.variable()
-			p.others, from = append(p.others, typ.assign(copied, from)), copied
-		}
-		switch arg.Type {
-		case primitive.Int:
-			p.ints = append(p.ints, move[int]{place[int](to), place[int](from)})
-		case primitive.Boxed:
-			p.values = append(p.values, move[primitive.Value]{place[primitive.Value](to), place[primitive.Value](from)})
-		default:
-			assignments = append(assignments, typ.assign(to, from))
+	call := &invocation{machine: l.machine, site: in.Site, depth: in.Procedure.Depth, body: l.procedure(in.Procedure).body}
+	for typ, variable := range l.liveAfter(in) {
+		if typ == primitive.Int && len(call.ints) < onStack {
+			call.ints = append(call.ints, place[int](variable))
+		} else {
+			call.savers = append(call.savers, l.newSaver(typ, variable))
 		}
 	}
-	p.others = append(p.others, assignments...)
-	return p
+	for _, move := range l.moves(in) {
+		call.pass = append(call.pass, types[move.Type].assign(move.To, move.From))
+	}
+	return types[in.Type].invoke(call)
 }
 
 func (of[T]) invoke(call *invocation) primitive.Code {
-	if call.body == nil {
-		body := &primitive.Operand[T]{}
-		call.body, call.fill = body, func(code primitive.Code) { *body = code.(primitive.Operand[T]) }
-	}
-	body, f, l := call.body.(*primitive.Operand[T]), *call.frame, call.lowering
-	pass := call.passing
-	m, site, limit := l.machine, call.site, call.site.Depth+call.depth
+	body, m, site := call.body.(primitive.Operand[T]).Eval, call.machine, call.site
+	// Only a call inside a generator makes a difference to an exception.
+	noted, limit := m.Exact && site.Consumer != nil, site.Depth+call.depth
 	return primitive.Computed(func() T {
-		var ints [onStack]int
-		var values [onStack]primitive.Value
-		for i, at := range f.ints {
-			ints[i%onStack] = *at
-		}
-		for i, at := range f.values {
-			values[i%onStack] = *at
-		}
-		for _, s := range f.savers {
-			s.save()
-		}
-		for _, set := range pass.others {
-			set()
-		}
-		for _, move := range pass.ints {
-			*move.to = *move.from
-		}
-		for _, move := range pass.values {
-			*move.to = *move.from
-		}
-		if m.Exact {
-			l.calls = append(l.calls, site)
-		} else if m.Base+limit > m.DepthLimit {
+		if !m.Exact && m.Base+limit > m.DepthLimit {
 			primitive.GiveUp()
 		}
 		m.Spend(1)
-		m.Base += site.Depth
-		result := body.Get()
-		m.Base -= site.Depth
-		if m.Exact {
-			l.calls = l.calls[:len(l.calls)-1]
+		var ints [onStack]int
+		for i, at := range call.ints {
+			ints[i%onStack] = *at
 		}
-		for i, at := range f.ints {
+		for _, s := range call.savers {
+			s.save()
+		}
+		for _, set := range call.pass {
+			set()
+		}
+		if noted {
+			m.Callers = append(m.Callers, site)
+		}
+		m.Base += site.Depth
+		result := body()
+		m.Base -= site.Depth
+		if noted {
+			m.Callers = m.Callers[:len(m.Callers)-1]
+		}
+		for i, at := range call.ints {
 			*at = ints[i%onStack]
 		}
-		for i, at := range f.values {
-			*at = values[i%onStack]
-		}
-		for _, s := range f.savers {
+		for _, s := range call.savers {
 			s.restore()
 		}
 		return result

@@ -188,6 +188,10 @@ func (v *version) instance(c *client) *instance {
 		c.prepare(in)
 	}
 	in.body = in.entry(v.Body)
+	if in.refused {
+		v.schedule = newSchedule(v.Program, false)
+		return v.instance(c)
+	}
 	return in
 }
 
@@ -261,12 +265,11 @@ func (in *instance) finish(t *value.Thread, depth int, err error) error {
 
 // locate makes of what exact code has raised just what the VM would have.
 func (in *instance) locate(t *value.Thread, f *engine.Function, err error) error {
-	site, calls := in.Site, in.calls
-	in.calls = in.calls[:0]
+	site := in.Site
 	if site == nil {
 		return err
 	}
-	for _, outer := range slices.Backward(append(calls, site)) {
+	for _, outer := range slices.Backward(append(in.Callers, site)) {
 		if outer.Consumer != nil && engine.OutOfGenerator(err) != err { //nolint:errorlint // Is it the very same?
 			err, site = engine.OutOfGenerator(err), outer.Consumer
 		}

@@ -37,26 +37,49 @@ type Host interface {
 	// Advance gives the function that sets a ForEach's parameter to the item at a position. That gives
 	// the next position, or -1 if there was no item.
 	Advance(loop *ir.Instr) func(position int) int
+	Linkage(call *ir.Instr) Linkage
 }
 
-// Code is a block as machine code.
+// Code is a block as machine code, once it has been compiled.
 type Code struct {
-	entry, anchor uintptr
+	// Go comes in at entry, and a call of a procedure jumps to body.
+	entry, body, anchor uintptr
 	// held keeps alive what only the machine code points to.
 	held []unsafe.Pointer
 }
 
-// Compile lowers a block that leaves its result in a variable. It gives nil if the system lets no new code run.
-func Compile(b *ir.Block, result primitive.Code, host Host, m *primitive.Machine) *Code {
+// Compile lowers a block that leaves its result in a variable. It fails if the system lets no new code run.
+func (code *Code) Compile(b *ir.Block, result primitive.Code, host Host, m *primitive.Machine) error {
 	c := newCompiler(host, m)
 	c.block(b, target{variable: result})
+	c.exit()
+	return code.install(c)
+}
+
+// CompileProcedure is Compile for a procedure's body, which other machine code may call too.
+func (code *Code) CompileProcedure(b *ir.Block, result primitive.Code, host Host, m *primitive.Machine) error {
+	c := newCompiler(host, m)
+	body := c.NewLabel()
+	c.pushWords(nil, c.aside(func() {
+		c.popWords(nil)
+		c.exit()
+	}))
+	c.Place(body)
+	c.block(b, target{variable: result})
+	c.leave()
+	err := code.install(c)
+	code.body = code.entry + uintptr(c.Offset(body))
+	return err
+}
+
+func (code *Code) install(c *compiler) error {
 	memory, err := executable(c.finish())
 	if err != nil {
-		return nil
+		return err
 	}
-	code := &Code{entry: uintptr(unsafe.Pointer(&memory[0])), anchor: c.Anchor, held: c.held}
+	code.entry, code.anchor, code.held = uintptr(unsafe.Pointer(&memory[0])), c.Anchor, c.held
 	runtime.AddCleanup(code, func(memory []byte) { _ = unix.Munmap(memory) }, memory)
-	return code
+	return nil
 }
 
 // executable copies code to memory that is never both writable and runnable.
@@ -74,7 +97,7 @@ func executable(code []byte) ([]byte, error) {
 }
 
 // Run runs the block. A closure may run it again before it returns.
-func (c *Code) Run() {
-	enter(c.entry, c.anchor)
-	runtime.KeepAlive(c)
+func (code *Code) Run() {
+	enter(code.entry, code.anchor)
+	runtime.KeepAlive(code)
 }

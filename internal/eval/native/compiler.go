@@ -57,9 +57,13 @@ func newCompiler(host Host, m *primitive.Machine) *compiler {
 	return c
 }
 
-func (c *compiler) finish() []byte {
+// exit ends the run.
+func (c *compiler) exit() {
 	c.Move(x86.DX, x86.Imm(0))
 	c.Return()
+}
+
+func (c *compiler) finish() []byte {
 	for i := 0; i < len(c.asides); i++ {
 		c.asides[i]()
 	}

@@ -47,6 +47,8 @@ func formOf(in *ir.Instr) form {
 		return squareRoot
 	case primitive.UnboundTest:
 		return hasType(typeOf(primitive.Unbound.Object()))
+	case primitive.RoomTest:
+		return (*compiler).roomFor
 	case primitive.CellValue:
 		return cellValue
 	default:

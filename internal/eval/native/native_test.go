@@ -143,14 +143,16 @@ func TestMachineCodeAgreesWithTheVM(t *testing.T) {
 	}
 }
 
-// The program moves the only pointers to some values from place to place, while the collector runs without a pause.
+// The programs move the only pointers to some values from place to place, while the collector runs without a pause.
 func TestPointersSurviveTheCollector(t *testing.T) {
-	const program = `: (lambda cells: (sum(
+	const tree = `d, s: [s] if d == 0 else [s[::-1], tree(d - 1, s[1:] + 'a'), d * 0.5, tree(d - 1, s + 'b'), s]`
+	const shuffle = `: (lambda cells: (sum(
 		cells.__setitem__(i % 499, cells[i * 7 % 499]) or cells.__setitem__(i * 7 % 499, held) or
 		held.__setitem__(0, held[0] + 0.5) or held.append(held.pop()[::-1]) or len(held[1])
-		for i in range(300000) for held in [cells[i % 499]]), cells))([[n * 1e7, str(n * n)] for n in range(499)])`
+		for i in range(100000) for held in [cells[i % 499]]), cells))([[n * 1e7, str(n * n)] for n in range(499)])`
 	vm, compiled := newTier(t, false), newTier(t, true)
-	want := vm.outcome(vm.function(program))
+	vm.globals.Set("tree", vm.function(tree))
+	compiled.globals.Set("tree", compiled.function(tree))
 	stop := make(chan struct{})
 	defer close(stop)
 	go func() {
@@ -163,7 +165,10 @@ func TestPointersSurviveTheCollector(t *testing.T) {
 			}
 		}
 	}()
-	if got := compiled.outcome(compiled.function(program)); got != want || !strings.HasPrefix(want, "(") {
-		t.Errorf("got %.200s, want %.200s", got, want)
+	for _, program := range []string{shuffle, ": ([tree(13, str(n)) for n in range(3)],)"} {
+		want, got := vm.outcome(vm.function(program)), compiled.outcome(compiled.function(program))
+		if got != want || !strings.HasPrefix(want, "(") {
+			t.Errorf("got %.200s, want %.200s", got, want)
+		}
 	}
 }

@@ -78,7 +78,11 @@ func (c *compiler) constant(in *ir.Instr) operand {
 }
 
 func (c *compiler) variable(variable primitive.Code, typ primitive.Type) operand {
-	at := c.memory(variable.Address())
+	return c.stored(c.memory(variable.Address()), typ)
+}
+
+// stored gives what is in a place that is like a variable of a type.
+func (c *compiler) stored(at x86.Mem, typ primitive.Type) operand {
 	switch typ {
 	case primitive.Int, primitive.Float:
 		return operand{typ: typ, at: at}

@@ -62,6 +62,8 @@ func (c *compiler) statement(in *ir.Instr, to target) {
 		c.conditional(in, to)
 	case isLoop(in) && c.loops < mostLoops:
 		c.loop(in, to)
+	case in.Op == ir.Call:
+		c.callProcedure(in, to)
 	case means(in, primitive.Choice):
 		c.choice(in, to)
 	case in.Op == ir.Load || formOf(in) != nil:

@@ -33,8 +33,16 @@ func (c *compiler) storePointer(to x86.Mem, pointer x86.Reg) {
 
 // assign gives a variable an operand that has been kept.
 func (c *compiler) assign(variable primitive.Code, x operand) {
-	to := c.memory(variable.Address())
+	typ := x.typ
 	if _, isValue := variable.(primitive.Operand[primitive.Value]); isValue {
+		typ = primitive.Boxed
+	}
+	c.store(c.memory(variable.Address()), typ, x)
+}
+
+// store is assign for a place that is like a variable of a type.
+func (c *compiler) store(to x86.Mem, typ primitive.Type, x operand) {
+	if typ == primitive.Boxed {
 		c.storeValue(to.Plus(primitive.ObjectOffset), x)
 	} else {
 		c.storeUnboxed(to, x)

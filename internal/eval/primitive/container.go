@@ -135,7 +135,7 @@ func insert[V any](m *Machine, table *value.Table[V], key Value) (place *V, adde
 		case Str:
 			return table.InsertString(held.text)
 		case Ints:
-			return table.InsertInts(held.ints)
+			return table.InsertInts(held.ints, &m.boxes)
 		default:
 			return table.InsertItems(held.items)
 		}

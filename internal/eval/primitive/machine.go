@@ -54,6 +54,10 @@ type Machine struct {
 	DepthLimit int
 	// Site is the latest operation that could raise.
 	Site *Site
+	// Callers has the sites of the procedure calls under way that are inside generators, in exact code.
+	Callers []*Site
+	// Words is the stack of machine code's calls.
+	Words []int
 	// Observed is the type feedback that has yet to be collected.
 	Observed []Observation
 
@@ -74,6 +78,7 @@ type Machine struct {
 func (m *Machine) Start(t *value.Thread) {
 	m.thread, m.Base, m.Site = t, t.Depth(), nil
 	m.DepthLimit, m.polls, m.probes = t.DepthLimit(), 0, 0
+	m.Callers, m.Words = m.Callers[:0], m.Words[:0]
 }
 
 // Thread gives the thread, as deep in calls as the VM would have it at the current site.

@@ -9,11 +9,11 @@ func Recall(memo value.Memo) *Primitive {
 		return func() Value {
 			var result any
 			var found bool
-			if n, isInt := args.evaluate(); isInt {
-				c.enter()
-				result, found = memo.RecallInt(n)
+			allInts := args.evaluate()
+			c.enter()
+			if allInts {
+				result, found = memo.RecallInts(args.ints)
 			} else {
-				c.enter()
 				result, found = memo.Recall(args.boxed)
 			}
 			if !found {
@@ -30,8 +30,8 @@ func Remember(memo value.Memo) *Primitive {
 		result, args := Arg[Value](c, 0), newArgumentList(c.M, allArgs[Value](c)[1:])
 		return func() bool {
 			boxed := c.M.Box(result.Get())
-			if n, isInt := args.evaluate(); isInt {
-				memo.RememberInt(n, boxed)
+			if args.evaluate() {
+				memo.RememberInts(args.ints, boxed)
 			} else {
 				memo.Remember(args.boxed, boxed)
 			}
@@ -44,23 +44,30 @@ func Remember(memo value.Memo) *Primitive {
 type argumentList struct {
 	machine  *Machine
 	operands []Operand[Value]
+	values   []Value
+	ints     []int
 	boxed    []any
 }
 
 func newArgumentList(m *Machine, operands []Operand[Value]) *argumentList {
-	return &argumentList{m, operands, make([]any, len(operands))}
+	n := len(operands)
+	return &argumentList{m, operands, make([]Value, n), make([]int, n), make([]any, n)}
 }
 
-// evaluate gives the only argument if that is an int, and otherwise boxes them all.
-func (l *argumentList) evaluate() (only int, isInt bool) {
+// evaluate fills in ints if all the arguments are such, and otherwise boxed.
+func (l *argumentList) evaluate() (allInts bool) {
+	allInts = true
 	for i, operand := range l.operands {
 		v := operand.Get()
-		if n, isInt := v.Int(); isInt && len(l.operands) == 1 {
-			return n, true
-		}
-		l.boxed[i] = l.machine.Box(v)
+		n, isInt := v.Int()
+		l.values[i], l.ints[i], allInts = v, n, allInts && isInt
 	}
-	return 0, false
+	if !allInts {
+		for i, v := range l.values {
+			l.boxed[i] = l.machine.Box(v)
+		}
+	}
+	return allInts
 }
 
 // IsUnbound tests for Unbound.

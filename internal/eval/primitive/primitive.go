@@ -85,6 +85,7 @@ const (
 	Storing    // __setitem__
 	Appending
 	UnboundTest
+	RoomTest // Whether the instruction's procedure can be called within the limit on depth.
 )
 
 // Forms is a builtin's fast forms. The first whose parameters fit the arguments is used, and an int
