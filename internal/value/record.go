@@ -1,5 +1,7 @@
 package value
 
+import "slices"
+
 // looseField finds the field that an attribute of an o record names loosely, as one of a table's line would.
 // It comes after every other attribute, and only where the lack of one would be an error.
 func looseField(v any, name string) (field any, ok bool) {
@@ -34,7 +36,7 @@ func (c *TupleClass) NewRecord(cells []any) *Dict {
 	d := DictWithRoom(len(cells))
 	d.Record = true
 	d.entries = append(d.entries, blank.entries...)
-	d.index = append(d.index, blank.index...)
+	d.index = slices.Clone(blank.index)
 	for i, cell := range cells {
 		d.entries[i].value = cell
 	}
