@@ -63,7 +63,7 @@ func (m pipelineMaker) records() string {
 			"case (k > 9) (| group k s x=(sum(x)) |) (x > 50) (| put x=(100 // k) | head 900 |) (| unique (k) |)",
 			"case (r: r.k % 3) (| select (pos() % 500 or weights.reverse()) |) (| put k=(k + weights[0]) |)",
 			"inner 5", "by s (| tail 40 |)", "by s (| sort (k) | head 50 |)",
-			 "(r: o(**r, y=r.k))", "(r: o({**r, 'x': r.k}))", "by s (| sort (x) |)",
+			"(r: o(**r, y=r.k))", "(r: o({**r, 'x': r.k}))", "by s (| sort (x) |)",
 			"by s x (| tail 1 |)", "by k s (| sort -r (x) | head 1 |)",
 			"by s (| select (pos() % 7 if k == 3 else k) | group k=(count()) x=(first(x)) s=(min(s)) |)",
 

@@ -58,11 +58,16 @@ var rowSources = []rowSource{
 	{"gen 45 | (n: (n % 5, n, -n)) | reverse", "*c", variables("T", "c")},
 }
 
+// perhapsInLoop gives the same value, often by way of a loop, which makes even a short expression machine code.
+func perhapsInLoop(g *exprgen.Generator, expression string) string {
+	return fmt.Sprintf(exprgen.Pick(g, "%s", "next(%s for _ in iter('a'))"), expression)
+}
+
 func randomCommands(g *exprgen.Generator) string {
 	source := exprgen.Pick(g, rowSources...)
 	function := func(typ exprgen.Type) string {
 		return fmt.Sprintf("(%s: %s)", source.params,
-			g.Expression(typ, exprgen.Pick(g, 1, 2, 3, 4), source.variables...))
+			perhapsInLoop(g, g.Expression(typ, exprgen.Pick(g, 1, 2, 3, 4), source.variables...)))
 	}
 	mapped := function(exprgen.Pick(g, exprgen.Types...))
 	return exprgen.Pick(g,
@@ -92,7 +97,7 @@ func effectCommands(g *exprgen.Generator) string {
 	expression := func(typ exprgen.Type) string {
 		return g.Expression(typ, exprgen.Pick(g, 1, 2, 3, 4), source.variables...)
 	}
-	body := expression(exprgen.Pick(g, exprgen.Types...))
+	body := perhapsInLoop(g, expression(exprgen.Pick(g, exprgen.Types...)))
 	// The call of pos() makes the whole function exact code, wherever its other effects are.
 	function := fmt.Sprintf(exprgen.Pick(g, "(%s: %s)", "(%s: (pos(), %s))"), source.params, body)
 	return "_ = (random.seed(1))\n" + exprgen.Pick(g,

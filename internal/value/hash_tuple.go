@@ -1,5 +1,7 @@
 package value
 
+import "slices"
+
 // A short tuple whose items have small hashes, as a point's or a state's ints do, has them all packed side by side
 // in its own. So a grid's rows stay together in a table, and the hash of a key mostly tells what the key is.
 // The hash of any other tuple is mixed, and is never a packed one.
@@ -10,59 +12,66 @@ const (
 	mixedMark  = 1 << (packedBits + 2)
 )
 
-// tupleHash is that of a tuple, from the hashes of its items.
-type tupleHash struct {
-	packed, mixed int
-	// width is the bits for each item, and spilt is not zero once one has not fitted.
-	width, spilt uint
-}
+var packedWidths = [...]uint8{1: packedBits, packedBits / 2, packedBits / 3, packedBits / 4}
 
-func newTupleHash(length int) tupleHash {
-	if length == 0 || length > longestPacked {
-		return tupleHash{mixed: length, spilt: 1, width: 1}
+// pack puts from one to longestPacked numbers side by side, if they fit.
+func pack(numbers []int) (packed int, fit bool) {
+	width := packedWidths[len(numbers)] & 63
+	half := 1 << width >> 1
+	packed, all := len(numbers)-1, 0
+	for _, n := range numbers {
+		packed = packed<<width | (n + half)
+		all |= n + half
 	}
-	widths := [...]uint{1: packedBits, packedBits / 2, packedBits / 3, packedBits / 4}
-	return tupleHash{packed: length - 1, mixed: length, width: widths[length]}
+	return packed, uint(all)>>width == 0
 }
 
-func (h *tupleHash) add(item int) {
-	raised := item + 1<<((h.width-1)&63)
-	h.packed = h.packed<<(h.width&63) | raised
-	h.spilt |= uint(raised) >> (h.width & 63)
-	h.mixed = MixHash(h.mixed, item)
-}
+func isPackable(length int) bool { return uint(length-1) < longestPacked }
 
-func (h *tupleHash) sum() int {
-	if h.spilt == 0 {
-		return h.packed
-	}
-	return h.mixed | mixedMark
-}
-
-func (n Nesting) hashItems(items []any) int {
-	hash := newTupleHash(len(items))
-	for _, item := range items {
-		if small, ok := UnboxInt(item); ok {
-			hash.add(HashInt(small))
-		} else if text, ok := item.(string); ok {
-			hash.add(HashString(text))
-		} else {
-			hash.add(n.Hash(item))
+// hashOfHashes gives that of a tuple, from those of its items.
+func hashOfHashes(items []int) int {
+	if isPackable(len(items)) {
+		if packed, fit := pack(items); fit {
+			return packed
 		}
 	}
-	return hash.sum()
+	hash := len(items)
+	for _, item := range items {
+		hash = MixHash(hash, item)
+	}
+	return hash | mixedMark
+}
+
+// usualLength is how many hashes of items are kept on the stack.
+const usualLength = 16
+
+func (n Nesting) hashItems(items []any) int {
+	hashes := make([]int, 0, usualLength)
+	for _, item := range items {
+		if small, ok := UnboxInt(item); ok {
+			hashes = append(hashes, HashInt(small))
+		} else if text, ok := item.(string); ok {
+			hashes = append(hashes, HashString(text))
+		} else {
+			hashes = append(hashes, n.Hash(item))
+		}
+	}
+	return hashOfHashes(hashes)
 }
 
 // hashInts gives the hash of a tuple of ints. If that is telling, any other tuple that has it also hasAlias.
 func hashInts(items []int) (hash int, telling bool) {
-	h := newTupleHash(len(items))
-	telling = true
-	for _, n := range items {
-		item := HashInt(n)
-		h.add(item)
-		telling = telling && item == n && n != HashInt(-1)
+	sharesHash := func(n int) bool { return n == -1 || n == -2 }
+	if isPackable(len(items)) && !slices.ContainsFunc(items, sharesHash) {
+		if packed, fit := pack(items); fit {
+			return packed, true
+		}
 	}
-	return h.sum(), telling && h.spilt == 0
+	hashes := make([]int, 0, usualLength)
+	for _, n := range items {
+		hashes = append(hashes, HashInt(n))
+	}
+	return hashOfHashes(hashes), false
 }
 
 // hasAlias says whether a key could be taken for another of its type, by a hash that should tell them apart.

@@ -122,7 +122,7 @@ func (s *Set) Binary(op syntax.BinaryOp, other any, reflected bool) (any, bool) 
 	result := &Set{Frozen: s.Frozen}
 	switch op {
 	case syntax.BitOr:
-		result.Table = s.Clone()
+		result.Table = s.cloneWithRoom(min(that.Len(), fewKeys))
 		result.addThose(that, s, false)
 	case syntax.BitAnd:
 		if that.Len() < s.Len() {

@@ -158,14 +158,17 @@ func (*Table[V]) expect(keys any) {
 
 // InsertNew is InsertHashed for a key that is known not to be there.
 func (t *Table[V]) InsertNew(key any, hash int) (place *V) {
+	t.aliased = t.aliased || hasAlias(key, hash)
+	return t.add(key, hash)
+}
+
+// add is InsertNew for a key that is known to have no alias.
+func (t *Table[V]) add(key any, hash int) (place *V) {
 	if len(t.entries) >= smallTable && 2*len(t.entries) >= len(t.index) {
 		t.rebuild(0)
 	}
 	if t.entries == nil {
 		t.entries = make([]tableEntry[V], 0, smallTable/2)
-	}
-	if !t.aliased && hasAlias(key, hash) {
-		t.aliased = true
 	}
 	t.entries = Append(t.entries, tableEntry[V]{hash: hash, key: key})
 	last := len(t.entries) - 1
@@ -265,8 +268,11 @@ func (t *Table[V]) removeAt(i int) (key any, v V) {
 func (t *Table[V]) Clear() { *t = Table[V]{} }
 
 // Clone makes a shallow copy.
-func (t *Table[V]) Clone() Table[V] {
-	return Table[V]{slices.Clone(t.entries), slices.Clone(t.index), t.removed, t.first, t.aliased}
+func (t *Table[V]) Clone() Table[V] { return t.cloneWithRoom(0) }
+
+func (t *Table[V]) cloneWithRoom(room int) Table[V] {
+	entries := append(memory.Make[tableEntry[V]](0, len(t.entries)+room), t.entries...)
+	return Table[V]{entries, slices.Clone(t.index), t.removed, t.first, t.aliased}
 }
 
 // All ranges over the keys and values in order.

@@ -91,6 +91,9 @@ func (t *Table[V]) InsertInts(items []int, boxes *Boxes) (place *V, added bool) 
 	for i, n := range items {
 		boxed[i] = boxes.Int(n)
 	}
+	if telling {
+		return t.add(key, hash), true
+	}
 	return t.InsertNew(key, hash), true
 }
 

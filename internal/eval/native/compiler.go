@@ -113,7 +113,7 @@ func (c *compiler) register() x86.Reg { return pool[c.reserve()] }
 // require leaves the statement to its closure unless a condition holds.
 func (c *compiler) require(holds x86.Cond) { c.JumpIf(holds.Not(), c.unusual) }
 
-// compare sets the flags for any two ints that are not in AX.
+// compare sets the flags for any two ints. It uses AX if the first is an Imm, or if both are in memory.
 func (c *compiler) compare(x, y x86.Operand) {
 	_, xFixed := x.(x86.Imm)
 	_, xInMemory := x.(x86.Mem)

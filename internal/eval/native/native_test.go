@@ -70,6 +70,7 @@ var expressions = []string{
 	"x << y if not isinstance(y, int) or y < 99 else 0", "x ** 2", "(x + y) * (x - y) + 1", "x * 0.5 + y", "x // 7",
 	"x % 7", "x // 8", "x % 8", "x % 4294967311", "(x * y + 1) % 1000003", "-x", "+x", "~x", "abs(x)", "abs(x + y)",
 	"x < y", "x <= y", "x > y", "x >= y", "x == y", "x != y", "x == 'a'", "x < 1.5", "not x", "x or y", "x and y",
+	"bool(x)", "bool(x) + (x == y) + (not y)", "(x in 'aab') + 1", "[bool(x), x is None]", "int(x)",
 	"x is None", "x in 'abé'", "max(x, y)", "x[y]", "x[-1]", "len(x)", "math.sqrt(x)", "float(x)", "x[y:]",
 	"[v for v in x]", "[a for a, b in (x, y)]", "[i for i, _ in zip(range(x, y, 2), range(3))]",
 	"next((i for i in range(x, 5, y) if i != x), None)", "[v for v in (x, y, x, 3)]",
