@@ -49,6 +49,20 @@ func programWork() []workload {
 			"sum(s[i] == s[i + 3] or s[i:i + 2] == 'né' for i in range(len(s) - 3))",
 			"s", "'un été à Besançon, né là; ' * 80000"),
 		{
+			name: "Random points, a row each",
+			script: "import random; _ = (random.seed(7)); gen 2000000 | (_: random.gauss(0, 1)) | select (x: x > 1)" +
+				" | red count",
+			peers: pythons("import random; random.seed(7)",
+				"print(sum(1 for _ in range(2000000) if random.gauss(0, 1) > 1))"),
+		},
+		{
+			name: "A set changed by each row",
+			script: "seen = (set()); gen 2000000 | (n: n * n % 99991) | select (k: k in seen or seen.add(k))" +
+				" | red count",
+			peers: pythons("seen = set()",
+				"print(sum(1 for n in range(2000000) if (k := n * n % 99991) in seen or seen.add(k)))"),
+		},
+		{
 			name:   "A head in mid-stream",
 			script: "gen | select (n: n % 5 != 2) | head 8000000 | (n: n * 7 % 13) | red +",
 			peers:  pythons("print(sum(n * 7 % 13 for n in islice((n for n in count() if n % 5 != 2), 8000000)))"),

@@ -17,6 +17,7 @@ type bench struct {
 	only         string
 	env          []string // Added to every process's environment.
 	repeats      int
+	seed         uint64
 	failures     []error
 	missing      []string // The peers that are not installed.
 	standings    []standing
@@ -27,6 +28,7 @@ func main() {
 	flag.StringVar(&b.marceau, "marceau", "bin/marceau", "the binary to measure")
 	flag.StringVar(&b.only, "only", "", "run only the workloads whose section or name holds this text")
 	flag.IntVar(&b.repeats, "repeats", 3, "how many runs to take the best of")
+	flag.Uint64Var(&b.seed, "seed", 1, "the seed of the expressions that are compared with CPython")
 	loop := flag.String("loop", "", "run one hand-written Go loop, and print its answer")
 	flag.Parse()
 	if *loop != "" {

@@ -38,7 +38,7 @@ func (b *bench) oracle() {
 		fmt.Fprintf(&python, "%s = %s\n", global[0], global[1])
 		fmt.Fprintf(&script, "%s = (lambda: %s)\n", global[0], global[1])
 	}
-	g, expressions := exprgen.New(1), make([]string, count)
+	g, expressions := exprgen.New(b.seed), make([]string, count)
 	for i := range expressions {
 		expressions[i] = g.Expression(exprgen.Pick(g, exprgen.Types...), 3)
 		fmt.Fprintln(&input, expressions[i])

@@ -158,6 +158,9 @@ func (g *Groups) addGroups(columns []*stream.Column, from int) {
 }
 
 func foldRows(t *value.Thread, f folds, rows batchRows, failures []Failure) []Failure {
+	if rows.from == rows.to { // There may not even be a group.
+		return failures
+	}
 	reached := f.addUnboxed(rows)
 	if reached == rows.to {
 		return failures
