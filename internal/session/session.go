@@ -59,7 +59,7 @@ type Session struct {
 	interactive atomic.Bool
 }
 
-// kernelsVariable, set to "off", leaves every expression to tier 1.
+// kernelsVariable, set to "off", leaves every expression to tier 1. Set to "closures", it makes no machine code.
 const kernelsVariable = "MARCEAU_KERNELS"
 
 // New makes a session. It must be closed.

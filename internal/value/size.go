@@ -39,26 +39,43 @@ func raiseHint(variable string) string {
 }
 
 // Append is append for a slice that a user's loop fills.
-func Append[T any](items []T, item T) []T {
+func Append[T any](items []T, item T) []T { return AppendOn(nil, items, item) }
+
+// AppendOn is Append on a thread, whose interrupt ends the move of a large slice.
+func AppendOn[T any](t *Thread, items []T, item T) []T {
 	if len(items) == cap(items) {
-		items = WithSpareRoom(items)
+		items = WithSpareRoom(t, items)
 	}
 	return append(items, item)
 }
 
 // WithSpareRoom doubles the room of a full slice of middling size. Go would add a quarter,
-// and so copy it five times over as it grows.
-func WithSpareRoom[T any](items []T) []T {
+// and so copy it five times over as it grows. The thread may be nil.
+func WithSpareRoom[T any](t *Thread, items []T) []T {
 	const fewestItems, mostBytes = 256, 128 << 20
 	size := int(unsafe.Sizeof(items[0]))
 	CheckSize(len(items)+1, size)
-	doubled := uint64(2 * len(items) * size)
-	if len(items) < fewestItems || doubled > memory.Small && doubled > min(mostBytes, memory.Current().Value/2) {
+	switch doubled := uint64(2 * len(items) * size); {
+	case len(items) < fewestItems:
 		return items
+	case doubled > memory.Small && doubled > min(mostBytes, memory.Current().Value/2):
+		return Moved(t, items, len(items)+len(items)/4)
 	}
-	grown := memory.Make[T](len(items), 2*len(items))
-	copy(grown, items)
-	return grown
+	return Moved(t, items, 2*len(items))
+}
+
+// Moved copies a slice to one with more room. It does so in pieces, since nothing can stop one copy, not even
+// the collector. Between them it raises the interrupt of the thread, if there is one, but never gives way.
+func Moved[T any](t *Thread, items []T, capacity int) []T {
+	const piece = 1 << 16
+	moved := memory.Make[T](len(items), capacity)
+	for from := 0; from < len(items); from += piece {
+		if from > 0 && t != nil && t.Interrupted() != nil {
+			panic(t.Interrupted())
+		}
+		copy(moved[from:], items[from:min(from+piece, len(items))])
+	}
+	return moved
 }
 
 // WatchMemory makes every Poll of the thread's job raise MemoryError, from when

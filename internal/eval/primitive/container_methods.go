@@ -26,7 +26,7 @@ func ContainerMethods() map[string]Forms {
 func appendItem(m *Machine, self, item Value) (none Value, ok bool) {
 	switch self := self.ref.(type) {
 	case *value.List:
-		self.Items = value.Append(self.Items, m.Box(item))
+		self.Items = value.AppendOn(m.thread, self.Items, m.Box(item))
 	case *collections.Deque:
 		self.Append(m.Box(item), true)
 	default:

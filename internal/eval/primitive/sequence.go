@@ -208,7 +208,7 @@ func (a *Arena[T]) grow(c *Call, few bool) {
 		c.M.Generalise(c.Site.Place)
 	}
 	c.M.Site = c.Site
-	a.pending = value.WithSpareRoom(a.pending)
+	a.pending = value.WithSpareRoom(c.M.thread, a.pending)
 }
 
 func (slice[T]) Finish() *Primitive {

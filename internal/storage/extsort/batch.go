@@ -96,6 +96,7 @@ func (p *Packer) Take(t *value.Thread, b *stream.Batch, from, to int) (taken int
 	if r.Limit > 0 {
 		return p.takeBest(t, b, from, to)
 	}
+	r.packed.reserve(t, to-from)
 	if blocks := r.packed.blocks; p.number >= len(blocks) || blocks[p.number] != p.block {
 		p.number = len(blocks)
 		r.packed.blocks = append(r.packed.blocks, p.block)
@@ -141,6 +142,7 @@ func (r *Rows) AddFrom(t *value.Thread, b *stream.Batch, keys *stream.Column, i 
 }
 
 func (r *Rows) addCells(t *value.Thread, b *stream.Batch, i int, key []byte) error {
+	r.packed.reserve(t, 1)
 	k := r.packed.begin(key)
 	size, aside := len(k.data), len(k.aside)
 	if k.takes(b.Shape, len(b.Columns)) {

@@ -4,7 +4,6 @@ import (
 	"runtime"
 
 	"marceau/internal/stream"
-	"marceau/internal/sys/memory"
 	"marceau/internal/value"
 )
 
@@ -41,11 +40,15 @@ func (p *packed) row(place int) stream.Row {
 	return k.row(offset)
 }
 
-func (p *packed) addEntry(number, offset int) {
-	if len(p.entries) == cap(p.entries) {
+// reserve makes room for the entries of some more rows.
+func (p *packed) reserve(t *value.Thread, rows int) {
+	if len(p.entries)+rows > cap(p.entries) {
 		value.CheckSize(len(p.entries), entriesSize)
-		p.entries = append(memory.Make[value.SortEntry](0, 2*len(p.entries)+8), p.entries...)
+		p.entries = value.Moved(t, p.entries, 2*len(p.entries)+max(rows, 8))
 	}
+}
+
+func (p *packed) addEntry(number, offset int) {
 	p.entries = append(p.entries, value.SortEntry{Index: number<<offsetBits | offset})
 }
 

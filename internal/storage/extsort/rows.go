@@ -66,6 +66,7 @@ func (r *Rows) Add(t *value.Thread, row stream.Row, key any) error {
 	}
 	switch {
 	case !r.unpacked.Load() && !r.isBeaten(r.encoder.data):
+		r.packed.reserve(t, 1)
 		r.appendPacked(row, r.encoder.data)
 	case r.unpacked.Load() && (!r.pruned || r.before(t, key, r.key(r.Limit-1))):
 		r.appendBoxed(row, key)
