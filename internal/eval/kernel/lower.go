@@ -38,8 +38,11 @@ type typed interface {
 	// entered runs machine code, which leaves its result in a variable.
 	entered(code *native.Code, result primitive.Code) primitive.Code
 	saver(variable primitive.Code) saver
-	// late gives code that runs whatever fill is given afterwards.
-	late() (code primitive.Code, fill func(primitive.Code))
+	// late gives a place for code that fill puts there afterwards.
+	late() primitive.Code
+	fill(late, code primitive.Code)
+	// pass evaluates an argument, runs inner, and only then sets the parameter.
+	pass(param, argument primitive.Code, inner func()) func()
 	invoke(call *invocation) primitive.Code
 }
 

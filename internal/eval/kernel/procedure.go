@@ -13,6 +13,7 @@ import (
 // procedure is an ir.Procedure in one instance. It has one set of variables, so a call saves
 // those that its caller still needs, and puts them back.
 type procedure struct {
+	// body is a *primitive.Operand, which is filled in last.
 	body primitive.Code
 	// code and result are set for machine code.
 	code   *native.Code
@@ -24,27 +25,25 @@ func (l *lowering) procedure(source *ir.Procedure) *procedure {
 	if p := l.procedures[source]; p != nil {
 		return p
 	}
-	p, typ := &procedure{}, types[source.Result]
+	typ := types[source.Result]
+	p := &procedure{body: typ.late()}
 	l.procedures[source] = p
 	if !l.native {
-		var fill func(primitive.Code)
-		p.body, fill = typ.late()
-		fill(l.block(source.Body))
+		typ.fill(p.body, l.block(source.Body))
 		return p
 	}
 	p.code, p.result = &native.Code{}, typ.variable()
-	p.body = typ.entered(p.code, p.result)
+	typ.fill(p.body, typ.entered(p.code, p.result))
 	if p.code.CompileProcedure(source.Body, p.result, host{l}, l.machine) != nil {
 		l.refused = true
 	}
 	return p
 }
 
-//go:noinline
-func (of[T]) late() (code primitive.Code, fill func(primitive.Code)) {
-	var body primitive.Operand[T]
-	fill = func(code primitive.Code) { body = code.(primitive.Operand[T]) }
-	return primitive.Computed(func() T { return body.Get() }), fill
+func (of[T]) late() primitive.Code { return &primitive.Operand[T]{} }
+
+func (of[T]) fill(late, code primitive.Code) {
+	*late.(*primitive.Operand[T]) = code.(primitive.Operand[T])
 }
 
 // liveAfter gives the variables that a call must save.
@@ -63,7 +62,7 @@ func (l *lowering) liveAfter(call *ir.Instr) iter.Seq2[primitive.Type, primitive
 	}
 }
 
-// moves gives the assignments that set the parameters of a call, whose arguments are variables or constants.
+// moves gives the assignments that set the parameters of a call in machine code, whose arguments are variables or constants.
 func (l *lowering) moves(call *ir.Instr) []native.Move {
 	var copies, moves []native.Move
 	params := call.Procedure.Params
@@ -115,71 +114,4 @@ func (l *lowering) newSaver(typ primitive.Type, variable primitive.Code) saver {
 	s := types[typ].saver(variable)
 	l.savers = append(l.savers, s)
 	return s
-}
-
-// onStack is how many ints a call saves on Go's stack, which is quickest.
-const onStack = 4
-
-// invocation is one place where a closure calls a procedure.
-type invocation struct {
-	machine *primitive.Machine
-	site    *primitive.Site
-	depth   int
-	body    primitive.Code
-	ints    []*int
-	savers  []saver
-	pass    []statement
-}
-
-func (l *lowering) call(in *ir.Instr) primitive.Code {
-	call := &invocation{machine: l.machine, site: in.Site, depth: in.Procedure.Depth, body: l.procedure(in.Procedure).body}
-	for typ, variable := range l.liveAfter(in) {
-		if typ == primitive.Int && len(call.ints) < onStack {
-			call.ints = append(call.ints, place[int](variable))
-		} else {
-			call.savers = append(call.savers, l.newSaver(typ, variable))
-		}
-	}
-	for _, move := range l.moves(in) {
-		call.pass = append(call.pass, types[move.Type].assign(move.To, move.From))
-	}
-	return types[in.Type].invoke(call)
-}
-
-func (of[T]) invoke(call *invocation) primitive.Code {
-	body, m, site := call.body.(primitive.Operand[T]).Eval, call.machine, call.site
-	// Only a call inside a generator makes a difference to an exception.
-	noted, limit := m.Exact && site.Consumer != nil, site.Depth+call.depth
-	return primitive.Computed(func() T {
-		if !m.Exact && m.Base+limit > m.DepthLimit {
-			primitive.GiveUp()
-		}
-		m.Spend(1)
-		var ints [onStack]int
-		for i, at := range call.ints {
-			ints[i%onStack] = *at
-		}
-		for _, s := range call.savers {
-			s.save()
-		}
-		for _, set := range call.pass {
-			set()
-		}
-		if noted {
-			m.Callers = append(m.Callers, site)
-		}
-		m.Base += site.Depth
-		result := body()
-		m.Base -= site.Depth
-		if noted {
-			m.Callers = m.Callers[:len(m.Callers)-1]
-		}
-		for i, at := range call.ints {
-			*at = ints[i%onStack]
-		}
-		for _, s := range call.savers {
-			s.restore()
-		}
-		return result
-	})
 }

@@ -94,8 +94,7 @@ func (s *schedule) isStatement(in *ir.Instr) bool { return !s.nested[in] && !s.i
 
 // mayNest takes a nil user for the result of a block.
 func (s *schedule) mayNest(user, arg *ir.Instr) bool {
-	// One reads its argument for each item, and the other saves variables before it reads any.
-	if user != nil && (user.Op == ir.ForEach || user.Op == ir.Call) {
+	if user != nil && user.Op == ir.ForEach { // It reads its argument for each item.
 		return false
 	}
 	return !s.native || native.Nests(user, arg)

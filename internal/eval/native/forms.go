@@ -110,7 +110,7 @@ func Nests(user, arg *ir.Instr) bool {
 	switch {
 	case user == nil || user.Op == ir.If || user.Op == ir.Store:
 		return true
-	case isLoop(user) || means(user, primitive.Choice):
+	case isLoop(user) || user.Op == ir.Call || means(user, primitive.Choice):
 		return false
 	case formOf(user) != nil:
 		return isRepeatable(arg)
