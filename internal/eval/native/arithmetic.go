@@ -66,7 +66,7 @@ func floatArithmetic(c *compiler, in *ir.Instr) operand {
 	x := c.evaluate(in.Args[0])
 	y := c.evaluate(in.Args[1])
 	c.operateOnFloats(in.Primitive.Binary, x, y, c.unusual)
-	return floatOperand(firstFloat)
+	return floatResult
 }
 
 // numberArithmetic is for operands that may be ints or floats. The result is a Value in the frame.
@@ -76,7 +76,7 @@ func numberArithmetic(c *compiler, in *ir.Instr) operand {
 	y := c.evaluate(in.Args[1])
 	if x.typ == primitive.Float || y.typ == primitive.Float {
 		c.operateOnFloats(op, x, y, c.unusual)
-		return floatOperand(firstFloat)
+		return floatResult
 	}
 	ints := func(mismatch x86.Label) {
 		c.unboxInt(x86.AX, x, mismatch)
@@ -92,7 +92,7 @@ func numberArithmetic(c *compiler, in *ir.Instr) operand {
 		c.storeInFrame(result, intOperand(x86.AX))
 	}, func(mismatch x86.Label) {
 		c.operateOnFloats(op, x, y, mismatch)
-		c.storeInFrame(result, floatOperand(firstFloat))
+		c.storeInFrame(result, floatResult)
 	})
 	return operand{typ: primitive.Boxed, at: result, marked: true}
 }
@@ -235,7 +235,7 @@ func sign(c *compiler, in *ir.Instr) operand {
 			c.Apply(x86.And, x86.AX, x86.Imm(math.MaxInt))
 		}
 		c.Move(firstFloat, x86.AX)
-		return floatOperand(firstFloat)
+		return floatResult
 	}
 	c.unboxInt(x86.AX, x, c.unusual)
 	switch op {
@@ -258,7 +258,7 @@ func asNumber(c *compiler, in *ir.Instr) operand {
 		return intOperand(x.at)
 	}
 	c.IntToFloat(firstFloat, x.at)
-	return floatOperand(firstFloat)
+	return floatResult
 }
 
 func squareRoot(c *compiler, in *ir.Instr) operand {
@@ -266,5 +266,5 @@ func squareRoot(c *compiler, in *ir.Instr) operand {
 	c.CompareFloats(firstFloat, zeroFloat)
 	c.require(x86.AboveEqual)
 	c.ApplyFloat(x86.SquareRoot, firstFloat, firstFloat)
-	return floatOperand(firstFloat)
+	return floatResult
 }

@@ -64,8 +64,10 @@ func (c *compiler) exit() {
 }
 
 func (c *compiler) finish() []byte {
-	for i := 0; i < len(c.asides); i++ {
-		c.asides[i]()
+	for len(c.asides) > 0 { // One may add others.
+		emit := c.asides[0]
+		c.asides = c.asides[1:]
+		emit()
 	}
 	return c.Finish()
 }

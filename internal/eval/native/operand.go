@@ -22,8 +22,10 @@ type operand struct {
 	marked bool
 }
 
+// floatResult is where every operation leaves a float.
+var floatResult = operand{typ: primitive.Float, at: firstFloat}
+
 func intOperand(at x86.Operand) operand   { return operand{typ: primitive.Int, at: at} }
-func floatOperand(at x86.Operand) operand { return operand{typ: primitive.Float, at: at} }
 func boxedOperand(at x86.Mem) operand     { return operand{typ: primitive.Boxed, at: at} }
 func flagsOperand(holds x86.Cond) operand { return operand{typ: primitive.Bool, holds: holds} }
 
@@ -70,7 +72,7 @@ func (c *compiler) constant(in *ir.Instr) operand {
 	case float64:
 		c.Move(x86.AX, x86.Imm(math.Float64bits(v)))
 		c.Move(firstFloat, x86.AX)
-		return floatOperand(firstFloat)
+		return floatResult
 	}
 	x := c.variable(c.host.Place(in), in.Type)
 	x.marked = false

@@ -155,7 +155,7 @@ func unboxing(c *compiler, in *ir.Instr) operand {
 		return x
 	case primitive.Float:
 		c.unboxFloat(firstFloat, x, c.unusual)
-		return floatOperand(firstFloat)
+		return floatResult
 	case primitive.Bool:
 		c.open(x86.AX, x, c.unusual, boolType)
 		c.TestByte(x86.At(x86.AX), 1)
