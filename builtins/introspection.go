@@ -29,7 +29,7 @@ func addIntrospection(m *value.Module) {
 		}),
 		value.Pure("hash(obj, /)", "An integer that is the same for equal values.",
 			func(t *value.Thread, args []any) any {
-				return t.Walk().Hash(args[0])
+				return value.PublicHash(t, args[0])
 			}),
 		value.Pure("id(obj, /)", "An integer that tells a value from all others alive.",
 			func(_ *value.Thread, args []any) any {

@@ -17,8 +17,11 @@ const (
 
 var hashSeed = maphash.MakeSeed()
 
-// Hash is hash(v).
+// Hash is a key's hash in a table.
 func Hash(v any) int { return Nesting{}.Hash(v) }
+
+// PublicHash is hash(v). It packs no tuple, since scripts take it modulo a number to share out rows.
+func PublicHash(t *Thread, v any) int { return Nesting{thread: t, public: true}.Hash(v) }
 
 // Hash is Hash, inside a walk.
 func (n Nesting) Hash(v any) int {

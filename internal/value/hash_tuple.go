@@ -35,11 +35,15 @@ func hashOfHashes(items []int) int {
 			return packed
 		}
 	}
+	return mixHashes(items) | mixedMark
+}
+
+func mixHashes(items []int) int {
 	hash := len(items)
 	for _, item := range items {
 		hash = MixHash(hash, item)
 	}
-	return hash | mixedMark
+	return hash
 }
 
 // usualLength is how many hashes of items are kept on the stack.
@@ -55,6 +59,9 @@ func (n Nesting) hashItems(items []any) int {
 		} else {
 			hashes = append(hashes, n.Hash(item))
 		}
+	}
+	if n.public {
+		return mixHashes(hashes)
 	}
 	return hashOfHashes(hashes)
 }

@@ -12,6 +12,8 @@ type Nesting struct {
 	thread *Thread
 	// memo is set from memoDepth down.
 	memo *walkMemo
+	// public is set in the walk of PublicHash.
+	public bool
 }
 
 // Walk starts a walk that ends when the thread is interrupted. It never gives way,

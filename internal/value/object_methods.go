@@ -28,7 +28,9 @@ func defineObject(m *Members) {
 	m.Methods(
 		Pure("__repr__(self, /)", "The same as repr(self).", func(_ *Thread, args []any) any { return Repr(args[0]) }),
 		Pure("__str__(self, /)", "The same as str(self).", func(_ *Thread, args []any) any { return Str(args[0]) }),
-		Pure("__hash__(self, /)", "The same as hash(self).", func(_ *Thread, args []any) any { return Hash(args[0]) }),
+		Pure("__hash__(self, /)", "The same as hash(self).", func(t *Thread, args []any) any {
+			return PublicHash(t, args[0])
+		}),
 		Pure("__format__(self, spec, /)", "The same as format(self, spec).", func(_ *Thread, args []any) any {
 			return Format(args[0], ToStr(args[1], "__format__() argument"))
 		}),

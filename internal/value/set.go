@@ -61,13 +61,15 @@ func (s *Set) Iter(t *Thread) *Iterator {
 }
 
 // Hash implements Hashable.
-func (s *Set) Hash(Nesting) int {
+func (s *Set) Hash(depth Nesting) int {
 	if !s.Frozen {
 		panic(errUnhashable(s))
 	}
 	hash := s.Len()
 	for i := range s.entries {
-		if e := &s.entries[i]; e.live() {
+		if e := &s.entries[i]; e.live() && depth.public {
+			hash += MixHash(1, depth.Hash(e.key))
+		} else if e.live() {
 			hash += MixHash(1, e.hash)
 		}
 	}

@@ -1,6 +1,6 @@
 // Package ir is the front end of the compiler for hot code, and the typed form that it emits. Scopes,
 // inlining, argument binding, the fusing of loops with builtins, and type feedback are all here.
-// Packages kernel and vector only lower the result, to closures and to columns.
+// Packages kernel, native and vector only lower the result: to closures, machine code and columns.
 //
 // The form is structured, and each instruction is assigned once. A function is compiled in one of two modes:
 //

@@ -1,6 +1,6 @@
-// Package kernel runs hot code. It lowers the programs of package ir to Go closures, keeps their
-// versions for reuse, and has the ways in: a function's call, a map or a select of a batch, a
-// fold, and a generator.
+// Package kernel runs hot code. It lowers the programs of package ir to Go closures, which package
+// native may speed up, keeps their versions for reuse, and has the ways in: a function's call, a map or a
+// select of a batch, a fold, and a generator.
 package kernel
 
 import (

@@ -92,9 +92,6 @@ func twoDigits(text string) int {
 	return int(tens)*10 + int(ones)
 }
 
-// DateOf gives the date that a Go time has in its own zone.
-func DateOf(moment time.Time) Date { return Naive(moment).Date }
-
 // DaysIn is the length of a month.
 func DaysIn(year, month int) int {
 	return daysBefore[month] - daysBefore[month-1] + value.BoolToInt(month == 2 && isLeap(year))
